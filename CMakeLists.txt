@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.25)
+
+# The local GPU alone keeps builds short. Without one: Hopper, and PTX that any supported card can compile.
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+  execute_process(COMMAND nvidia-smi -L RESULT_VARIABLE noLocalGpu OUTPUT_QUIET ERROR_QUIET)
+  if(noLocalGpu)
+    set(CMAKE_CUDA_ARCHITECTURES 90-real 75-virtual)
+  else()
+    set(CMAKE_CUDA_ARCHITECTURES native)
+  endif()
+endif()
+
+project(Diptych VERSION 0.1.0 LANGUAGES C CXX CUDA)
+option(BUILD_TESTING "Build the tests and benchmarks" ON)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
+set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
+# Only the kernels gain from more; they ask for it themselves.
+set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
+
+# Without implicit fused multiply-adds a cell's value cannot depend on which loop computed it.
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>"
+  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;-lineinfo;-Xcompiler=-ffp-contract=off>")
+
+add_subdirectory(kernels)
+add_subdirectory(core)
+add_subdirectory(ui)
+add_subdirectory(app)
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/data/grid.h"
+#include "core/data/region.h"
+#include "kernels/runtime/encoding.h"
+
+namespace diptych {
+
+/// Decides which steps and views are offered.
+enum class Kind { picture, volume, labels, elevation, signals };
+
+struct Interval {
+  double low = 0, high = 0;
+  bool operator==(const Interval&) const = default;
+};
+
+/// How values are best shown.
+struct DisplayHint {
+  std::string colourMap;          ///< A name from `core/view/colour_map.h`; empty leaves it to the kind.
+  std::optional<Interval> range;  ///< Nothing leaves it to the data.
+  bool centredOnZero = false;     ///< A range taken from the data should be symmetric.
+  bool cyclic = false;            ///< The ends of `range` meet, as with a direction: such values have no mean.
+  bool operator==(const DisplayHint&) const = default;
+};
+
+struct Acquisition;
+
+/// Everything about some data except its values.
+struct Description {
+  Kind kind = Kind::picture;
+  Grid grid;
+  int channels = 1;
+  bool hasAlpha = false;  ///< The last channel is opacity.
+  std::int64_t frames = 1;
+  std::int64_t wavelengths = 1;
+  Encoding encoding;
+
+  std::string quantity;  ///< What the values are, such as "height" or "slope"; may be empty.
+  std::string unit;      ///< Their unit as shown to people, such as "m" or "°"; may be empty.
+  /// For heights whose unit is known. Otherwise they are in the CRS's unit, or metres if it is geographic.
+  std::optional<double> metresPerValue;
+  DisplayHint display;
+
+  std::vector<double> frameSeconds;                ///< One per frame, or empty.
+  std::vector<double> frameZMillimetres;           ///< Where a scanner stood: one per frame, or empty.
+  std::vector<double> wavelengthsNanometres;       ///< One per wavelength, or empty.
+  std::shared_ptr<const Acquisition> acquisition;  ///< For photoacoustic signals and the images made from them.
+  std::map<std::string, std::string> metadata;     ///< Plain text that readers pass on to writers.
+
+  Region whole() const { return {.end = {grid.size[0], grid.size[1], grid.size[2], wavelengths, frames}}; }
+  /// 3 if there is more than one slice, else 2.
+  int dimensions() const { return grid.size[2] > 1 ? 3 : 2; }
+  std::size_t cellBytes() const { return static_cast<std::size_t>(channels) * bytesOf(encoding.type); }
+  int colourChannels() const { return channels - (hasAlpha ? 1 : 0); }
+  /// The description of a part, which stays where it is in the world.
+  Description cropped(const Region& part) const;
+};
+
+std::string toText(Kind kind);
+std::string toText(ValueType type);
+/// Throw a usage error for an unknown name.
+Kind parseKind(const std::string& name);
+ValueType parseValueType(const std::string& name);
+
+/// The smallest and the largest value that a type holds.
+Interval rangeOf(ValueType type);
+
+}  // namespace diptych

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/data/dataset.h"
+#include "core/jobs/job.h"
+#include "core/recipe/recipe.h"
+
+namespace diptych {
+
+class Engine;
+
+/// Of one channel, over its valid cells. All but the count are NaN if there are none.
+struct Statistics {
+  std::int64_t count = 0;
+  double minimum = 0, maximum = 0, mean = 0;
+  double deviation = 0;  ///< Of the population.
+};
+
+/// Exact statistics per channel of a recipe's whole result. An empty recipe gives the input's.
+std::vector<Statistics> measure(Engine& engine, const Inputs& inputs, const Recipe& recipe, const Job& job = {});
+
+/// A recipe's whole result in memory, as an export would write it.
+Dataset compute(Engine& engine, const Inputs& inputs, const Recipe& recipe, const Job& job = {});
+
+/// A dataset's values in a region as a dense array, with scale and offset applied and nodata as NaN.
+std::vector<float> readValues(const Dataset& dataset, const Region& region);
+
+}  // namespace diptych

@@ -1,0 +1,1 @@
+add_library(diptych_io INTERFACE)

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/data/dataset.h"
+
+namespace diptych {
+
+enum class Layout { channelsLast, channelsFirst };
+
+struct WriteOptions {
+  bool overwrite = false;
+  std::vector<std::filesystem::path> protectedFiles;  ///< Never replaced, under any name, even with `overwrite`.
+  std::vector<std::string> creationOptions;           ///< GDAL's NAME=VALUE.
+  Layout layout = Layout::channelsLast;               ///< For .npy.
+  int quality = 95;                                   ///< For JPEG.
+  std::size_t memoryBytes = 0;                        ///< As in `OpenOptions`.
+};
+
+struct OpenSink {
+  std::unique_ptr<Sink> sink;
+  /// The encoding that the sink wants its values in: the description's, unless the format cannot hold that.
+  Encoding encoding;
+  std::vector<std::string> warnings;  ///< What the format loses.
+};
+
+/// Starts a file in the format that its extension names. Throws `Error` if the format cannot hold the data.
+OpenSink createSink(const std::filesystem::path& path, const Description& description, const WriteOptions& options);
+
+/// Writes a small file under a temporary name and renames it, with the same guards as a sink.
+void writeTextFile(const std::filesystem::path& path, const std::string& text, const WriteOptions& options);
+
+/// Throws what `writeTextFile` and `createSink` would about the name, so that a job can fail before it starts.
+void checkWritable(const std::filesystem::path& path, const WriteOptions& options);
+
+/// Reads a small file as UTF-8, without its byte-order mark. Throws a file error.
+std::string readTextFile(const std::filesystem::path& path);
+
+}  // namespace diptych

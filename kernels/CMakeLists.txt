@@ -1,0 +1,8 @@
+find_package(CUDAToolkit REQUIRED)
+find_package(TBB REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
+add_library(diptych_kernels STATIC ${sources})
+target_include_directories(diptych_kernels PUBLIC "${PROJECT_SOURCE_DIR}")
+target_compile_options(diptych_kernels PRIVATE "$<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O3>")
+target_link_libraries(diptych_kernels PRIVATE CUDA::cudart_static TBB::tbb ${CMAKE_DL_LIBS})
