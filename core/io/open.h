@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/data/dataset.h"
+#include "core/io/file_format.h"
 
 namespace diptych {
 
@@ -15,9 +16,15 @@ struct OpenOptions {
   /// The budget for all data buffers, or 0 for the default. A reader keeps its own within a quarter of it, and
   /// decodes a larger whole-file format into a mapped temporary file.
   std::size_t memoryBytes = 0;
+  Layout layout = Layout::channelsLast;  ///< For a .npy whose last axis is too long to be channels.
 };
 
 /// Opens a file, a folder or a built-in sample. It reads headers only, and throws `Error` for what it cannot use.
 Dataset openDataset(const std::string& name, const OpenOptions& options = {});
+
+/// Opens an image with its labels: the ones named, or else those that a sample comes with.
+Inputs openInputs(const std::string& name, const std::string& labelsName, const OpenOptions& options = {});
+
+std::vector<FileFormat> readableFormats();
 
 }  // namespace diptych

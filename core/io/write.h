@@ -6,10 +6,9 @@
 #include <vector>
 
 #include "core/data/dataset.h"
+#include "core/io/file_format.h"
 
 namespace diptych {
-
-enum class Layout { channelsLast, channelsFirst };
 
 struct WriteOptions {
   bool overwrite = false;
@@ -26,6 +25,12 @@ struct OpenSink {
   Encoding encoding;
   std::vector<std::string> warnings;  ///< What the format loses.
 };
+
+/// The formats that suit some data.
+std::vector<FileFormat> formatsFor(const Description& description);
+
+/// Throws a usage error unless the extension names a format that can be written.
+void checkFormat(const std::filesystem::path& path);
 
 /// Starts a file in the format that its extension names. Throws `Error` if the format cannot hold the data.
 OpenSink createSink(const std::filesystem::path& path, const Description& description, const WriteOptions& options);

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+
+#include "core/io/open.h"
+#include "core/io/write.h"
+
+// The ImageIO classes, made without ITK's headers.
+namespace diptych {
+
+class ImageReader;
+class ImageWriter;
+using ReaderHandle = std::shared_ptr<ImageReader>;
+using WriterHandle = std::shared_ptr<ImageWriter>;
+
+ReaderHandle newGdalReader();
+ReaderHandle newNpyReader();
+ReaderHandle newPngReader();
+
+WriterHandle newAsciiGridWriter();
+WriterHandle newNpyWriter();
+WriterHandle newPngWriter();
+WriterHandle newTiffWriter();
+
+/// Reads a header, and makes a thread-safe source over the reader.
+Dataset datasetOver(const ReaderHandle& reader, const std::filesystem::path& path, const OpenOptions& options);
+
+/// Starts a file under a temporary name, and makes a sink over the writer.
+OpenSink sinkOver(const WriterHandle& writer, const std::filesystem::path& path, const Description& description,
+                  const WriteOptions& options);
+
+}  // namespace diptych

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <itkImageIOBase.h>
+
+#include <memory>
+
+#include "core/data/description.h"
+
+// What the project's ImageIO classes share, and the translation between ITK's terms and ours.
+namespace diptych {
+
+/// ITK counts references itself; this hands its first one to a shared pointer.
+template <class Io, class... Arguments>
+std::shared_ptr<Io> makeImageIO(Arguments&&... arguments) {
+  return {new Io(std::forward<Arguments>(arguments)...), [](Io* io) { io->UnRegister(); }};
+}
+
+/// Sets ITK's header fields. After x and y come z, the wavelengths and the frames, as far as the data has them.
+void describeToItk(const Description& description, itk::ImageIOBase& io);
+
+/// The reverse: grid, frames, channels and type. The kind and the space are left to the caller.
+Description describeFromItk(const itk::ImageIOBase& io);
+
+/// The region that ITK asks for, in data described by `describeToItk`.
+Region regionOf(const itk::ImageIOBase& io, const Description& description);
+
+/// The text of an ITK failure, without its source position and class name.
+std::string causeOf(const itk::ExceptionObject& failure);
+
+}  // namespace diptych

@@ -1,0 +1,100 @@
+#include "core/io/image_reader.h"
+
+#include "core/data/text.h"
+#include "core/io/storage/decoded_source.h"
+
+namespace diptych {
+namespace {
+
+class RegionSource final : public Source {
+ public:
+  explicit RegionSource(ReaderHandle reader) : reader_(std::move(reader)) {}
+
+  Access access() const override { return reader_->header().access; }
+  Index block() const override { return reader_->header().block; }
+  void read(const Region& region, std::byte* values, std::stop_token stop) const override {
+    throwIfStopped(stop);
+    if (!region.empty()) reader_->readRegion(region, values, stop);
+  }
+  std::shared_ptr<const Source> overview(std::int64_t factor) const override { return reader_->overview(factor); }
+
+ private:
+  ReaderHandle reader_;
+};
+
+}  // namespace
+
+void checkDescription(const Description& description, const std::filesystem::path& path) {
+  constexpr std::int64_t longestAxis = std::numeric_limits<std::int32_t>::max();
+  constexpr int mostChannels = 4096;
+  constexpr double mostValues = 1e15;
+  double values = description.channels;
+  for (const std::int64_t size : description.whole().end) {
+    if (size < 1) throw fileError(path, "has no values: one of its sizes is " + std::to_string(size) + ".");
+    if (size > longestAxis) throw fileError(path, "claims an axis of " + std::to_string(size) + " cells; too many.");
+    values *= size;
+  }
+  if (description.channels < 1 || description.channels > mostChannels) {
+    throw fileError(path, "has " + std::to_string(description.channels) + " channels; 1 to 4096 can be read.");
+  }
+  if (values > mostValues) throw fileError(path, "claims " + toText(values, 3) + " values; the limit is 1e15.");
+
+  const Affine& place = description.grid.indexToWorld;
+  if (!std::isnormal(place.determinant()) || !std::isfinite(length(place.origin))) {
+    throw fileError(path, "has a spacing or position that is zero or not finite. Mend its header.");
+  }
+  const Encoding& encoding = description.encoding;
+  if (!std::isnormal(encoding.scale) || !std::isfinite(encoding.offset)) {
+    throw fileError(path, "has a scale or offset that is zero or not finite. Mend its header.");
+  }
+}
+
+Bytes ImageReader::readWhole(std::stop_token stop) const {
+  const Region whole = description().whole();
+  Bytes values = allocateScratch(whole.cells() * description().cellBytes(), options_.memoryBytes);
+  readRegion(whole, values.get(), stop);
+  return values;
+}
+
+bool ImageReader::CanReadFile(const char* name) {
+  SetFileName(name);
+  try {
+    ReadImageInformation();
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+void ImageReader::ReadImageInformation() {
+  header_ = readHeader();
+  checkDescription(description(), path());
+  describeToItk(description(), *this);
+}
+
+void ImageReader::Read(void* buffer) {
+  readRegion(regionOf(*this, description()), static_cast<std::byte*>(buffer), {});
+}
+
+itk::ImageIORegion ImageReader::GenerateStreamableReadRegionFromRequestedRegion(const itk::ImageIORegion& asked) const {
+  return header_.access == Access::whole ? ImageIOBase::GenerateStreamableReadRegionFromRequestedRegion(asked) : asked;
+}
+
+Dataset datasetOver(const ReaderHandle& reader, const std::filesystem::path& path, const OpenOptions& options) {
+  reader->setOptions(options);
+  reader->SetFileName(path.string());
+  reader->ReadImageInformation();
+
+  const Header& header = reader->header();
+  Dataset dataset{.description = header.description, .name = path, .files = {path}, .warnings = header.warnings};
+  dataset.files.insert(dataset.files.end(), header.otherFiles.begin(), header.otherFiles.end());
+  if (header.access == Access::whole) {
+    dataset.source =
+        decodedOnce(header.description, [reader](std::stop_token stop) { return reader->readWhole(stop); });
+  } else {
+    dataset.source = std::make_shared<RegionSource>(reader);
+  }
+  return dataset;
+}
+
+}  // namespace diptych

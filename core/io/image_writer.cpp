@@ -1,0 +1,98 @@
+#include "core/io/image_writer.h"
+
+#include "core/data/text.h"
+#include "core/io/storage/staging.h"
+
+namespace diptych {
+namespace {
+
+class StagedSink final : public Sink {
+ public:
+  StagedSink(WriterHandle writer, const std::filesystem::path& path, const WriteOptions& options, WritePlan plan)
+      : staging_(path, options), writer_(std::move(writer)), plan_(std::move(plan)) {
+    writer_->SetFileName(staging_.path().string());
+    guarded([&] { writer_->WriteImageInformation(); });
+  }
+
+  Index block() const override { return plan_.block; }
+  void write(const Region& region, const std::byte* values) override {
+    if (!region.empty()) guarded([&] { writer_->writeRegion(region, values); });
+  }
+  void finish(std::stop_token stop) override {
+    throwIfStopped(stop);
+    guarded([&] { writer_->finish(stop); });
+    staging_.check();
+  }
+  void commit() override { staging_.commit(plan_.obsoleteSideCars); }
+
+ private:
+  template <class Action>
+  void guarded(Action action) const {
+    try {
+      action();
+    } catch (const Error& error) {
+      throw Error(error.code(), staging_.withFinalNames(error.what()));
+    } catch (const itk::ExceptionObject& failure) {
+      throw fileError(staging_.target(), "cannot be written: " + staging_.withFinalNames(causeOf(failure)));
+    }
+  }
+
+  Staging staging_;  // Outlives the writer, which may still touch its files as it closes.
+  WriterHandle writer_;
+  WritePlan plan_;
+};
+
+}  // namespace
+
+WritePlan ImageWriter::prepare(const Description& description, const WriteOptions& options) {
+  description_ = description;
+  options_ = options;
+  WritePlan result = plan();
+  description_.encoding = result.encoding;
+  describeToItk(description_, *this);
+  return result;
+}
+
+void ImageWriter::Write(const void* buffer) {
+  writeRegion(regionOf(*this, description_), static_cast<const std::byte*>(buffer));
+}
+
+void WholeImageWriter::WriteImageInformation() {
+  values_ = allocateScratch(description().whole().cells() * description().cellBytes(), options().memoryBytes);
+}
+
+void WholeImageWriter::writeRegion(const Region& region, const std::byte* values) {
+  copyCells(region, description().cellBytes(), values, region, values_.get(), description().whole());
+}
+
+void WholeImageWriter::finish(std::stop_token stop) {
+  encode(values_.get(), stop);
+  values_.reset();
+}
+
+WritePlan planPlainNumbers(const Description& description) {
+  const Encoding& given = description.encoding;
+  WritePlan plan{.encoding = given};
+  if (given.isScaled() || !isInteger(given.type)) {
+    plan.encoding = {.type = given.type == ValueType::float64 ? given.type : ValueType::float32};
+  } else if (given.hasNodata) {
+    plan.losses.push_back("does not record that " + toText(given.nodata) + " is nodata. Use .tif to keep that.");
+  }
+  if (!description.grid.crs.wkt.empty()) plan.losses.emplace_back("loses the georeferencing. Use .tif to keep it.");
+  return plan;
+}
+
+bool isOnePlane(const Description& description) {
+  return description.grid.size[2] == 1 && description.frames == 1 && description.wavelengths == 1;
+}
+
+OpenSink sinkOver(const WriterHandle& writer, const std::filesystem::path& path, const Description& description,
+                  const WriteOptions& options) {
+  writer->SetFileName(path.string());
+  const WritePlan plan = writer->prepare(description, options);
+  OpenSink open{std::make_unique<StagedSink>(writer, path, options, plan), plan.encoding};
+  for (const std::string& loss : plan.losses) open.warnings.push_back("'" + path.string() + "' " + loss);
+  return open;
+}
+
+}  // namespace diptych

@@ -1,0 +1,104 @@
+#include "core/io/overrides.h"
+
+#include <cmath>
+
+#include "core/data/text.h"
+#include "core/io/crs.h"
+#include "kernels/runtime/error.h"
+
+namespace diptych {
+namespace {
+
+Error wrongOption(const Dataset& dataset, const std::string& rest) {
+  return {ErrorCode::usage, "'" + dataset.name + "' " + rest};
+}
+
+/// The top row of a plain picture or array becomes the northern one.
+void placeOnGround(Grid& grid) {
+  if (grid.space == Space::ground) return;
+  const Vec3 spacing = grid.spacing();
+  grid.indexToWorld = Affine::scaling({spacing.x, -spacing.y, 1});
+  grid.indexToWorld.origin = {spacing.x / 2, (grid.size[1] - 0.5) * spacing.y, 0};
+  grid.space = Space::ground;
+}
+
+void setKind(Dataset& dataset, Kind kind) {
+  Description& description = dataset.description;
+  if ((kind == Kind::signals) != (description.kind == Kind::signals)) {
+    throw wrongOption(dataset,
+                      "holds " + toText(description.kind) + " data, which cannot be taken as " + toText(kind) + ".");
+  }
+  if (kind == Kind::elevation) {
+    if (description.channels > 1 || description.grid.size[2] > 1) {
+      throw wrongOption(dataset, "has several channels or slices, and elevation is one band. Leave out --kind.");
+    }
+    placeOnGround(description.grid);
+  }
+  if (kind == Kind::volume) {
+    description.hasAlpha = false;
+    if (description.grid.space == Space::pixels) description.grid.space = Space::patient;
+  }
+  description.kind = kind;
+}
+
+void setNodata(Dataset& dataset, double nodata) {
+  Encoding& encoding = dataset.description.encoding;
+  const std::optional<double> stored = storedNodata(nodata, encoding.type);
+  if (!stored && !std::isnan(nodata)) {
+    throw wrongOption(dataset, "holds " + toText(encoding.type) + ", so --nodata cannot be " + toText(nodata) + ".");
+  }
+  encoding.hasNodata = stored.has_value();
+  encoding.nodata = stored.value_or(0);
+}
+
+bool looksLikeDegrees(const Grid& grid) {
+  const Vec3 centre = grid.indexToWorld(grid.centreIndex());
+  const Vec3 spacing = grid.spacing();
+  // A tenth of a unit is ten kilometres as degrees, and finer than almost any survey as metres.
+  return std::abs(centre.x) <= 360 && std::abs(centre.y) <= 90 && spacing.x < 0.1 && spacing.y < 0.1 &&
+         spacing.x * grid.size[0] <= 361 && spacing.y * grid.size[1] <= 181;
+}
+
+void completeElevation(Dataset& dataset) {
+  Description& description = dataset.description;
+  const Crs& crs = description.grid.crs;
+  if (description.quantity.empty()) description.quantity = "height";
+  if (description.unit.empty() && description.quantity == "height") {
+    description.unit = heightUnitName(crs.geographic ? 1 : crs.unit);
+  }
+  if (crs.wkt.empty() && looksLikeDegrees(description.grid)) {
+    dataset.warnings.push_back("'" + dataset.name +
+                               "' has no CRS, and its coordinates look like degrees; they are taken as metres. "
+                               "Pass --crs EPSG:4326, or give the step scale=111120.");
+  }
+}
+
+}  // namespace
+
+std::optional<double> storedNodata(double nodata, ValueType type) {
+  if (std::isnan(nodata)) return std::nullopt;
+  if (type == ValueType::float64 || (type == ValueType::float32 && std::isinf(nodata))) return nodata;
+  const Interval range = rangeOf(type);
+  // The extreme floats are often declared with too few digits.
+  if (type == ValueType::float32 && std::abs(std::abs(nodata) / range.high - 1) < 1e-5) {
+    return std::copysign(range.high, nodata);
+  }
+  if (nodata < range.low || nodata > range.high) return std::nullopt;
+  if (type == ValueType::float32) return static_cast<float>(nodata);
+  return nodata == std::round(nodata) ? std::optional(nodata) : std::nullopt;
+}
+
+void applyOverrides(Dataset& dataset, const OpenOptions& options) {
+  Description& description = dataset.description;
+  if (options.kind) setKind(dataset, *options.kind);
+  if (!options.crs.empty()) {
+    if (description.grid.space != Space::ground) {
+      throw wrongOption(dataset, "is not a map, so --crs does not apply. For heights add --kind elevation.");
+    }
+    description.grid.crs = parseCrs(options.crs);
+  }
+  if (options.nodata) setNodata(dataset, *options.nodata);
+  if (description.kind == Kind::elevation) completeElevation(dataset);
+}
+
+}  // namespace diptych

@@ -1,0 +1,84 @@
+#include "core/io/pictures/picture_writer.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace diptych {
+namespace {
+
+/// Maps the colours' range onto 0..255 and opacity's 0..largest likewise, in place. Nodata becomes 0.
+void stretchToBytes(const Description& description, std::byte* values) {
+  const std::int64_t count = description.whole().cells() * description.channels;
+  const auto valueAt = [&](std::int64_t i) {
+    float value = 0;
+    std::memcpy(&value, values + i * sizeof value, sizeof value);
+    return value;
+  };
+  const auto isAlpha = [&](std::int64_t i) { return i % description.channels == description.colourChannels(); };
+
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  std::array<Interval, 2> ranges{{{infinity, -infinity}, {0, 1}}};
+  for (std::int64_t i = 0; i < count; ++i) {
+    const double value = valueAt(i);
+    Interval& range = ranges[isAlpha(i)];
+    if (std::isfinite(value)) range = {std::min(range.low, value), std::max(range.high, value)};
+  }
+  for (std::int64_t i = 0; i < count; ++i) {
+    const Interval& range = ranges[isAlpha(i)];
+    const double level = 255 * (valueAt(i) - range.low) / (range.high - range.low);
+    values[i] = static_cast<std::byte>(std::isnan(level) ? 0 : std::lround(std::clamp(level, 0.0, 255.0)));
+  }
+}
+
+void dropAlpha(std::byte* values, std::int64_t cells, int channels) {
+  const int colours = channels - 1;
+  for (std::int64_t i = 0; i < cells; ++i) std::memmove(values + i * colours, values + i * channels, colours);
+}
+
+}  // namespace
+
+WritePlan PictureWriter::plan() {
+  const Description& data = description();
+  const auto& size = data.grid.size;
+  if (data.frames > 1 || data.wavelengths > 1 || std::ranges::count(size, 1) == 0) {
+    throw unsuitable(
+        "can hold one plane only, and this has several. Crop or select one, or use .nii.gz, .tif or .npy.");
+  }
+  if (data.colourChannels() != 1 && data.colourChannels() != 3) {
+    throw unsuitable("can hold grey or RGB, not " + std::to_string(data.channels) + " channels. Use .tif or .npy.");
+  }
+
+  const ValueType type = data.encoding.type;
+  const bool fits = type == ValueType::uint8 || (type == ValueType::uint16 && abilities_.sixteenBits);
+  WritePlan plan;
+  if (fits && !data.encoding.isScaled()) {
+    plan.encoding = data.encoding;
+  } else if (data.kind == Kind::labels) {
+    plan.encoding.type = abilities_.sixteenBits ? ValueType::uint16 : ValueType::uint8;
+  } else {
+    plan.losses.push_back("cannot hold " + toText(type) +
+                          " values, so their range is stretched to 0..255. Use .tif or .npy to keep them.");
+  }
+  if (data.hasAlpha && !abilities_.alpha) plan.losses.emplace_back("loses the transparency. Use .png to keep it.");
+  if (!data.grid.crs.wkt.empty()) plan.losses.emplace_back("loses the georeferencing. Use .tif to keep it.");
+  if (data.grid.space == Space::patient || data.grid.space == Space::scanner) {
+    plan.losses.emplace_back("loses the spacing and position. Use .nii.gz or .nrrd to keep them.");
+  }
+  return plan;
+}
+
+void PictureWriter::encode(std::byte* values, std::stop_token stop) {
+  const Description& data = description();
+  // A plane may lie across any two axes; its values are in the same order whichever they are.
+  const auto& size = data.grid.size;
+  const std::int64_t width = size[2] > 1 && size[0] == 1 ? size[1] : size[0];
+  Pixels pixels{width, data.whole().cells() / width, data.channels, data.encoding.type, values};
+  if (pixels.type == ValueType::float32) {
+    stretchToBytes(data, values);
+    pixels.type = ValueType::uint8;
+  }
+  if (data.hasAlpha && !abilities_.alpha) dropAlpha(values, data.whole().cells(), pixels.channels--);
+  encodePixels(pixels, stop);
+}
+
+}  // namespace diptych

@@ -1,0 +1,108 @@
+#include "core/io/storage/staging.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+
+#include "core/data/text.h"
+#include "core/io/storage/file.h"
+
+namespace diptych {
+namespace fs = std::filesystem;
+namespace {
+
+bool isProtected(const fs::path& path, const WriteOptions& options) {
+  std::error_code ignored;
+  return std::ranges::any_of(options.protectedFiles,
+                             [&](const fs::path& input) { return fs::equivalent(path, input, ignored); });
+}
+
+fs::path stagingFolder(const fs::path& target) {
+  constexpr std::size_t longestName = 200;
+  std::string name = target.filename();
+  if (name.size() > longestName) name = std::to_string(std::hash<std::string>()(name));
+  return target.parent_path() / ("." + name + ".partial");
+}
+
+void move(const fs::path& from, const fs::path& to) {
+  if (std::rename(from.c_str(), to.c_str()) != 0) throw systemError(to, "written");
+}
+
+}  // namespace
+
+void checkWritable(const fs::path& path, const WriteOptions& options) {
+  std::error_code ignored;
+  const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
+  if (fs::is_directory(path, ignored) || !path.has_filename()) throw fileError(path, "is a folder. Name a file.");
+  if (!fs::is_directory(folder, ignored)) {
+    throw fileError(path, "cannot be written: there is no folder '" + folder.string() + "'. Create it first.");
+  }
+  if (fs::exists(fs::symlink_status(path, ignored))) {
+    if (isProtected(path, options)) throw fileError(path, "is an input, and is never replaced. Choose another name.");
+    if (!options.overwrite) throw fileError(path, "exists. Choose another name, or pass --overwrite.");
+    if (fs::is_other(path, ignored)) throw fileError(path, "is not an ordinary file. Choose another name.");
+  }
+  if (access(folder.c_str(), W_OK) != 0) throw systemError(path, "written");
+}
+
+Staging::Staging(fs::path target, WriteOptions options)
+    : target_(std::move(target)), folder_(stagingFolder(target_)), options_(std::move(options)) {
+  checkWritable(target_, options_);
+  const bool fresh = mkdir(folder_.c_str(), 0777) == 0;
+  if (!fresh && errno != EEXIST) throw systemError(target_, "written");
+  lock_ = open(folder_.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+  if (lock_ < 0) throw systemError(folder_, "written");
+  // A file system without locks fails in another way, and is trusted.
+  if (flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    close(lock_);
+    throw fileError(target_, "is already being written. Give each output a name of its own.");
+  }
+  if (fresh) return;
+  std::error_code ignored;
+  for (const auto& leftover : fs::directory_iterator(folder_, ignored)) fs::remove_all(leftover, ignored);
+}
+
+Staging::~Staging() {
+  std::error_code ignored;
+  if (rmdir(folder_.c_str()) != 0) fs::remove_all(folder_, ignored);
+  close(lock_);
+}
+
+std::string Staging::withFinalNames(const std::string& message) const {
+  return join(split(message, folder_.filename().string() + "/"), "");
+}
+
+std::vector<fs::path> Staging::sideCars() const {
+  std::vector<fs::path> names;
+  for (const auto& entry : fs::directory_iterator(folder_)) {
+    if (entry.path().filename() != target_.filename()) names.push_back(entry.path().filename());
+  }
+  return names;
+}
+
+void Staging::check() const {
+  checkWritable(target_, options_);
+  for (const fs::path& name : sideCars()) checkWritable(target_.parent_path() / name, options_);
+}
+
+void Staging::commit(const std::vector<std::string>& obsolete) {
+  check();
+  const std::vector<fs::path> names = sideCars();
+  std::error_code ignored;
+  const bool replacing = fs::exists(target_, ignored);
+  for (const fs::path& name : names) move(folder_ / name, target_.parent_path() / name);
+  move(path(), target_);
+  if (!replacing) return;
+  for (const std::string& name : obsolete) {
+    const fs::path old = target_.parent_path() / name;
+    if (std::ranges::find(names, fs::path(name)) == names.end() && !isProtected(old, options_))
+      fs::remove(old, ignored);
+  }
+}
+
+}  // namespace diptych

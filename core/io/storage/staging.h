@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/io/write.h"
+
+namespace diptych {
+
+/// A hidden folder beside an output, in which it and its side-car files are written under their final names.
+/// The folder's name follows from the output's, so whatever a killed process left is cleared by the next attempt.
+class Staging {
+ public:
+  Staging(std::filesystem::path target, WriteOptions options);
+  Staging(const Staging&) = delete;
+  Staging& operator=(const Staging&) = delete;
+  ~Staging();
+
+  const std::filesystem::path& target() const { return target_; }
+  /// Where to write.
+  std::filesystem::path path() const { return folder_ / target_.filename(); }
+  /// Rewrites a message about the staged files to speak of the final ones.
+  std::string withFinalNames(const std::string& message) const;
+
+  /// Throws if any staged file may not take its name.
+  void check() const;
+  /// Moves the files into place, the main one last. Side-car files named in `obsolete` described what is being
+  /// replaced, and go with it.
+  void commit(const std::vector<std::string>& obsolete = {});
+
+ private:
+  std::vector<std::filesystem::path> sideCars() const;
+
+  std::filesystem::path target_, folder_;
+  WriteOptions options_;
+  int lock_ = -1;
+};
+
+}  // namespace diptych

@@ -1,0 +1,45 @@
+#include "core/io/storage/file.h"
+#include "core/io/write.h"
+
+namespace diptych {
+namespace {
+
+void appendUtf8(std::string& text, char32_t code) {
+  const int following = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+  text += static_cast<char>(following == 0 ? code : 0xFF80 >> following | code >> 6 * following);
+  for (int i = following - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> 6 * i & 0x3F));
+}
+
+/// Spreadsheets and PowerShell save text this way.
+std::string fromUtf16(std::string_view bytes, bool bigEndian) {
+  const auto unit = [&](std::size_t at) -> char32_t {
+    return static_cast<unsigned char>(bytes[at + bigEndian]) | static_cast<unsigned char>(bytes[at + !bigEndian]) << 8;
+  };
+  std::string text;
+  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
+    char32_t code = unit(at);
+    if (code >> 10 == 0x36 && at + 3 < bytes.size()) {
+      at += 2;
+      code = 0x10000 + ((code & 0x3FF) << 10 | (unit(at) & 0x3FF));
+    }
+    appendUtf8(text, code);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string readTextFile(const std::filesystem::path& path) {
+  constexpr std::int64_t largest = 256 << 20;
+  const File file(path);
+  if (!std::filesystem::is_regular_file(path)) throw fileError(path, "is not an ordinary file.");
+  if (file.size() > largest) throw fileError(path, "is larger than the 256 MB that a text file may have.");
+  std::string text = file.contents();
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    return fromUtf16(std::string_view(text).substr(2), text[0] == '\xFE');
+  }
+  return text;
+}
+
+}  // namespace diptych

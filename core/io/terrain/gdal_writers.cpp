@@ -1,0 +1,195 @@
+#include <cpl_string.h>
+
+#include "core/data/text.h"
+#include "core/io/image_writer.h"
+#include "core/io/terrain/gdal.h"
+#include "kernels/runtime/parallel.h"
+
+namespace diptych {
+namespace {
+
+constexpr int tileSize = 256;
+
+void checkWritten(bool succeeded, const std::filesystem::path& path) {
+  if (!succeeded || CPLGetLastErrorType() == CE_Failure)
+    throw fileError(path, "cannot be written: " + gdalCause() + ".");
+}
+
+void closeWritten(GdalDataset dataset, const std::filesystem::path& path) {
+  checkWritten(dataset != nullptr, path);
+  checkWritten(GDALClose(dataset.release()) == CE_None, path);
+}
+
+/// The user's creation options over some defaults.
+CPLStringList creationOptions(const char* driver, const std::vector<std::string>& defaults,
+                              const std::vector<std::string>& chosen) {
+  startGdal();
+  CPLStringList options(defaults);
+  for (const std::string& option : chosen) {
+    const std::size_t equals = option.find('=');
+    const CPLStringList alone({option.c_str()});
+    if (equals == std::string::npos) throw Error(ErrorCode::usage, "--co takes NAME=VALUE, not '" + option + "'.");
+    if (!GDALValidateCreationOptions(GDALGetDriverByName(driver), alone.List())) {
+      throw Error(ErrorCode::usage, "--co " + option + " is wrong: " + gdalCause() + ".");
+    }
+    options.SetNameValue(option.substr(0, equals).c_str(), option.substr(equals + 1).c_str());
+  }
+  return options;
+}
+
+void describeToGdal(const Description& description, GDALDatasetH dataset) {
+  if (description.grid.space == Space::ground) {
+    GeoTransform transform = geoTransformOf(description.grid.indexToWorld);
+    GDALSetGeoTransform(dataset, transform.data());
+    if (!description.grid.crs.wkt.empty()) GDALSetProjection(dataset, description.grid.crs.wkt.c_str());
+  }
+  const Encoding& encoding = description.encoding;
+  const bool heights = description.quantity == "height";
+  for (int number = 1; number <= description.channels; ++number) {
+    GDALRasterBandH band = GDALGetRasterBand(dataset, number);
+    if (encoding.hasNodata) {
+      GDALSetRasterNoDataValue(band, encoding.nodata);
+    } else if (description.kind == Kind::elevation && !isInteger(encoding.type)) {
+      GDALSetRasterNoDataValue(band, std::numeric_limits<double>::quiet_NaN());
+    }
+    if (encoding.isScaled()) {
+      GDALSetRasterScale(band, encoding.scale);
+      GDALSetRasterOffset(band, encoding.offset);
+    }
+    // A unit of height that was only assumed is not written down as a fact.
+    if (description.metresPerValue == metresPerSurveyFoot && heights) {
+      GDALSetRasterUnitType(band, "US survey foot");
+    } else if (!description.unit.empty() && (!heights || description.metresPerValue)) {
+      GDALSetRasterUnitType(band, description.unit.c_str());
+    }
+    if (!description.quantity.empty() && !heights) {
+      GDALSetMetadataItem(band, "QUANTITY", description.quantity.c_str(), nullptr);
+    }
+  }
+}
+
+/// Copies a dataset into a format that GDAL cannot write by region.
+void copyAs(const char* driver, GDALDatasetH source, const std::filesystem::path& path, const CPLStringList& options,
+            std::stop_token stop) {
+  const auto goOn = [](double, const char*, void* token) -> int {
+    return !static_cast<std::stop_token*>(token)->stop_requested();
+  };
+  CPLErrorReset();
+  GdalDataset copy(GDALCreateCopy(GDALGetDriverByName(driver), std::filesystem::absolute(path).c_str(), source, FALSE,
+                                  options.List(), goOn, &stop));
+  throwIfStopped(stop);
+  closeWritten(std::move(copy), path);
+}
+
+std::vector<std::string> gdalSideCars(const std::filesystem::path& path) {
+  const std::string name = path.filename();
+  return {name + ".aux.xml", name + ".ovr", name + ".msk"};
+}
+
+/// Whole tiles go straight to GDAL's compression threads, so a write returns long before it is on disk.
+class TiffWriter final : public ImageWriter {
+ public:
+  void WriteImageInformation() override {
+    limitGdalCache(options().memoryBytes);
+    CPLErrorReset();
+    const Description& data = description();
+    dataset_.reset(GDALCreate(GDALGetDriverByName("GTiff"), std::filesystem::absolute(path()).c_str(),
+                              data.grid.size[0], data.grid.size[1], data.channels, gdalTypeOf(data.encoding.type),
+                              creation_.List()));
+    checkWritten(dataset_ != nullptr, path());
+    describeToGdal(data, dataset_.get());
+  }
+
+  void writeRegion(const Region& region, const std::byte* values) override {
+    const ValueType type = description().encoding.type;
+    const std::int64_t cellBytes = description().cellBytes();
+    const int width = region.size(xAxis);
+    const int height = region.size(yAxis);
+    CPLErrorReset();
+    const CPLErr status =
+        GDALDatasetRasterIOEx(dataset_.get(), GF_Write, region.begin[xAxis], region.begin[yAxis], width, height,
+                              const_cast<std::byte*>(values), width, height, gdalTypeOf(type), description().channels,
+                              nullptr, cellBytes, width * cellBytes, bytesOf(type), nullptr);
+    checkWritten(status == CE_None, path());
+  }
+
+  void finish(std::stop_token /*stop*/) override {
+    CPLErrorReset();
+    closeWritten(std::move(dataset_), path());
+  }
+
+ private:
+  ~TiffWriter() override {
+    // Otherwise GDAL would first fill in every tile that an abandoned file lacks.
+    if (dataset_) GDALDatasetMarkSuppressOnClose(dataset_.get());
+  }
+
+  WritePlan plan() override {
+    const Description& data = description();
+    if (!isOnePlane(data)) throw unsuitable("can hold one plane only. Use .npy.");
+    std::vector<std::string> defaults{"TILED=YES", "COMPRESS=DEFLATE", "BIGTIFF=IF_SAFER",
+                                      "NUM_THREADS=" + std::to_string(cpuThreads())};
+    defaults.emplace_back(data.kind == Kind::picture && data.colourChannels() == 3 ? "PHOTOMETRIC=RGB"
+                                                                                   : "PHOTOMETRIC=MINISBLACK");
+    if (data.hasAlpha) defaults.emplace_back("ALPHA=YES");
+    creation_ = creationOptions("GTiff", defaults, options().creationOptions);
+
+    const auto side = [&](const char* name, int axis, std::int64_t otherwise) {
+      const double chosen = toNumber(creation_.FetchNameValueDef(name, "")).value_or(otherwise);
+      return static_cast<std::int64_t>(std::clamp<double>(chosen, 1, data.grid.size[axis]));
+    };
+    const Index block = creation_.FetchBool("TILED", true)
+                            ? Index{side("BLOCKXSIZE", 0, tileSize), side("BLOCKYSIZE", 1, tileSize), 1, 1, 1}
+                            : Index{data.grid.size[0], side("BLOCKYSIZE", 1, 1), 1, 1, 1};
+    return {.encoding = data.encoding, .block = block, .obsoleteSideCars = gdalSideCars(path())};
+  }
+
+  CPLStringList creation_;
+  GdalDataset dataset_;
+};
+
+class AsciiGridWriter final : public WholeImageWriter {
+  WritePlan plan() override {
+    const Description& data = description();
+    if (!isOnePlane(data) || data.channels > 1) throw unsuitable("can hold one band only. Use .tif or .npy.");
+    const auto& axes = data.grid.indexToWorld.axes;
+    if (axes[0].y != 0 || axes[1].x != 0 || axes[0].x < 0) throw unsuitable("cannot hold a rotated grid. Use .tif.");
+
+    WritePlan plan{.encoding = data.encoding, .obsoleteSideCars = gdalSideCars(path())};
+    plan.obsoleteSideCars.push_back(stemOf(path()) + ".prj");
+    if (data.encoding.isScaled()) plan.encoding = {};
+    if (!isInteger(plan.encoding.type) && !plan.encoding.hasNodata) {
+      plan.encoding.hasNodata = true;
+      plan.encoding.nodata = -9999;
+    }
+    const bool wide = plan.encoding.type == ValueType::float64;
+    creation_ = creationOptions("AAIGrid", {}, options().creationOptions);
+    if (!isInteger(plan.encoding.type) && !creation_["DECIMAL_PRECISION"] && !creation_["SIGNIFICANT_DIGITS"]) {
+      creation_.SetNameValue("SIGNIFICANT_DIGITS", wide ? "17" : "9");  // Just enough to read back exactly.
+    }
+    return plan;
+  }
+
+  void encode(std::byte* values, std::stop_token stop) override {
+    Description data = description();
+    // The format has no place for these, and GDAL would add a side-car file for them.
+    data.quantity.clear();
+    if (!data.metresPerValue || data.metresPerValue == 1) data.unit.clear();
+    const GdalDataset memory(
+        GDALCreate(GDALGetDriverByName("MEM"), "", data.grid.size[0], data.grid.size[1], 0, GDT_Byte, nullptr));
+    CPLStringList band;
+    band.SetNameValue("DATAPOINTER", CPLSPrintf("%p", static_cast<void*>(values)));
+    GDALAddBand(memory.get(), gdalTypeOf(data.encoding.type), band.List());
+    describeToGdal(data, memory.get());
+    copyAs("AAIGrid", memory.get(), path(), creation_, stop);
+  }
+
+  CPLStringList creation_;
+};
+
+}  // namespace
+
+WriterHandle newTiffWriter() { return makeImageIO<TiffWriter>(); }
+WriterHandle newAsciiGridWriter() { return makeImageIO<AsciiGridWriter>(); }
+
+}  // namespace diptych

@@ -1,0 +1,124 @@
+#include <sys/resource.h>
+
+#include <csignal>
+
+#include "core/io/crs.h"
+#include "tests/io/support/datasets.h"
+
+namespace diptych::test {
+namespace {
+
+Description map() {
+  return {.kind = Kind::elevation,
+          .grid = {{300, 300, 1}, Affine::scaling({1, -1, 1}), Space::ground, parseCrs("EPSG:32610")}};
+}
+
+Values noise() {
+  Values values = counting(90000);
+  for (double& value : values) value = static_cast<float>(std::sin(value * value));
+  return values;
+}
+
+/// Makes writes fail beyond a size, as they do on a full disk.
+class FileSizeLimit {
+ public:
+  explicit FileSizeLimit(rlim_t bytes) : handler_(std::signal(SIGXFSZ, SIG_IGN)) {
+    getrlimit(RLIMIT_FSIZE, &before_);
+    const rlimit limit{bytes, before_.rlim_max};
+    setrlimit(RLIMIT_FSIZE, &limit);
+  }
+  ~FileSizeLimit() {
+    setrlimit(RLIMIT_FSIZE, &before_);
+    std::signal(SIGXFSZ, handler_);
+  }
+
+ private:
+  void (*handler_)(int);
+  rlimit before_{};
+};
+
+class EveryOutput : public testing::TestWithParam<std::string> {
+ protected:
+  TemporaryFolder folder;
+  std::string name = "ré sult." + GetParam();
+  std::filesystem::path path = folder / name;
+};
+
+INSTANTIATE_TEST_SUITE_P(, EveryOutput, testing::Values("tif", "asc", "PNG", "npy"),
+                         [](const auto& test) { return test.param.substr(0, 3) + std::to_string(test.index); });
+
+TEST_P(EveryOutput, LeavesNothingUnlessCommitted) {
+  {
+    const OpenSink open = createSink(path, map(), {});
+    const std::vector<std::byte> values(360000);
+    open.sink->write(map().whole(), values.data());
+    open.sink->finish({});
+    EXPECT_FALSE(std::filesystem::exists(path));
+  }
+  EXPECT_THAT(namesIn(folder.path()), IsEmpty());
+}
+
+TEST_P(EveryOutput, KeepsTheOldFileWhenTheDiskFills) {
+  writeFile(path, "old");
+  std::string message;
+  {
+    const FileSizeLimit limit(5000);
+    message = errorOf([&] { save(path, map(), noise(), {.overwrite = true}); });
+  }
+  EXPECT_THAT(message, HasSubstr("cannot be written"));
+  EXPECT_THAT(message, testing::Not(HasSubstr(".partial")));
+  EXPECT_EQ(readFile(path), "old");
+  EXPECT_THAT(namesIn(folder.path()), ElementsAre(name));
+}
+
+TEST_P(EveryOutput, IsTheSameThroughATemporaryFile) {
+  save(path, map(), noise());
+  const std::filesystem::path spilled = folder / ("b." + GetParam());
+  save(spilled, map(), noise(), {.memoryBytes = 4096});
+  EXPECT_EQ(valuesOf(spilled, {.memoryBytes = 4096}), valuesOf(path));
+}
+
+TEST(Outputs, NeverReplaceAnInputEvenThroughALink) {
+  const TemporaryFolder folder;
+  writeFile(folder / "in.npy", "input");
+  std::filesystem::create_symlink(folder / "in.npy", folder / "soft.npy");
+  std::filesystem::create_hard_link(folder / "in.npy", folder / "hard.npy");
+  for (const char* name : {"in.npy", "soft.npy", "hard.npy"}) {
+    EXPECT_THAT(errorOf([&] { createSink(folder / name, map(), {true, {folder / "in.npy"}}); }),
+                HasSubstr("is an input"));
+  }
+  writeFile(folder / "a.prj", "an input's CRS");
+  EXPECT_THAT(errorOf([&] { save(folder / "a.asc", map(), noise(), {true, {folder / "a.prj"}}); }), HasSubstr("a.prj"));
+  EXPECT_THAT(namesIn(folder.path()), ElementsAre("a.prj", "hard.npy", "in.npy", "soft.npy"));
+}
+
+TEST(Outputs, WrongNamesAreExplained) {
+  const TemporaryFolder folder;
+  const auto errorFor = [&](const std::string& name) { return errorOf([&] { createSink(folder / name, map(), {}); }); };
+  writeFile(folder / "old.tif", "old");
+  EXPECT_THAT(errorFor("old.tif"), HasSubstr("--overwrite"));
+  EXPECT_THAT(errorFor("absent/a.tif"), HasSubstr("no folder"));
+  EXPECT_THAT(errorFor("a.doc"), HasSubstr(".tif"));
+  const OpenSink first = createSink(folder / "twice.tif", map(), {});
+  EXPECT_THAT(errorFor("twice.tif"), HasSubstr("already being written"));
+}
+
+TEST(Outputs, ClearWhatAKilledRunLeft) {
+  const TemporaryFolder folder;
+  std::filesystem::create_directory(folder / ".a.txt.partial");
+  writeFile(folder / ".a.txt.partial/stale", "");
+  writeTextFile(folder / "a.txt", "text", {});
+  EXPECT_THAT(namesIn(folder.path()), ElementsAre("a.txt"));
+}
+
+TEST(TextFiles, ComeAsUtf8WithoutAMark) {
+  const TemporaryFolder folder;
+  for (const std::string& bytes : {std::string("\xEF\xBB\xBFµ€"), std::string("\xFF\xFE\xB5\0\xAC\x20", 6),
+                                   std::string("\xFE\xFF\0\xB5\x20\xAC", 6)}) {
+    writeFile(folder / "a.txt", bytes);
+    EXPECT_EQ(readTextFile(folder / "a.txt"), "µ€");
+  }
+}
+
+}  // namespace
+}  // namespace diptych::test

@@ -1,0 +1,101 @@
+#include "tests/io/support/datasets.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/data/text.h"
+#include "kernels/runtime/error.h"
+
+namespace diptych::test {
+
+Values valuesOf(const Dataset& dataset, const Region& region) {
+  const Encoding& encoding = dataset.description.encoding;
+  return withType(encoding.type, [&]<class T>(T) {
+    std::vector<T> stored(region.cells() * dataset.description.channels);
+    dataset.source->read(region, reinterpret_cast<std::byte*>(stored.data()), {});
+    Values values(stored.begin(), stored.end());
+    for (double& value : values) {
+      value = encoding.hasNodata && value == encoding.nodata ? NAN : value * encoding.scale + encoding.offset;
+    }
+    return values;
+  });
+}
+
+Values valuesOf(const Dataset& dataset) { return valuesOf(dataset, dataset.description.whole()); }
+
+Values valuesOf(const std::filesystem::path& path, const OpenOptions& options) {
+  return valuesOf(openDataset(path, options));
+}
+
+std::string save(const std::filesystem::path& path, const Description& description, const Values& values,
+                 const WriteOptions& options) {
+  const OpenSink open = createSink(path, description, options);
+  const Encoding& encoding = open.encoding;
+  const std::string all = withType(encoding.type, [&]<class T>(T) {
+    std::vector<T> stored(values.size());
+    std::ranges::transform(values, stored.begin(), [&](double value) {
+      const double raw =
+          std::isnan(value) && encoding.hasNodata ? encoding.nodata : (value - encoding.offset) / encoding.scale;
+      return static_cast<T>(isInteger(encoding.type) ? std::round(raw) : raw);
+    });
+    return bytesOfAll(stored);
+  });
+
+  const Region whole = description.whole();
+  const std::size_t cellBytes = all.size() / whole.cells();
+  for (int quarter = 3; quarter >= 0; --quarter) {
+    Region part = whole;
+    for (const int axis : {xAxis, yAxis}) (quarter >> axis & 1 ? part.begin : part.end)[axis] = whole.end[axis] / 2;
+    std::vector<std::byte> piece(part.cells() * cellBytes);
+    copyCells(part, cellBytes, reinterpret_cast<const std::byte*>(all.data()), whole, piece.data(), part);
+    open.sink->write(part, piece.data());
+  }
+  open.sink->finish({});
+  open.sink->commit();
+  return join(open.warnings, "\n");
+}
+
+std::string errorOf(const std::function<void()>& action) {
+  try {
+    action();
+    return "no error";
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
+std::string errorReading(const std::filesystem::path& path, const OpenOptions& options) {
+  return errorOf([&] { valuesOf(path, options); });
+}
+
+double largestDifference(const Values& a, const Values& b) {
+  if (a.size() != b.size()) return INFINITY;
+  double largest = 0;
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    if (std::isnan(a[i]) != std::isnan(b[i])) return INFINITY;
+    largest = std::fmax(largest, std::abs(a[i] - b[i]));
+  }
+  return largest;
+}
+
+Values counting(std::int64_t count, int period) {
+  Values values(count);
+  for (std::int64_t i = 0; i < count; ++i) values[i] = i % period;
+  return values;
+}
+
+std::vector<std::string> namesIn(const std::filesystem::path& folder) {
+  std::vector<std::string> names;
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) names.push_back(entry.path().filename());
+  std::ranges::sort(names);
+  return names;
+}
+
+std::string npyBytes(const std::string& type, const std::string& shape, const std::string& data, bool fortran) {
+  std::string header =
+      "{'descr': '" + type + "', 'fortran_order': " + (fortran ? "True" : "False") + ", 'shape': " + shape + ", }";
+  header.resize(117, ' ');
+  return std::string("\x93NUMPY\x01\x00\x76\x00", 10) + header + "\n" + data;
+}
+
+}  // namespace diptych::test
