@@ -1,3 +1,4 @@
+#include <cpl_conv.h>
 #include <netinet/in.h>
 #include <sys/socket.h>
 #include <unistd.h>
