@@ -17,4 +17,6 @@ inline void check(cudaError_t status, const char* action) {
                   ". Choose the CPU to go on without it.");
 }
 
+inline void checkLaunch() { check(cudaGetLastError(), "start a kernel"); }
+
 }  // namespace diptych

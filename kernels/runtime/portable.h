@@ -3,17 +3,19 @@
 // Marks arithmetic that is written once and compiled for both the CPU and the GPU.
 #ifdef __CUDACC__
 #define DIPTYCH_PORTABLE __host__ __device__ __forceinline__
-#define DIPTYCH_PORTABLE_RARE __host__ __device__ __noinline__
+#define DIPTYCH_PORTABLE_RARE inline __host__ __device__ __noinline__
 #else
 #define DIPTYCH_PORTABLE inline
-#define DIPTYCH_PORTABLE_RARE inline
+#define DIPTYCH_PORTABLE_RARE inline __attribute__((noinline))
 #endif
 
 // Unrolling keeps small arrays in a GPU's registers; the CPU's compiler vectorises the same loop instead.
 #ifdef __CUDA_ARCH__
 #define DIPTYCH_UNROLL _Pragma("unroll")
+#define DIPTYCH_ROLLED _Pragma("unroll 1")
 #else
 #define DIPTYCH_UNROLL
+#define DIPTYCH_ROLLED
 #endif
 
 // Compiles a CPU loop, and all that it calls, with and without AVX2 and FMA; the loader picks one.

@@ -1,0 +1,175 @@
+#pragma once
+
+#include "kernels/terrain/neighbourhood.h"
+
+namespace diptych::kernels {
+
+void terrainNeighbourhoodOnGpu(Stream& stream, const View& heights, const View& output, const TerrainParameters& given);
+
+/// a b c / d e f / g h i, with the previous row on top.
+template <class Real>
+struct Window {
+  Real a, b, c, d, e, f, g, h, i;
+};
+
+struct Gradient {
+  float p, q;
+  DIPTYCH_PORTABLE float squared() const { return fmaf(p, p, q * q); }
+};
+
+// Differences come before sums: heights are large and their differences small.
+template <class Real>
+DIPTYCH_PORTABLE Gradient gradientOf(const Window<Real>& w, const GroundMetric& m, const TerrainParameters& given) {
+  const float corner = given.cornerWeight * given.heightScale, side = given.sideWeight * given.heightScale;
+  const float u = fmaf(corner, static_cast<float>((w.c - w.a) + (w.i - w.g)), side * static_cast<float>(w.f - w.d));
+  const float v = fmaf(corner, static_cast<float>((w.g - w.a) + (w.i - w.c)), side * static_cast<float>(w.h - w.b));
+  return {fmaf(u, m.pFromU, v * m.pFromV), fmaf(u, m.qFromU, v * m.qFromV)};
+}
+
+DIPTYCH_PORTABLE float aspectOf(Gradient g, const TerrainParameters& given) {
+  const float across = given.trigonometric ? g.q : g.p, along = given.trigonometric ? g.p : g.q;
+  const float half = unsignedAngle(across, -along);
+  const float angle = (across > 0 ? 2 * pi - half : half) * given.outputScale;
+  return g.p == 0 && g.q == 0 ? given.flatAspect : angle >= 2 * pi * given.outputScale ? 0 : angle;
+}
+
+/// The cosine between the ground's normal and a light towards which the ground rises by `rise`.
+DIPTYCH_PORTABLE float lightOf(Gradient g, float rise, const TerrainParameters& given) {
+  return fmaf(-given.cosAltitude, rise, given.sinAltitude) * inverseRoot(1 + g.squared());
+}
+
+/// Lights from 225, 270, 315 and 360 degrees, each weighted by half the squared cosine of its angle to the aspect.
+DIPTYCH_PORTABLE float multidirectionalLightOf(Gradient g, const TerrainParameters& given) {
+  constexpr float diagonal = 0.70710678F;
+  const auto weighted = [&](float rise) { return rise * rise * larger(lightOf(g, rise, given), 0.F); };
+  const float sum =
+      weighted(-diagonal * (g.p + g.q)) + weighted(-g.p) + weighted(diagonal * (g.q - g.p)) + weighted(g.q);
+  return g.squared() < 1e-30F ? given.sinAltitude : quotient(0.5F * sum, g.squared());
+}
+
+template <TerrainFormula formula>
+DIPTYCH_PORTABLE float shadeOf(Gradient g, const TerrainParameters& given) {
+  const float rise = fmaf(g.p, given.sinAzimuth, g.q * given.cosAzimuth);
+  float light = lightOf(g, rise, given);
+  if constexpr (formula == TerrainFormula::combinedShade) {
+    const float incidence = unsignedAngle(sqrtf(larger(fmaf(-light, light, 1), 0.F)), light);
+    light = fmaf(incidence * arctanOfRoot(g.squared()), -1 / (halfPi * halfPi), 1);
+  } else if constexpr (formula == TerrainFormula::multidirectionalShade) {
+    light = multidirectionalLightOf(g, given);
+  } else if constexpr (formula == TerrainFormula::igorShade) {
+    const float fromShadow = unsignedAngle(fmaf(g.p, given.cosAzimuth, -g.q * given.sinAzimuth), rise);
+    const float darkness = arctanOfRoot(g.squared()) * (1 / halfPi) * fmaf(fromShadow, -1 / pi, 1);
+    light = fmaf(darkness, -255.F / 254, 1);  // Igor's runs from 0, not 1.
+  }
+  // Rounds by adding 2^23, which is quicker on a GPU than its rounding unit.
+  return (fmaf(254, light > 0 ? light : 0, 1) + 0x1p23F) - 0x1p23F;
+}
+
+template <class Real>
+DIPTYCH_PORTABLE float curvatureOf(const Window<Real>& w, Gradient g, const GroundMetric& m,
+                                   const TerrainParameters& given) {
+  const auto uu = static_cast<float>((w.d - w.e) + (w.f - w.e)), vv = static_cast<float>((w.b - w.e) + (w.h - w.e));
+  const float uv = 0.25F * static_cast<float>((w.a - w.c) + (w.i - w.g));
+  const auto second = [&](float au, float av, float bu, float bv) {
+    return given.heightScale * (au * bu * uu + (au * bv + av * bu) * uv + av * bv * vv);
+  };
+  const float r = second(m.pFromU, m.pFromV, m.pFromU, m.pFromV), t = second(m.qFromU, m.qFromV, m.qFromU, m.qFromV);
+  const float twist = 2 * second(m.pFromU, m.pFromV, m.qFromU, m.qFromV) * g.p * g.q;
+  const float directed = given.curvature == Curvature::profile ? r * g.p * g.p + twist + t * g.q * g.q
+                                                               : r * g.q * g.q - twist + t * g.p * g.p;
+  const float sloping = g.squared() < 1e-30F ? 0 : quotient(directed, g.squared());
+  return 0 - (given.curvature == Curvature::mean ? 0.5F * (r + t) : sloping);
+}
+
+/// Combines the eight neighbours' heights above the centre.
+template <class Real, class Combine>
+DIPTYCH_PORTABLE float foldRises(const Window<Real>& w, Combine combine) {
+  const auto with = [&](float sum, Real height) { return combine(sum, static_cast<float>(height - w.e)); };
+  return with(with(with(with(with(with(with(with(0, w.a), w.b), w.c), w.d), w.f), w.g), w.h), w.i);
+}
+
+template <TerrainFormula formula, class Real>
+DIPTYCH_PORTABLE float formulaOf(const Window<Real>& w, Gradient g, const GroundMetric& metric,
+                                 const TerrainParameters& given) {
+  using enum TerrainFormula;
+  const float scale = fabsf(given.heightScale);
+  if constexpr (formula == slope) {
+    return arctanOfRoot(g.squared()) * given.outputScale;
+  } else if constexpr (formula == steepness) {
+    return sqrtf(g.squared()) * given.outputScale;
+  } else if constexpr (formula == aspect) {
+    return aspectOf(g, given);
+  } else if constexpr (formula == rileyRuggedness) {
+    return scale * sqrtf(foldRises(w, [](float sum, float rise) { return fmaf(rise, rise, sum); }));
+  } else if constexpr (formula == wilsonRuggedness) {
+    return scale / 8 * foldRises(w, [](float sum, float rise) { return sum + fabsf(rise); });
+  } else if constexpr (formula == position) {
+    return given.heightScale / 8 * foldRises(w, [](float sum, float rise) { return sum - rise; });
+  } else if constexpr (formula == roughness) {
+    return scale * (foldRises(w, [](float top, float rise) { return larger(top, rise); }) -
+                    foldRises(w, [](float bottom, float rise) { return smaller(bottom, rise); }));
+  } else if constexpr (formula == curvature) {
+    return curvatureOf(w, g, metric, given);
+  } else {
+    return shadeOf<formula>(g, given);
+  }
+}
+
+/// What `quickValue` gives for a valid cell with a missing neighbour, which `carefulValue` must redo.
+constexpr float needsCare = infinity;
+
+/// Branch-free. A missing neighbour makes the gradient NaN, even under a weight of 0.
+template <TerrainFormula formula, class Real>
+DIPTYCH_PORTABLE float quickValue(const Window<Real>& w, const GroundMetric& metric, const TerrainParameters& given) {
+  const Gradient g = gradientOf(w, metric, given);
+  const float value = formulaOf<formula>(w, g, metric, given);
+  return isMissing(w.e) ? notANumber : isMissing(g.p) ? needsCare : value;
+}
+
+/// The heights above the centre, with the edge rule applied; the centre is NaN if the cell has no value.
+DIPTYCH_PORTABLE_RARE Window<float> mendedWindow(const View& heights, int x, int y, int z,
+                                                 const TerrainParameters& given) {
+  const double centre = heights.loadUnscaled(heights.offset(x, y, z));
+  std::array<float, 9> rises{};
+  for (int k = 0; k < 9; ++k) {
+    const int column = clamped(x + k % 3 - 1, 0, given.width - 1), row = clamped(y + k / 3 - 1, 0, given.height - 1);
+    rises[k] = static_cast<float>(heights.loadUnscaled(heights.offset(column, row, z)) - centre);
+  }
+  // Beyond the raster lies 2 x edge - inner. On an axis of one cell all three are the same already.
+  const auto extend = [&](int middle, int step, int index, int size) {
+    if (index == 0) rises[middle - step] = 2 * rises[middle] - rises[middle + step];
+    if (index == size - 1) rises[middle + step] = 2 * rises[middle] - rises[middle - step];
+  };
+  for (int k = 0; k < 3; ++k) extend(3 + k, 3, y, given.height);
+  for (int k = 0; k < 3; ++k) extend(3 * k + 1, 1, x, given.width);
+
+  bool complete = x > 0 && y > 0 && x < given.width - 1 && y < given.height - 1;
+  const bool hasCentre = !isMissing(rises[4]);
+  for (float& rise : rises) {
+    complete = complete && !isMissing(rise);
+    rise = isMissing(rise) ? 0 : rise;
+  }
+  const float middle = hasCentre && (complete || given.computeEdges) ? 0 : notANumber;
+  return {rises[0], rises[1], rises[2], rises[3], middle, rises[5], rises[6], rises[7], rises[8]};
+}
+
+DIPTYCH_PORTABLE GroundMetric metricOfRow(const View& output, int y, const TerrainParameters& given) {
+  return given.rowMetrics ? given.rowMetrics[y - output.box.begin[1]] : given.metric;
+}
+
+template <TerrainFormula formula>
+DIPTYCH_PORTABLE float carefulValue(const View& heights, int x, int y, int z, const GroundMetric& metric,
+                                    const TerrainParameters& given) {
+  const Window<float> w = mendedWindow(heights, x, y, z, given);
+  return isMissing(w.e) ? notANumber : formulaOf<formula>(w, gradientOf(w, metric, given), metric, given);
+}
+
+/// Calls `function` with the formula as a compile-time constant.
+template <int index = 0, class Function>
+void withFormula(TerrainFormula formula, const Function& function) {
+  constexpr auto candidate = static_cast<TerrainFormula>(index);
+  if (formula == candidate) return function(std::integral_constant<TerrainFormula, candidate>{});
+  if constexpr (candidate != TerrainFormula::curvature) withFormula<index + 1>(formula, function);
+}
+
+}  // namespace diptych::kernels
