@@ -1,5 +1,7 @@
 #include "core/data/dataset.h"
 
+#include <atomic>
+
 #include "kernels/runtime/error.h"
 
 namespace diptych {
@@ -24,6 +26,11 @@ class MemorySource final : public Source {
 };
 
 }  // namespace
+
+Source::Source() {
+  static std::atomic<std::uint64_t> sourcesMade = 0;
+  serial_ = ++sourcesMade;
+}
 
 Dataset datasetInMemory(Description description, std::shared_ptr<const std::byte> values, std::string name) {
   auto source = std::make_shared<MemorySource>(description, std::move(values));

@@ -20,7 +20,11 @@ enum class Access {
 /// The values of a dataset, in their stored type. Thread-safe. Failures and stop requests throw `Error`.
 class Source {
  public:
+  Source();
   virtual ~Source() = default;
+
+  /// Tells sources apart in caches, which an address could not once it is reused.
+  std::uint64_t serial() const { return serial_; }
 
   virtual Access access() const = 0;
   /// The unit in which values are decoded. The engine asks for whole blocks, and caches them.
@@ -31,6 +35,9 @@ class Source {
   virtual const std::byte* resident(std::stop_token /*stop*/) const { return nullptr; }
   /// Approximate values on the grid coarsened by `factor` in x and y, if the file makes those cheaper than reading all.
   virtual std::shared_ptr<const Source> overview(std::int64_t /*factor*/) const { return nullptr; }
+
+ private:
+  std::uint64_t serial_;
 };
 
 /// Takes the values of one output. Calls come from any thread but one at a time, and cover each cell once.

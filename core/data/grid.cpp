@@ -29,6 +29,10 @@ Vec3 Grid::unitLengthAt(Vec3 index) const {
 }
 
 Affine Grid::metricAt(Vec3 index) const {
+  if (space == Space::pixels || space == Space::sinogram) return {};
+  // A single slice that is not level is measured in its own plane.
+  const bool tilted = indexToWorld.axes[0].z != 0 || indexToWorld.axes[1].z != 0;
+  if (size[2] == 1 && tilted) return Affine::scaling(spacing());
   return Affine::scaling(unitLengthAt(index)) * Affine{.axes = indexToWorld.axes};
 }
 

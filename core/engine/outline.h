@@ -41,6 +41,7 @@ struct StepOutcome {
   std::string error;
   std::vector<std::string> warnings;
   std::map<std::string, std::string> drawn;  ///< The values that its ranges took.
+  std::vector<std::filesystem::path> files;  ///< That it reads.
   std::vector<Overlay> overlays;
   std::vector<Finding> findings;
   /// If set, gives what to draw when the cursor is at a world position of the result.

@@ -46,7 +46,8 @@ struct Parameter {
   bool logarithmic = false;
   /// The values of a choice; for any other type, the keywords that it also takes, such as "auto".
   std::vector<std::string> choices;
-  int count = 0;  ///< How many fields a widget shows for a vector; 0 asks for one text field.
+  bool takesPercent = false;  ///< A number may end in "%", which makes it a percentile of the data.
+  int count = 0;              ///< How many fields a widget shows for a vector; 0 asks for one text field.
   Role role = Role::none;
   bool advanced = false;  ///< Folded away until asked for.
   bool offered = true;    ///< False if it has no meaning for this input.

@@ -1,0 +1,75 @@
+#include <algorithm>
+#include <bit>
+
+#include "core/engine/engine_state.h"
+#include "kernels/runtime/parallel.h"
+
+namespace diptych {
+namespace {
+
+constexpr std::size_t megabyte = 1 << 20;
+
+}  // namespace
+
+Buffer Lane::Staging::atLeast(std::size_t wanted) {
+  if (wanted > bytes) {
+    memory.reset();
+    bytes = 0;
+    memory = allocatePinned(wanted + wanted / 16);
+    bytes = wanted + wanted / 16;
+  }
+  return memory;
+}
+
+Budget::Budget(const EngineOptions& options) {
+  const bool gpu = options.device.isGpu();
+  const double host = options.memoryBytes ? options.memoryBytes : freeMemoryBytes({}) / 2;
+  double device = host;
+  if (gpu) {
+    device = 0.7 * freeMemoryBytes(options.device);
+    if (options.memoryBytes) device = std::min<double>(device, options.memoryBytes);
+  }
+  // While one lane writes, the others read and compute.
+  lanes = std::min(cpuThreads() == 1 ? 1 : cpuThreads() + 1, 4);
+  hostCacheBytes = 0.4 * host;
+  gpuCacheBytes = gpu ? 0.6 * device : 0;
+  pageBytes = 0.3 * std::min(host, device) / lanes;
+  pageEffort = (gpu ? 160 : std::clamp(cpuThreads() * 6, 24, 96)) * megabyte;
+}
+
+EngineState::EngineState(const EngineOptions& chosen)
+    : options(chosen),
+      budget(chosen),
+      hostCache(budget.hostCacheBytes, 384 * megabyte),
+      gpuCache(budget.gpuCacheBytes, 2048 * megabyte),
+      memo(std::clamp(budget.hostCacheBytes / 8, 8 * megabyte, 128 * megabyte)) {}
+
+std::shared_ptr<Lane> EngineState::borrowLane() {
+  std::unique_ptr<Lane> lane;
+  if (const std::scoped_lock lock(mutex); !idleLanes.empty()) {
+    lane = std::move(idleLanes.back());
+    idleLanes.pop_back();
+  }
+  if (!lane) lane = std::make_unique<Lane>(options.device);
+  return {lane.release(), [this](Lane* used) {
+            const std::scoped_lock lock(mutex);
+            idleLanes.emplace_back(used);
+          }};
+}
+
+StageTimer::~StageTimer() {
+  const std::scoped_lock lock(state_.mutex);
+  state_.timings.*stage_ += secondsSince(start_);
+}
+
+Engine::Engine(const EngineOptions& options) : state_(std::make_unique<EngineState>(options)) {}
+Engine::~Engine() = default;
+
+Device Engine::device() const { return state_->options.device; }
+
+Timings Engine::timings() const {
+  const std::scoped_lock lock(state_->mutex);
+  return state_->timings;
+}
+
+}  // namespace diptych

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "core/engine/engine.h"
+#include "core/engine/memo.h"
+#include "core/engine/tile_cache.h"
+
+namespace diptych {
+
+/// What one thread needs to move a page through a device.
+struct Lane {
+  explicit Lane(Device device) : stream(device) {}
+
+  /// Pinned memory that is reused from page to page.
+  struct Staging {
+    Buffer memory;
+    std::size_t bytes = 0;
+    Buffer atLeast(std::size_t wanted);
+  };
+
+  Stream stream;
+  Staging upload, download;
+};
+
+/// How a memory budget is shared out. Readers and writers keep a quarter of the host's.
+struct Budget {
+  explicit Budget(const EngineOptions& options);
+
+  int lanes;
+  std::size_t hostCacheBytes, gpuCacheBytes;
+  double pageBytes;   ///< The most that one lane may hold.
+  double pageEffort;  ///< What a page should take: enough to hide its overheads, little enough to cancel at once.
+};
+
+/// The insides of an `Engine`, for the engine's own files.
+struct EngineState {
+  explicit EngineState(const EngineOptions& chosen);
+
+  TileCache& deviceCache() { return options.device.isGpu() ? gpuCache : hostCache; }
+  /// Goes back to the pool when let go of.
+  std::shared_ptr<Lane> borrowLane();
+
+  EngineOptions options;
+  Budget budget;
+  TileCache hostCache, gpuCache;
+  Memo memo;
+
+  std::mutex mutex;  ///< For what follows.
+  std::vector<std::unique_ptr<Lane>> idleLanes;
+  Timings timings;
+};
+
+/// Adds its own lifetime to one of an engine's timings.
+class StageTimer {
+ public:
+  StageTimer(EngineState& state, double Timings::* stage) : state_(state), stage_(stage) {}
+  StageTimer(const StageTimer&) = delete;
+  StageTimer& operator=(const StageTimer&) = delete;
+  ~StageTimer();
+
+ private:
+  EngineState& state_;
+  double Timings::* stage_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+inline double secondsSince(std::chrono::steady_clock::time_point start) {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+}  // namespace diptych

@@ -1,0 +1,148 @@
+#include "core/engine/evaluator.h"
+
+#include "core/engine/source_reader.h"
+#include "kernels/runtime/error.h"
+
+namespace diptych {
+namespace {
+
+/// Runs work on a stream to its end, even if it throws: its tiles must not be freed while a kernel uses them.
+void finish(Stream& stream, const std::function<void()>& work) {
+  try {
+    work();
+  } catch (...) {
+    stream.wait();
+    throw;
+  }
+  stream.wait();
+}
+
+}  // namespace
+
+Evaluator::Evaluator(Engine& engine, Purpose purpose, std::stop_token stop)
+    : state_(engine.state()), purpose_(purpose), stop_(std::move(stop)), lane_(state_.borrowLane()) {}
+
+Tile Evaluator::allocate(const Pass& pass, const Region& region) {
+  return {stream().allocate(region.cells() * pass.cellBytes()), region, region, pass.description.channels,
+          pass.encoding};
+}
+
+Tile Evaluator::upload(const Pass& pass, const Region& region) {
+  const Tile onHost = readSource(state_, pass, region, retention(), stop_,
+                                 [&](std::size_t bytes) { return lane_->upload.atLeast(bytes); });
+  const StageTimer timer(state_, &Timings::moving);
+  Tile tile = allocate(pass, region);
+  finish(stream(), [&] { copyCommon(stream(), onHost, tile); });
+  return tile;
+}
+
+Tiles Evaluator::inputsFor(const Pass& pass, const Region& region, int depth) {
+  Tiles inputs;
+  inputs.reserve(pass.inputs.size());
+  for (std::size_t i = 0; i < pass.inputs.size(); ++i) {
+    inputs.push_back(evaluate(*pass.inputs[i], pass.neededOf(i, region), depth + 1));
+  }
+  throwIfStopped(stop_);
+  return inputs;
+}
+
+Tile Evaluator::compute(const Pass& pass, const Region& region, int depth) {
+  if (pass.source) return upload(pass, region);
+  const Tiles inputs = inputsFor(pass, region, depth);
+  const StageTimer timer(state_, &Timings::computing);
+  Tile output = allocate(pass, region);
+  finish(stream(), [&] {
+    if (pass.run) return pass.run(stream(), inputs, output);
+    std::vector<kernels::WarpTask> tasks;
+    pass.addTasks(inputs, output, tasks);
+    kernels::warp(stream(), tasks);
+  });
+  return output;
+}
+
+Tile Evaluator::evaluate(const Pass& pass, const Region& region, int depth) {
+  if (pass.source && !stream().isGpu()) return readSource(state_, pass, region, retention(), stop_, allocateOnHost);
+
+  TileCache& cache = state_.deviceCache();
+  const Tiles cached = cache.find(pass.key, region);
+  if (cached.size() == 1) return cached.front();
+  if (!cached.empty()) {
+    const StageTimer timer(state_, &Timings::moving);
+    Tile joined = allocate(pass, region);
+    finish(stream(), [&] {
+      for (const Tile& piece : cached) copyCommon(stream(), piece, joined);
+    });
+    return joined;
+  }
+  if (purpose_ == Purpose::sweep && depth == 0) return compute(pass, region, depth);
+
+  // Just below a view's shrinking lies the recipe's last pass, which the next move of a slider outdates.
+  const bool outdatesSoon = !pass.source && depth == (purpose_ == Purpose::view ? 1 : 0);
+  // The part that a later step needs shifts as its slider moves, so take all if that is not much more.
+  const bool takesAll = pass.source
+                            ? isKeptWhole(state_, pass)
+                            : purpose_ == Purpose::view && depth > 1 && region.cells() >= pass.whole().cells() / 4 &&
+                                  fitsOnePage(state_, pass, pass.whole());
+  const Region made = takesAll ? pass.whole() : region;
+  const auto make = [&] { return compute(pass, made, depth); };
+  return cache.obtain(pass.key, made, outdatesSoon ? Retention::brief : retention(), make).within(region);
+}
+
+Tiles Evaluator::allOnDevice(std::span<const PassPtr> passes) {
+  Tiles outputs;
+  std::vector<Tiles> inputs;
+  std::vector<kernels::WarpTask> tasks;
+  tasks.reserve(passes.size());
+  for (const PassPtr& pass : passes) {
+    if (!pass->addTasks) {
+      outputs.push_back(onDevice(*pass, pass->whole()));
+      continue;
+    }
+    inputs.push_back(inputsFor(*pass, pass->whole(), 0));
+    outputs.push_back(allocate(*pass, pass->whole()));
+    pass->addTasks(inputs.back(), outputs.back(), tasks);
+  }
+  const StageTimer timer(state_, &Timings::computing);
+  finish(stream(), [&] { kernels::warp(stream(), tasks); });
+  return outputs;
+}
+
+void Evaluator::visit(const Pass& pass, const Region& region, const Lattice& lattice,
+                      const std::function<void(const Tile&)>& use) {
+  Tile tile;
+  try {
+    tile = onDevice(pass, region);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::outOfMemory) throw;
+    state_.deviceCache().clear();
+    const auto halves = halve(state_, pass, region, lattice);
+    if (!halves) throw;
+    visit(pass, halves->first, lattice, use);
+    return visit(pass, halves->second, lattice, use);
+  }
+  use(tile);
+}
+
+Tile Evaluator::onHost(const Pass& pass, const Region& region) {
+  const std::size_t bytes = region.cells() * pass.cellBytes();
+  Tile result{nullptr, region, region, pass.description.channels, pass.encoding};
+  if (pass.source) {
+    Tile read = readSource(state_, pass, region, retention(), stop_, allocateOnHost);
+    if (read.layout == region) return read;
+    result.memory = allocateOnHost(bytes);
+    copyCells(region, read.cellBytes(), read.memory.get(), read.layout, result.memory.get(), region);
+    return result;
+  }
+  visit(pass, region, {}, [&](const Tile& tile) {
+    if (!stream().isGpu() && tile.layout == region) {
+      result = tile;
+      return;
+    }
+    const StageTimer timer(state_, &Timings::moving);
+    if (!result.memory) result.memory = stream().isGpu() ? lane_->download.atLeast(bytes) : allocateOnHost(bytes);
+    finish(stream(), [&] { copyCommon(stream(), tile, result); });
+  });
+  return result;
+}
+
+}  // namespace diptych

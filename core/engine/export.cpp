@@ -1,0 +1,199 @@
+#include "core/engine/export.h"
+
+#include <algorithm>
+#include <atomic>
+#include <list>
+#include <map>
+#include <numeric>
+#include <set>
+
+#include "core/data/text.h"
+#include "core/engine/chain.h"
+#include "core/engine/plan.h"
+#include "core/engine/sweep.h"
+#include "core/recipe/json.h"
+#include "kernels/runtime/error.h"
+#include "kernels/runtime/rows.h"
+
+namespace diptych {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// One file being written.
+struct Target {
+  fs::path path;
+  PassPtr pass;
+  Region region;
+  OpenSink open;
+  Turnstile turnstile;
+  std::atomic<std::int64_t> saturated = 0;
+};
+
+Encoding retyped(Encoding encoding, ValueType type) {
+  const Interval range = rangeOf(type);
+  const bool fits = encoding.nodata >= range.low && encoding.nodata <= range.high &&
+                    (!isInteger(type) || encoding.nodata == std::round(encoding.nodata));
+  if (encoding.hasNodata && !fits) encoding.nodata = spareNodata(type);
+  encoding.type = type;
+  return encoding;
+}
+
+void checkNames(const std::vector<Output>& outputs, const WriteOptions& options) {
+  std::set<fs::path> seen;
+  for (const Output& output : outputs) {
+    for (const fs::path& path : {output.path, output.labelsPath, output.displacementPath, output.recordPath}) {
+      if (path.empty()) continue;
+      checkWritable(path, options);
+      std::error_code ignored;
+      if (!seen.insert(fs::weakly_canonical(fs::absolute(path), ignored)).second) {
+        throw Error(ErrorCode::usage, path.string() + " is named for two outputs; give each its own name.");
+      }
+    }
+  }
+}
+
+class Exporter {
+ public:
+  Exporter(Engine& engine, WriteOptions options) : engine_(engine), options_(std::move(options)) {}
+
+  void add(const Output& output, const Plan& plan) {
+    const auto spatially = [&](const PassPtr& pass) {
+      Region region = pass->whole();
+      for (int axis = 0; axis < 3 && output.region; ++axis) {
+        region = region.with(axis, output.region->begin[axis], output.region->end[axis]);
+      }
+      return region;
+    };
+    if (!output.path.empty()) addImage(output, plan);
+    if (!output.labelsPath.empty()) {
+      if (!plan.labels) throw Error(ErrorCode::usage, output.labelsPath.string() + ": there are no labels to write.");
+      addTarget(output.labelsPath, plan.labels, plan.labels->description, spatially(plan.labels));
+    }
+    if (!output.displacementPath.empty()) {
+      const PassPtr field = plan.displacement();
+      addTarget(output.displacementPath, field, field->description, spatially(field));
+    }
+  }
+
+  /// Targets of one shape share their pages, so that the input under a page is read once for all.
+  void write(const Job& job) {
+    std::map<Region, std::vector<Target*>> byRegion;
+    for (Target& target : targets_) byRegion[target.region].push_back(&target);
+    double done = 0;
+    for (const auto& [region, targets] : byRegion) {
+      const double share = 1. / byRegion.size();
+      writeTogether(region, targets, job.part(done, done + share));
+      done += share;
+    }
+    const StageTimer timer(engine_.state(), &Timings::writing);
+    for (Target& target : targets_) target.open.sink->finish(job.stop);
+  }
+
+  void commit(ExportReport& report) {
+    for (Target& target : targets_) {
+      target.open.sink->commit();
+      report.warnings.insert(report.warnings.end(), target.open.warnings.begin(), target.open.warnings.end());
+      const double share = 100. * target.saturated / target.region.cells() / target.pass->description.channels;
+      if (share < 0.1) continue;
+      report.warnings.push_back(target.path.string() + ": " + toText(share, 2) + "% of the values do not fit " +
+                                toText(target.open.encoding.type) + " and were saturated; float32 holds them.");
+    }
+  }
+
+ private:
+  void addImage(const Output& output, const Plan& plan) {
+    Description description = plan.output;
+    if (description.grid.space == Space::scanner) description.metadata["recipe"] = toJson(plan.record);
+    if (output.type) description.encoding = retyped(description.encoding, *output.type);
+    // The kernel rounds, unless what saturates has to be counted. A picture's own steps saturate by design.
+    const bool counted = isInteger(description.encoding.type) && description.kind != Kind::picture;
+    const bool roundsInKernel = description.encoding == plan.output.encoding && !counted;
+    addTarget(output.path, roundsInKernel ? rounded(plan.image) : plan.image, description,
+              output.region.value_or(description.whole()));
+  }
+
+  void addTarget(const fs::path& path, PassPtr pass, const Description& description, const Region& wanted) {
+    const Region region = intersection(wanted, description.whole());
+    if (region.empty()) throw Error(ErrorCode::usage, path.string() + ": the area to export lies outside the result.");
+    targets_.emplace_back(path, std::move(pass), region, createSink(path, description.cropped(region), options_));
+  }
+
+  void writeTogether(const Region& region, const std::vector<Target*>& targets, const Job& job) {
+    std::vector<PassPtr> passes;
+    Lattice lattice;
+    for (const Target* target : targets) {
+      passes.push_back(target->pass);
+      const Index block = target->open.sink->block();
+      std::ranges::transform(lattice.step, block, lattice.step.begin(), std::ranges::max);
+    }
+    lattice.origin = region.begin;
+    const std::vector<Region> pages = splitIntoPages(engine_.state(), passes, region, lattice);
+    sweep(engine_, Purpose::sweep, pages.size(), job, [&](Evaluator& evaluator, std::size_t page) {
+      for (Target* target : targets) writePage(evaluator, *target, pages[page], page);
+    });
+  }
+
+  void writePage(Evaluator& evaluator, Target& target, const Region& region, std::size_t page) {
+    const Tile tile = evaluator.onHost(*target.pass, region);
+    Buffer values = tile.memory;
+    if (const Encoding& wanted = target.open.encoding; tile.encoding != wanted) {
+      const std::int64_t count = region.cells() * tile.channels;
+      values = allocateOnHost(count * bytesOf(wanted.type));
+      target.saturated += kernels::convertValues(tile.memory.get(), tile.encoding, values.get(), wanted, count);
+    }
+    Region inFile;
+    std::ranges::transform(region.begin, target.region.begin, inFile.begin.begin(), std::minus{});
+    std::ranges::transform(region.end, target.region.begin, inFile.end.begin(), std::minus{});
+    target.turnstile.pass(page, evaluator.stop(), [&] {
+      const StageTimer timer(engine_.state(), &Timings::writing);
+      target.open.sink->write(inFile, values.get());
+    });
+  }
+
+  Engine& engine_;
+  WriteOptions options_;
+  std::list<Target> targets_;
+};
+
+}  // namespace
+
+ExportReport exportOutputs(Engine& engine, const Inputs& inputs, const std::vector<Output>& outputs,
+                           const WriteOptions& options, const Job& job) {
+  WriteOptions guarded = options;
+  const auto protect = [&](const std::vector<fs::path>& files) {
+    guarded.protectedFiles.insert(guarded.protectedFiles.end(), files.begin(), files.end());
+  };
+  protect(inputs.image.files);
+  if (inputs.labels) protect(inputs.labels->files);
+  for (const Output& output : outputs) {
+    // Mistakes show before any reduction reads the input.
+    const Plan sketch = sketchPlan(inputs, output.recipe);
+    if (!sketch.error.empty()) throw Error(ErrorCode::usage, sketch.error);
+    for (const StepOutcome& step : sketch.steps) protect(step.files);
+  }
+  checkNames(outputs, guarded);
+
+  ExportReport report;
+  Exporter exporter(engine, guarded);
+  for (const Output& output : outputs) {
+    const Plan plan = makePlan(engine, inputs, output.recipe, job.part(0, 0));
+    for (std::size_t i = 0; i < plan.steps.size(); ++i) {
+      const StepOutcome& step = plan.steps[i];
+      for (const std::string& warning : step.warnings)
+        report.warnings.push_back(stepId(output.recipe, i) + ": " + warning);
+      report.findings.insert(report.findings.end(), step.findings.begin(), step.findings.end());
+    }
+    report.records.push_back(plan.record);
+    exporter.add(output, plan);
+  }
+  exporter.write(job);
+  job.checkpoint();
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    if (!outputs[i].recordPath.empty()) writeTextFile(outputs[i].recordPath, toJson(report.records[i]), guarded);
+  }
+  exporter.commit(report);
+  return report;
+}
+
+}  // namespace diptych

@@ -1,0 +1,181 @@
+#include "core/recipe/json.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+#include "core/data/text.h"
+#include "core/io/write.h"
+#include "core/steps/step_type.h"
+#include "kernels/runtime/error.h"
+
+namespace diptych {
+namespace {
+
+using Json = nlohmann::ordered_json;
+constexpr int deepestNesting = 16;
+
+[[noreturn]] void refuse(const std::string& why) { throw Error(ErrorCode::usage, why); }
+
+void checkKeys(const Json& object, const std::string& what, const std::vector<std::string>& known) {
+  if (!object.is_object()) refuse(what + " must be a JSON object, in braces.");
+  for (const auto& item : object.items()) {
+    if (std::ranges::count(known, item.key()) > 0) continue;
+    refuse(what + " has no '" + item.key() + "'; it takes " + join(known, ", ") + "." + suggestion(item.key(), known));
+  }
+}
+
+std::string textOf(const Json& value, const std::string& name) {
+  if (!value.is_string()) refuse("'" + name + "' must be text, in quotes.");
+  return value.get<std::string>();
+}
+
+std::uint64_t countOf(const Json& object, const std::string& name, std::uint64_t absent) {
+  if (!object.contains(name)) return absent;
+  if (!object[name].is_number_unsigned()) refuse("'" + name + "' must be a whole number, 0 or more.");
+  return object[name].get<std::uint64_t>();
+}
+
+/// Rows of a matrix may be nested lists.
+std::string valueText(const Json& value, const std::string& name) {
+  if (value.is_string()) return value.get<std::string>();
+  if (value.is_number()) return toText(value.get<double>());
+  if (value.is_boolean()) return value.dump();
+  if (!value.is_array()) refuse("'" + name + "' must be a number, text, true, false or a list.");
+  std::vector<std::string> parts;
+  for (const Json& element : value) parts.push_back(valueText(element, name));
+  return join(parts, ",");
+}
+
+Step readStep(const Json& json) {
+  if (!json.is_object() || !json.contains("op")) refuse(R"(each step must be an object such as {"op": "slope"}.)");
+  Step step;
+  for (const auto& item : json.items()) {
+    if (item.key() == "op") {
+      step.op = textOf(item.value(), "op");
+    } else if (item.key() == "id") {
+      step.id = textOf(item.value(), "id");
+    } else if (item.key() == "enabled") {
+      if (!item.value().is_boolean()) refuse("'enabled' must be true or false.");
+      step.enabled = item.value().get<bool>();
+    } else {
+      step.values[item.key()] = valueText(item.value(), item.key());
+    }
+  }
+  return step;
+}
+
+Sampling readSampling(const Json& json) {
+  checkKeys(json, "sampling", {"interpolation", "border", "fill", "label-interpolation", "label-fill"});
+  Sampling sampling;
+  for (const auto& item : json.items()) {
+    const std::string& name = item.key();
+    if (name == "fill" && item.value().is_null()) continue;
+    const std::string text = valueText(item.value(), name);
+    if (name == "interpolation") sampling.interpolation = parseInterpolation(text);
+    if (name == "border") sampling.border = parseBorder(text);
+    if (name == "label-interpolation") sampling.labelInterpolation = parseLabelInterpolation(text);
+    if (name == "fill") {
+      sampling.fill = toNumber(text);
+      if (!sampling.fill) refuse("'fill' must be a number, not '" + text + "'.");
+    }
+    if (name == "label-fill") {
+      const Parameter label{.name = name, .type = ParameterType::integer, .limits = rangeOf(ValueType::int32)};
+      sampling.labelFill = parseNumbers(label, text).front().low;
+    }
+  }
+  return sampling;
+}
+
+Json numberOrText(const std::string& text) {
+  const std::optional<double> number = toNumber(text);
+  if (!number || !std::isfinite(*number) || toText(*number) != text || text == "-0") return text;
+  if (*number == std::round(*number) && std::abs(*number) < 1e15) return static_cast<std::int64_t>(*number);
+  return *number;
+}
+
+/// Values are written as they were given, so a recipe that is still wrong can be kept and mended later.
+Json writeValue(const Step& step, const std::string& name, const std::string& text) {
+  const auto type = std::ranges::find(stepTypes(), step.op, &StepType::name);
+  if (type == stepTypes().end()) return text;
+  const auto parameter = std::ranges::find(type->parameters, name, &Parameter::name);
+  if (parameter == type->parameters.end()) return text;
+  if (parameter->type == ParameterType::boolean && (text == "true" || text == "false")) return text == "true";
+  if (!parameter->isNumeric()) return text;
+  Json list = Json::array();
+  for (const std::string& component : split(text, ",")) list.push_back(numberOrText(component));
+  return list.size() == 1 ? list.front() : list;
+}
+
+Json writeSampling(const Sampling& sampling) {
+  Json json{{"interpolation", toText(sampling.interpolation)}, {"border", toText(sampling.border)}};
+  if (sampling.fill) json["fill"] = numberOrText(toText(*sampling.fill));
+  if (sampling.labelInterpolation != Sampling{}.labelInterpolation) {
+    json["label-interpolation"] = toText(sampling.labelInterpolation);
+  }
+  if (sampling.labelFill != 0) json["label-fill"] = sampling.labelFill;
+  return json;
+}
+
+Json parse(const std::string& text) {
+  try {
+    return Json::parse(text, [](int depth, Json::parse_event_t, const Json&) {
+      if (depth > deepestNesting) refuse("it is nested more than " + std::to_string(deepestNesting) + " deep.");
+      return true;
+    });
+  } catch (const Json::exception& error) {
+    const std::string message = error.what();
+    refuse("it is not valid JSON: " + message.substr(message.find("] ") + 2, 200) + ".");
+  }
+}
+
+}  // namespace
+
+Recipe recipeFromJson(const std::string& json) {
+  const Json root = parse(json);
+  if (root.is_object() && countOf(root, "format", recipeFormat) > recipeFormat) {
+    refuse("its format " + root["format"].dump() + " is newer than this version reads (" +
+           std::to_string(recipeFormat) + "); update Diptych.");
+  }
+  checkKeys(root, "a recipe", {"format", "seed", "sample", "key", "sampling", "steps"});
+  if (!root.contains("steps") || !root["steps"].is_array()) refuse(R"(a recipe needs a list of "steps".)");
+
+  Recipe recipe{.seed = countOf(root, "seed", 0), .sample = countOf(root, "sample", 0)};
+  if (root.contains("key")) recipe.key = textOf(root["key"], "key");
+  if (root.contains("sampling")) recipe.sampling = readSampling(root["sampling"]);
+  for (const Json& step : root["steps"]) recipe.steps.push_back(readStep(step));
+  validate(recipe);
+  return recipe;
+}
+
+std::string toJson(const Recipe& recipe) {
+  Json head{{"format", recipeFormat}, {"seed", recipe.seed}};
+  if (recipe.sample != 0) head["sample"] = recipe.sample;
+  if (!recipe.key.empty()) head["key"] = recipe.key;
+  head["sampling"] = writeSampling(recipe.sampling);
+
+  // One line for each setting and each step reads and compares well.
+  const auto line = [](const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); };
+  std::string text = "{\n";
+  for (const auto& item : head.items()) text += "  \"" + item.key() + "\": " + line(item.value()) + ",\n";
+  std::vector<std::string> steps;
+  for (const Step& step : recipe.steps) {
+    Json json{{"op", step.op}};
+    if (!step.id.empty()) json["id"] = step.id;
+    for (const auto& [name, value] : step.values) json[name] = writeValue(step, name, value);
+    if (!step.enabled) json["enabled"] = false;
+    steps.push_back("\n    " + line(json));
+  }
+  return text + "  \"steps\": [" + join(steps, ",") + (steps.empty() ? "" : "\n  ") + "]\n}\n";
+}
+
+Recipe loadRecipe(const std::filesystem::path& path) {
+  const std::string text = readTextFile(path);
+  try {
+    return recipeFromJson(text);
+  } catch (const Error& error) {
+    throw Error(error.code(), path.string() + ": " + error.what());
+  }
+}
+
+}  // namespace diptych

@@ -1,0 +1,55 @@
+#include "core/recipe/recipe.h"
+
+#include <algorithm>
+
+#include "core/data/names.h"
+#include "core/steps/step_type.h"
+
+namespace diptych {
+namespace {
+
+constexpr std::size_t mostSteps = 256;
+
+std::vector<std::string> interpolationNames() { return {"nearest", "linear", "cubic"}; }
+std::vector<std::string> borderNames() { return {"constant", "nearest", "reflect", "mirror", "wrap"}; }
+std::vector<std::string> labelInterpolationNames() { return {"nearest", "vote"}; }
+
+}  // namespace
+
+std::string stepId(const Recipe& recipe, std::size_t index) {
+  const Step& step = recipe.steps[index];
+  if (!step.id.empty()) return step.id;
+  const auto earlier = std::ranges::count(recipe.steps.begin(), recipe.steps.begin() + index, step.op, &Step::op);
+  return earlier == 0 ? step.op : step.op + "#" + std::to_string(earlier + 1);
+}
+
+void validate(const Recipe& recipe) {
+  if (recipe.steps.size() > mostSteps) {
+    throw Error(ErrorCode::usage, "a recipe has at most " + std::to_string(mostSteps) + " steps, not " +
+                                      std::to_string(recipe.steps.size()) + ".");
+  }
+  for (std::size_t index = 0; index < recipe.steps.size(); ++index) {
+    const StepType& type = findStepType(recipe.steps[index].op);
+    try {
+      for (const auto& [name, value] : recipe.steps[index].values) validate(findParameter(type, name), value);
+    } catch (const Error& error) {
+      throw Error(ErrorCode::usage, stepId(recipe, index) + ": " + error.what());
+    }
+  }
+}
+
+std::string toText(Interpolation interpolation) { return interpolationNames()[static_cast<int>(interpolation)]; }
+std::string toText(Border border) { return borderNames()[static_cast<int>(border)]; }
+std::string toText(LabelInterpolation interpolation) {
+  return labelInterpolationNames()[static_cast<int>(interpolation)];
+}
+
+Interpolation parseInterpolation(const std::string& name) {
+  return parseName<Interpolation>(name, interpolationNames(), "interpolation");
+}
+Border parseBorder(const std::string& name) { return parseName<Border>(name, borderNames(), "border"); }
+LabelInterpolation parseLabelInterpolation(const std::string& name) {
+  return parseName<LabelInterpolation>(name, labelInterpolationNames(), "label interpolation");
+}
+
+}  // namespace diptych

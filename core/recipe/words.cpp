@@ -1,0 +1,77 @@
+#include "core/recipe/words.h"
+
+#include "core/data/text.h"
+#include "kernels/runtime/error.h"
+
+namespace diptych {
+namespace {
+
+void setValue(Step& step, const std::string& name, const std::string& value) {
+  if (name == "id") {
+    step.id = value;
+  } else if (name == "enabled") {
+    if (value != "true" && value != "false") {
+      throw Error(ErrorCode::usage, step.op + ": enabled must be true or false, not '" + value + "'.");
+    }
+    step.enabled = value == "true";
+  } else {
+    step.values[name] = value;
+  }
+}
+
+}  // namespace
+
+std::vector<Step> parseSteps(const std::vector<std::string>& words) {
+  Recipe recipe;
+  for (const std::string& word : words) {
+    const std::size_t equals = word.find('=');
+    if (equals == std::string::npos) {
+      if (toNumber(word) && !recipe.steps.empty()) {
+        throw Error(ErrorCode::usage, recipe.steps.back().op + ": the value " + word + " needs a name, as in key=" +
+                                          word + "; `diptych ops " + recipe.steps.back().op + "` lists them.");
+      }
+      recipe.steps.push_back({.op = word});
+      continue;
+    }
+    if (recipe.steps.empty()) throw Error(ErrorCode::usage, "'" + word + "' must follow the name of a step.");
+    Step& step = recipe.steps.back();
+    const std::string name = word.substr(0, equals);
+    if (step.values.contains(name)) throw Error(ErrorCode::usage, step.op + ": " + name + " is given twice.");
+    setValue(step, name, word.substr(equals + 1));
+  }
+  validate(recipe);
+  return recipe.steps;
+}
+
+std::vector<std::string> toWords(const Recipe& recipe) {
+  std::vector<std::string> words;
+  Recipe written;
+  for (std::size_t index = 0; index < recipe.steps.size(); ++index) {
+    const Step& step = recipe.steps[index];
+    if (!step.enabled) continue;
+    words.push_back(step.op);
+    written.steps.push_back({.op = step.op});
+    const std::string id = stepId(recipe, index);
+    if (id != stepId(written, written.steps.size() - 1)) words.push_back("id=" + id);
+    for (const auto& [name, value] : step.values) words.push_back(join({name, value}, "="));
+  }
+  return words;
+}
+
+void applySetting(Recipe& recipe, const std::string& setting) {
+  const std::size_t equals = setting.find('='), dot = setting.rfind('.', equals);
+  if (equals == std::string::npos || dot == std::string::npos) {
+    throw Error(ErrorCode::usage, "--set takes STEP.KEY=VALUE, not '" + setting + "'.");
+  }
+  const std::string wanted = setting.substr(0, dot);
+  std::vector<std::string> ids;
+  for (std::size_t index = 0; index < recipe.steps.size(); ++index) {
+    if (ids.emplace_back(stepId(recipe, index)) != wanted) continue;
+    setValue(recipe.steps[index], setting.substr(dot + 1, equals - dot - 1), setting.substr(equals + 1));
+    return validate(recipe);
+  }
+  throw Error(ErrorCode::usage, "--set: the recipe has no step '" + wanted + "'; it has " +
+                                    (ids.empty() ? "none" : join(ids, ", ")) + "." + suggestion(wanted, ids));
+}
+
+}  // namespace diptych

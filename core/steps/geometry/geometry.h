@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/steps/declare.h"
+
+// What the geometric steps have in common.
+namespace diptych {
+
+/// The cells that content comes from when it moves by `motion`, a map of lengths measured from the grid's centre. The
+/// output has a size of its own, and the same centre.
+Affine sourceOfMotion(const Grid& input, const Affine& motion, const std::array<std::int64_t, 3>& outputSize);
+
+/// Moves the content and keeps the grid.
+void moveContent(StepContext& step, const Affine& motion);
+
+/// The grid of `size` cells that starts at a cell of another, and so leaves everything in place in the world.
+Grid windowOf(const Grid& grid, Vec3 start, Vec3 size);
+
+/// Takes `size` cells from `start`, and draws that box on the view before.
+void addCrop(StepContext& step, Vec3 start, Vec3 size);
+
+/// A box of the input's cells, for the view before.
+Overlay boxOverlay(const Grid& grid, Vec3 start, Vec3 size, std::string label);
+
+/// Puts the current extent on a grid of `size` cells.
+void addResize(Chain& chain, Vec3 size);
+
+Vec3 sizeOf(const Grid& grid);
+/// Refuses sizes that no axis can have.
+std::array<std::int64_t, 3> checkedSize(Vec3 size);
+
+/// Whole cells, with a slider up to the input's longest side.
+Parameter sizeParameter(std::string help, Role role = Role::none);
+
+/// Offers a parameter for 3D inputs only.
+void onlyIn3D(Parameter& parameter, const Description& input);
+
+}  // namespace diptych

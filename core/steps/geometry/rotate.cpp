@@ -1,0 +1,76 @@
+#include "core/steps/geometry/geometry.h"
+
+namespace diptych {
+namespace {
+
+Parameter angleParameter(std::string name, std::string help, Adapt adapt) {
+  return {.name = std::move(name),
+          .help = std::move(help),
+          .unit = "°",
+          .initial = "0",
+          .slider = {-180, 180},
+          .limits = {-1e6, 1e6},
+          .adapt = std::move(adapt)};
+}
+
+Affine turnOf(const StepContext& step) {
+  const Arguments& given = step.arguments;
+  if (step.input.dimensions() == 3) {
+    return Affine::rotation(zAxis, given.number("z")) * Affine::rotation(yAxis, given.number("y")) *
+           Affine::rotation(xAxis, given.number("x"));
+  }
+  // Where y runs down the screen, a right-handed turn looks clockwise.
+  const Space space = step.input.grid.space;
+  const bool yRunsUp = space == Space::ground || space == Space::scanner;
+  return Affine::rotation(zAxis, yRunsUp ? given.number("angle") : -given.number("angle"));
+}
+
+/// Holds all of the turned input. Each axis takes the parity of the one that it mostly comes from, so that a small or
+/// a quarter turn does not shift the content by half a cell.
+Vec3 grownSize(const Grid& grid, const Affine& turn) {
+  const Affine toOutput = sourceOfMotion(grid, turn, grid.size).inverse();
+  Vec3 size;
+  for (int axis = 0; axis < 3; ++axis) {
+    int origin = axis;
+    for (int from = 0; from < 3; ++from) {
+      const double share = std::abs(toOutput.axes[from][axis]);
+      size[axis] += share * grid.size[from];
+      if (from != axis && share > std::abs(toOutput.axes[origin][axis]) - 1e-12) origin = from;
+    }
+    size[axis] = std::ceil(size[axis] - 0.01);
+    size[axis] += std::fmod(size[axis] + grid.size[origin], 2);
+  }
+  return size;
+}
+
+void build(StepContext& step) {
+  const Grid& grid = step.input.grid;
+  const Affine turn = turnOf(step);
+  if (step.arguments.is("canvas", "keep")) return moveContent(step, turn);
+  const Vec3 size = grownSize(grid, turn);
+  const Grid grown = windowOf(grid, (sizeOf(grid) - size) * 0.5, size);
+  step.chain.move(sourceOfMotion(grid, turn, grown.size), grown);
+}
+
+}  // namespace
+
+StepType rotateStep() {
+  return {.name = "rotate",
+          .title = "Rotate",
+          .family = "geometry",
+          .help = "Turns the content about its centre",
+          .kinds = movableKinds(),
+          .parameters = {angleParameter("angle", "In 2D: counter-clockwise on screen",
+                                        [](Parameter& angle, const Description& input) {
+                                          angle.offered = input.dimensions() == 2;
+                                        }),
+                         angleParameter("x", "In 3D: right-handed about the world's x axis, first", onlyIn3D),
+                         angleParameter("y", "In 3D: about the y axis, second", onlyIn3D),
+                         angleParameter("z", "In 3D: about the z axis, last", onlyIn3D),
+                         choiceOf("canvas", "Keeps the input's size, or grows to hold the corners", {"keep", "grow"})},
+          .skippable = true,
+          .telling = [](const Description& input) { return Values{{input.dimensions() == 3 ? "z" : "angle", "20"}}; },
+          .build = build};
+}
+
+}  // namespace diptych

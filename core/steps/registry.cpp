@@ -1,0 +1,39 @@
+#include "core/steps/step_type.h"
+
+// Each line names the function, in the step's own file, that declares it. Lists show the steps in this order.
+// clang-format off
+#define DIPTYCH_STEPS(step) \
+  step(hillshadeStep)       \
+  step(slopeStep)           \
+  step(aspectStep)          \
+  step(rotateStep)          \
+  step(cropStep)            \
+  step(blurStep)            \
+  step(normalizeStep)
+// clang-format on
+
+namespace diptych {
+
+#define DIPTYCH_DECLARE(function) StepType function();
+#define DIPTYCH_CALL(function) function(),
+
+DIPTYCH_STEPS(DIPTYCH_DECLARE)
+
+const std::vector<StepType>& stepTypes() {
+  static const std::vector<StepType> all = [] {
+    std::vector<StepType> types{DIPTYCH_STEPS(DIPTYCH_CALL)};
+    for (StepType& type : types) {
+      if (!type.skippable) continue;
+      type.parameters.push_back({.name = "p",
+                                 .help = "The probability that the step is applied",
+                                 .initial = "1",
+                                 .limits = {0, 1},
+                                 .role = Role::probability,
+                                 .advanced = true});
+    }
+    return types;
+  }();
+  return all;
+}
+
+}  // namespace diptych

@@ -1,0 +1,35 @@
+#include "core/steps/terrain/terrain.h"
+
+namespace diptych {
+namespace {
+
+void build(StepContext& step) {
+  using enum kernels::TerrainFormula;
+  constexpr std::array variants{shade, combinedShade, multidirectionalShade, igorShade};
+  kernels::TerrainParameters parameters{.formula = variants[step.arguments.choice<int>("variant")]};
+  setLight(parameters, step.arguments.number("azimuth"), step.arguments.number("altitude"));
+
+  Description output = terrainProduct(step.input, "shade", "", {"gray", Interval{0, 255}});
+  output.encoding = {.type = ValueType::uint8, .hasNodata = true};
+  addGradientProduct(step, output, parameters);
+}
+
+}  // namespace
+
+StepType hillshadeStep() {
+  return {.name = "hillshade",
+          .title = "Hillshade",
+          .family = "terrain",
+          .help = "The ground as a distant light shows it",
+          .kinds = {Kind::elevation},
+          .parameters = {azimuthParameter(), altitudeParameter(), zFactorParameter(),
+                         choiceOf("variant",
+                                  "Combined darkens steep ground; multidirectional has four fixed lights; Igor's is "
+                                  "gentle enough to lie under a map",
+                                  {"regular", "combined", "multidirectional", "igor"}),
+                         gradientParameter(), edgesParameter(), scaleParameter()},
+          .objection = needsOneBand,
+          .build = build};
+}
+
+}  // namespace diptych

@@ -1,0 +1,144 @@
+#include "core/steps/terrain/terrain.h"
+
+namespace diptych {
+namespace {
+
+using kernels::GroundMetric;
+using kernels::TerrainParameters;
+
+/// A gradient turns by the inverse transpose of what an offset turns by.
+GroundMetric gradientMetric(const Affine& cellsToGround) {
+  const Vec3 column = cellsToGround.axes[0], row = cellsToGround.axes[1];
+  const double area = column.x * row.y - row.x * column.y;
+  return {static_cast<float>(row.y / area), static_cast<float>(-column.y / area), static_cast<float>(-row.x / area),
+          static_cast<float>(column.x / area)};
+}
+
+}  // namespace
+
+Parameter azimuthParameter() {
+  return {.name = "azimuth",
+          .help = "Where the light comes from, clockwise from north",
+          .unit = "°",
+          .initial = "315",
+          .slider = {0, 360},
+          .limits = {-720, 720},
+          .role = Role::azimuth};
+}
+
+Parameter altitudeParameter() {
+  return {.name = "altitude",
+          .help = "The light's height above the horizon",
+          .unit = "°",
+          .initial = "45",
+          .slider = {0, 90},
+          .limits = {0, 90},
+          .role = Role::altitude};
+}
+
+Parameter gradientParameter() {
+  return choiceOf("gradient", "Horn's eight neighbours suit rough ground, Zevenbergen and Thorne's four smooth ground",
+                  {"horn", "zevenbergen-thorne"}, true);
+}
+
+Parameter edgesParameter() {
+  return choiceOf("edges", "Whether cells at the border and beside nodata get a value", {"compute", "nodata"}, true);
+}
+
+Parameter zFactorParameter() {
+  return {.name = "z-factor",
+          .help = "Multiplies the heights",
+          .initial = "1",
+          .slider = {0.1, 10},
+          .limits = {-1e9, 1e9},
+          .logarithmic = true};
+}
+
+Parameter scaleParameter() {
+  return {.name = "scale",
+          .help = "Height units per unit of the grid, in place of what the CRS says",
+          .slider = {0.1, 111120},
+          .limits = {1e-9, 1e9},
+          .logarithmic = true,
+          .advanced = true};
+}
+
+std::string needsOneBand(const Description& input) {
+  if (input.channels == 1 && input.dimensions() == 2) return {};
+  return "it needs one band of heights in 2D, but gets " + toText(input.channels) + " in " +
+         toText(input.dimensions()) + "D; `channels pick=0` chooses a band.";
+}
+
+Description terrainProduct(const Description& input, std::string quantity, std::string unit, DisplayHint display) {
+  Description output = input;
+  output.encoding = {.hasNodata = true, .nodata = -9999};
+  output.quantity = std::move(quantity);
+  output.unit = std::move(unit);
+  output.metresPerValue.reset();
+  output.display = std::move(display);
+  return output;
+}
+
+Ground::Ground(StepContext& step) : grid_(step.input.grid), heightScale_(step.arguments.number("z-factor")) {
+  const Description& input = step.input;
+  if (step.arguments.has("scale")) {
+    scale_ = step.arguments.number("scale");
+  } else {
+    heightScale_ *= input.metresPerValue.value_or(grid_.crs.geographic ? 1 : grid_.crs.unit);
+  }
+  if (!input.quantity.empty() && input.quantity != "height") {
+    step.warn("it takes its input for heights, but that is " + input.quantity + ".");
+  }
+}
+
+Affine Ground::metricOfRow(double row) const {
+  // A picture that is taken for heights has north at its top.
+  const Affine northUp = Affine::scaling({1, grid_.space == Space::pixels ? -1. : 1., 1});
+  if (scale_) return northUp * Affine::scaling({*scale_, *scale_, 1}) * Affine{.axes = grid_.indexToWorld.axes};
+  return northUp * grid_.metricAt({grid_.centreIndex().x, row, 0});
+}
+
+void setLight(TerrainParameters& parameters, double azimuthDegrees, double altitudeDegrees) {
+  parameters.sinAzimuth = std::sin(azimuthDegrees * radiansPerDegree);
+  parameters.cosAzimuth = std::cos(azimuthDegrees * radiansPerDegree);
+  parameters.sinAltitude = std::sin(altitudeDegrees * radiansPerDegree);
+  parameters.cosAltitude = std::cos(altitudeDegrees * radiansPerDegree);
+}
+
+Pass neighbourhoodPass(const Description& output, TerrainParameters parameters, const std::optional<Ground>& ground) {
+  parameters.width = output.grid.size[0];
+  parameters.height = output.grid.size[1];
+  if (ground) parameters.metric = gradientMetric(ground->metricOfRow(0));
+
+  Pass pass{.description = output, .encoding = isShade(parameters.formula) ? output.encoding : Encoding{}};
+  // Four more columns rather than one keep rows aligned for a GPU's wide loads.
+  pass.needs = around(4, 1, 0);
+  pass.run = eachLayer([parameters, ground](Stream& stream, const kernels::View& heights, const kernels::View& result) {
+    TerrainParameters given = parameters;
+    given.heightScale = heights.codec.scale * (ground ? ground->heightScale() : 1);
+    if (ground && ground->variesByRow()) {
+      std::vector<GroundMetric> rows(result.box.size(1));
+      for (int i = 0; i < result.box.size(1); ++i)
+        rows[i] = gradientMetric(ground->metricOfRow(result.box.begin[1] + i));
+      given.rowMetrics = stream.send(rows);
+    }
+    kernels::terrainNeighbourhood(stream, heights, result, given);
+  });
+  return pass;
+}
+
+void addNeighbourhood(StepContext& step, const Description& output, TerrainParameters parameters) {
+  parameters.computeEdges = step.arguments.is("edges", "compute");
+  step.chain.append(neighbourhoodPass(output, parameters, std::nullopt));
+}
+
+void addGradientProduct(StepContext& step, const Description& output, TerrainParameters parameters) {
+  parameters.computeEdges = step.arguments.is("edges", "compute");
+  if (parameters.formula == kernels::TerrainFormula::curvature || !step.arguments.is("gradient", "horn")) {
+    parameters.cornerWeight = 0;
+    parameters.sideWeight = 0.5;
+  }
+  step.chain.append(neighbourhoodPass(output, parameters, Ground(step)));
+}
+
+}  // namespace diptych
