@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/engine/engine.h"
+#include "core/engine/inspect.h"
+#include "tests/support/devices.h"
+
+namespace diptych::test {
+
+/// Values with their description, nodata as NaN.
+struct Result {
+  Description description;
+  std::vector<float> values;
+
+  explicit Result(const Dataset& dataset);
+  float at(std::int64_t x, std::int64_t y, std::int64_t z = 0, int channel = 0) const;
+  std::array<std::int64_t, 3> size() const { return description.grid.size; }
+};
+
+/// From words such as "blur sigma=2 slope".
+Recipe recipeOf(const std::string& words, const Sampling& sampling = {}, std::uint64_t seed = 0);
+
+/// North up, with cells of these lengths in metres.
+Description terrain(std::int64_t width, std::int64_t height, double cellWidth = 10, double cellHeight = 10);
+Description picture(std::int64_t width, std::int64_t height, int channels = 1, ValueType type = ValueType::float32);
+Description volume(std::array<std::int64_t, 3> size, Vec3 spacing = {1, 1, 1});
+
+/// Stores `valueAt(world position)` in every channel, in the description's type.
+Dataset filled(const Description& description, const std::function<double(Vec3)>& valueAt);
+Dataset withValues(const Description& description, const std::vector<double>& values);
+Dataset noisy(const Description& description, double low = 0, double high = 200);
+
+/// The same values behind a source that is read in small blocks, as a tiled file is. `onRead` sees each request.
+Dataset tiled(const Dataset& dataset, std::function<void(const Region&)> onRead = {});
+
+/// The message of the `Error` that some work throws, or nothing.
+std::string errorOf(const std::function<void()>& work);
+
+/// Runs recipes on each device.
+class StepTest : public OnEachDevice {
+ protected:
+  static Result run(const Dataset& input, const Recipe& recipe, EngineOptions options = {});
+  static Result run(const Dataset& input, const std::string& words) { return run(input, recipeOf(words)); }
+  static std::string refusal(const Dataset& input, const std::string& words);
+  /// Expects the same bits for pages of several sizes as for one page, and nearly the same values as on the CPU.
+  static void expectPageless(const Dataset& input, const Recipe& recipe, double deviceTolerance);
+};
+
+}  // namespace diptych::test

@@ -1,0 +1,121 @@
+#include "kernels/warp/warp.h"
+
+#include "tests/kernels/arrays.h"
+
+namespace diptych::kernels {
+namespace {
+
+using test::DeviceArray;
+using WarpKernel = test::OnEachDevice;
+ON_EACH_DEVICE(WarpKernel);
+
+constexpr double fill = 17;
+
+IndexMap slanted(int dimensions) {
+  IndexMap map{{{{0.83, -0.41, 0.2}, {0.37, 1.09, -0.3}, {-0.11, 0.13, 0.7}}}, {-4.217, -9.733, 0.379}};
+  if (dimensions == 2) {
+    map.linear[2] = {0, 0, 1};
+    map.shift[2] = 0;
+  }
+  for (int i = 0; i < 9; ++i) map.narrow[i / 3][i % 3] = map.linear[i / 3][i % 3];
+  return map;
+}
+
+/// Walks back into the grid one fold at a time, as the borders are defined.
+int folded(int index, int size, Border border) {
+  while (index < 0 || index >= size) {
+    const bool low = index < 0;
+    if (border == Border::constant) return -1;
+    if (border == Border::nearest || size == 1) return low ? 0 : size - 1;
+    if (border == Border::wrap) index += low ? size : -size;
+    if (border == Border::reflect) index = low ? -1 - index : 2 * size - 1 - index;
+    if (border == Border::mirror) index = low ? -index : 2 * size - 2 - index;
+  }
+  return index;
+}
+
+double weightAt(double offset, Interpolation interpolation) {
+  const double d = std::abs(offset);
+  if (interpolation == Interpolation::nearest) return offset >= -0.5 && offset < 0.5 ? 1 : 0;
+  if (interpolation == Interpolation::linear) return std::max(1 - d, 0.);
+  return d < 1 ? 1.5 * d * d * d - 2.5 * d * d + 1 : d < 2 ? -0.5 * d * d * d + 2.5 * d * d - 4 * d + 2 : 0;
+}
+
+double reference(const Sampler& sampler, const IndexMap& map, Int3 cell, int channel) {
+  std::array<std::vector<std::pair<int, double>>, 3> taps;
+  for (int axis = 0; axis < 3; ++axis) {
+    const Double3& row = map.linear[axis];
+    const double position = map.shift[axis] + row[0] * cell[0] + row[1] * cell[1] + row[2] * cell[2];
+    for (int index = std::floor(position) - 1; index <= position + 2; ++index) {
+      const double weight = weightAt(position - index, sampler.interpolation);
+      if (weight != 0) taps[axis].emplace_back(folded(index, sampler.size[axis], sampler.border), weight);
+    }
+  }
+  double sum = 0;
+  for (const auto& [z, wz] : taps[2]) {
+    for (const auto& [y, wy] : taps[1]) {
+      for (const auto& [x, wx] : taps[0]) {
+        sum += wx * wy * wz *
+               (x < 0 || y < 0 || z < 0 ? fill : sampler.source.load(sampler.source.offset(x, y, z) + channel));
+      }
+    }
+  }
+  return sum;
+}
+
+template <class T>
+void expectReference(Device device, ValueType type, int dimensions, int channels) {
+  const Box from{.end = {23, 19, dimensions == 3 ? 7 : 1}};
+  const Box to{{3, 5, dimensions == 3 ? 1 : 0}, {41, 35, dimensions == 3 ? 6 : 1}};
+  std::vector<T> values = test::randomValues<T>(from.cells() * channels, 0, 100);
+  Stream stream(device);
+  const DeviceArray<T> source(stream, values, from, channels, {type});
+  for (int mode = 0; mode < 15; ++mode) {
+    const auto output = DeviceArray<float>::poisoned(stream, to, channels);
+    WarpTask task{{.dimensions = dimensions,
+                   .channels = channels,
+                   .sampler = {source.view(), from.end, static_cast<Interpolation>(mode % 3),
+                               static_cast<Border>(mode / 3), fill},
+                   .output = output.view(),
+                   .map = slanted(dimensions)}};
+    warp(stream, {&task, 1});
+
+    task.sampler.source = View::dense(values.data(), from, channels, {type});
+    std::vector<float> expected(to.cells() * channels);
+    for (int i = 0; i < std::ssize(expected); ++i) {
+      const int n = i / channels;
+      const Int3 cell{to.begin[0] + n % to.size(0), to.begin[1] + n / to.size(0) % to.size(1),
+                      to.begin[2] + n / to.size(0) / to.size(1)};
+      expected[i] = reference(task.sampler, task.map, cell, i % channels);
+    }
+    EXPECT_LT(test::largestDifference(output.floats(), expected), 2e-3) << dimensions << "D, mode " << mode;
+  }
+}
+
+TEST_P(WarpKernel, FollowsTheDefinitionOfEveryInterpolationAndBorder) {
+  expectReference<float>(device(), ValueType::float32, 2, 1);
+  expectReference<std::uint8_t>(device(), ValueType::uint8, 2, 3);
+  expectReference<std::uint16_t>(device(), ValueType::uint16, 2, 4);
+  expectReference<std::int16_t>(device(), ValueType::int16, 3, 1);
+  expectReference<double>(device(), ValueType::float64, 3, 1);
+}
+
+TEST_P(WarpKernel, GivesEachTaskOfALaunchItsOwnMapAndOperations) {
+  Stream stream(device());
+  const Box row{.end = {4, 1, 1}};
+  const DeviceArray<float> source(stream, {1, 2, 3, 4}, row);
+  const std::array outputs{DeviceArray<float>::poisoned(stream, row),
+                           DeviceArray<float>::poisoned(stream, {.end = {2, 1, 1}})};
+  std::vector<WarpTask> tasks(2, {{.sampler = {source.view(), row.end}}});
+  tasks[0].output = outputs[0].view();
+  tasks[0].ops = {{.factor = {10}}, {.shift = {1}, .high = 35}};
+  tasks[1].output = outputs[1].view();
+  tasks[1].map.shift = {1.5, 0, 0};
+  tasks[1].ops = {{.pivot = {2}}};
+  warp(stream, tasks);
+  EXPECT_EQ(outputs[0].floats(), (std::vector<float>{11, 21, 31, 35}));
+  EXPECT_EQ(outputs[1].floats(), (std::vector<float>{0.5, 1.5}));
+}
+
+}  // namespace
+}  // namespace diptych::kernels
