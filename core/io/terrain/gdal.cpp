@@ -3,6 +3,7 @@
 #include <cpl_http.h>
 #include <gdal_frmts.h>
 #include <ogr_srs_api.h>
+#include <tiffio.h>
 
 #include <algorithm>
 #include <mutex>
@@ -42,6 +43,10 @@ void startGdal() {
   static std::once_flag started;
   std::call_once(started, [] {
     CPLSetErrorHandler([](CPLErr, CPLErrorNum, const char*) {});  // Failures become exceptions instead.
+    // A full disk is reported to libtiff's own handler, which would print it and tell nobody.
+    TIFFSetErrorHandler([](const char*, const char* format, va_list values) {
+      CPLErrorV(CE_Failure, CPLE_FileIO, format, values);
+    });
     GDALRegister_GTiff();
     GDALRegister_COG();
     GDALRegister_VRT();

@@ -158,13 +158,14 @@ bool GdalRaster::isCheaperShrunk(std::int64_t factor) const {
 std::vector<std::filesystem::path> GdalRaster::files() const {
   std::vector<std::filesystem::path> files;
   listFiles(Lease(*this).get(), files);
+  if (driver_ == "VRT") check(CE_None);  // GDAL names a missing source only the first time that it looks.
   return files;
 }
 
 void GdalRaster::check(CPLErr status) const {
   if (status == CE_None && CPLGetLastErrorType() != CE_Failure) return;
-  if (driver_ == "VRT") throw fileError(path_, "has a source that cannot be read: " + gdalCause() + ".");
-  throw cutShortError(path_, gdalCause());
+  if (driver_ != "VRT") throw cutShortError(path_, gdalCause());
+  throw fileError(path_, "has a source that cannot be read: " + gdalCause() + ".");
 }
 
 void GdalRaster::read(const Region& region, std::int64_t shrink, std::byte* values, const std::stop_token& stop) const {

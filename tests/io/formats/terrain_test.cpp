@@ -299,7 +299,7 @@ TEST(TerrainSample, IsAMountainRangeThatSaysItIsSynthetic) {
   EXPECT_TRUE(sample.description.metadata.contains("synthetic"));
   EXPECT_FALSE(sample.description.grid.crs.geographic);
   const Values heights = valuesOf(sample);
-  EXPECT_THAT(heights, testing::Each(testing::AllOf(testing::Gt(0), testing::Lt(5000))));
+  EXPECT_TRUE(std::ranges::all_of(heights, [](double metres) { return metres > 0 && metres < 5000; }));
   EXPECT_GT(std::ranges::max(heights) - std::ranges::min(heights), 1000);
   EXPECT_THAT(errorReading("sample:terain"), HasSubstr("sample:terrain"));
 }

@@ -1,0 +1,146 @@
+#include "app/arguments/chains.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "core/recipe/json.h"
+#include "core/recipe/presets.h"
+#include "core/recipe/words.h"
+
+namespace diptych {
+namespace {
+
+using Words = std::vector<CommandLine::Word>;
+
+bool givesSteps(const CommandLine::Word& word) {
+  return word.option.empty() || word.option == "--recipe" || word.option == "--preset";
+}
+
+/// The words before each `-o`, and last those after the final one.
+std::vector<Words> splitAtOutputs(const CommandLine& line) {
+  std::vector<Words> chains(1);
+  for (const CommandLine::Word& word : line.words()) {
+    if (word.option == "-o") {
+      chains.emplace_back();
+    } else {
+      chains.back().push_back(word);
+    }
+  }
+  return chains;
+}
+
+Recipe stepsOf(const Words& words) {
+  Recipe recipe;
+  std::vector<std::string> typed;
+  const auto takeTyped = [&] {
+    std::ranges::move(parseSteps(typed), std::back_inserter(recipe.steps));
+    typed.clear();
+  };
+  for (const CommandLine::Word& word : words) {
+    if (word.option.empty()) {
+      typed.push_back(word.value);
+    } else if (givesSteps(word)) {
+      takeTyped();
+      // It brings its seed and sampling too.
+      Recipe stored = word.option == "--recipe" ? loadRecipe(word.value) : findPreset(word.value).recipe;
+      stored.steps.insert(stored.steps.begin(), recipe.steps.begin(), recipe.steps.end());
+      recipe = std::move(stored);
+    }
+  }
+  takeTyped();
+  return recipe;
+}
+
+void overrideFrom(const CommandLine& line, Recipe& recipe) {
+  constexpr std::uint64_t largest = std::numeric_limits<std::uint64_t>::max();
+  recipe.seed = line.whole("--seed", 0, largest).value_or(recipe.seed);
+  recipe.sample = line.whole("--sample", 0, largest).value_or(recipe.sample);
+  recipe.key = line.text("--key", recipe.key);
+
+  Sampling& sampling = recipe.sampling;
+  if (line.has("--interpolation")) sampling.interpolation = parseInterpolation(line.choice("--interpolation"));
+  if (line.has("--border")) sampling.border = parseBorder(line.choice("--border"));
+  if (line.has("--fill")) sampling.fill = line.number("--fill");
+  if (line.has("--label-interpolation")) {
+    sampling.labelInterpolation = parseLabelInterpolation(line.choice("--label-interpolation"));
+  }
+  if (const std::optional<double> fill = line.number("--label-fill")) {
+    if (*fill != std::round(*fill) || std::abs(*fill) > 1 << 24) {
+      throw usageError("--label-fill takes a whole number, not '" + line.text("--label-fill") + "'.");
+    }
+    sampling.labelFill = static_cast<std::int32_t>(*fill);
+  }
+}
+
+bool hasStepFor(const Recipe& recipe, const std::string& setting) {
+  for (std::size_t i = 0; i < recipe.steps.size(); ++i) {
+    if (setting.starts_with(stepId(recipe, i) + ".")) return true;
+  }
+  return false;
+}
+
+/// A setting changes the chain in which it stands if that has such a step, and else every chain that has.
+void applySettings(const Words& words, Output* own, std::vector<Output>& outputs) {
+  for (const auto& [option, setting] : words) {
+    if (option != "--set") continue;
+    const auto takesIt = [&](const Output& output) { return hasStepFor(output.recipe, setting); };
+    if ((own && takesIt(*own)) || std::ranges::none_of(outputs, takesIt)) {
+      applySetting((own ? *own : outputs.back()).recipe, setting);
+      continue;
+    }
+    for (Output& output : outputs) {
+      if (takesIt(output)) applySetting(output.recipe, setting);
+    }
+  }
+}
+
+void attachExtras(const Words& words, Output& output) {
+  for (const auto& [option, value] : words) {
+    std::filesystem::path* path = option == "--labels-out"         ? &output.labelsPath
+                                  : option == "--displacement-out" ? &output.displacementPath
+                                  : option == "--record"           ? &output.recordPath
+                                                                   : nullptr;
+    if (path && !path->empty()) throw usageError(option + " is given twice for one output. Put each after its own -o.");
+    if (path) *path = value;
+    if (option == "--type") output.type = parseValueType(value);
+  }
+}
+
+}  // namespace
+
+std::vector<Output> outputsFrom(const CommandLine& line) {
+  const std::vector<std::string> paths = line.all("-o");
+  if (paths.empty()) throw usageError("there is no output. End the steps with -o FILE.");
+  const std::vector<Words> chains = splitAtOutputs(line);
+  const auto late = std::ranges::find_if(
+      chains.back(), [&](const auto& word) { return paths.size() > 1 ? givesSteps(word) : word.option.empty(); });
+  if (late != chains.back().end()) {
+    throw usageError("'" + late->value + "' comes after the last -o. Put steps before the output that they make.");
+  }
+
+  std::vector<Output> outputs(paths.size());
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    outputs[i].path = paths[i];
+    outputs[i].recipe = stepsOf(paths.size() == 1 ? line.words() : chains[i]);
+    overrideFrom(line, outputs[i].recipe);
+    // One --type is for all outputs; several go with their own, as the extra outputs do.
+    if (line.all("--type").size() == 1) outputs[i].type = parseValueType(line.text("--type"));
+  }
+  for (std::size_t i = 0; i < chains.size(); ++i) {
+    applySettings(chains[i], i < outputs.size() ? &outputs[i] : nullptr, outputs);
+    attachExtras(chains[i], outputs[i == 0 ? 0 : i - 1]);
+  }
+  return outputs;
+}
+
+Recipe recipeFrom(const CommandLine& line) {
+  Recipe recipe = stepsOf(line.words());
+  overrideFrom(line, recipe);
+  for (const std::string& setting : line.all("--set")) applySetting(recipe, setting);
+  return recipe;
+}
+
+bool hasSteps(const CommandLine& line) { return std::ranges::any_of(line.words(), givesSteps); }
+
+}  // namespace diptych

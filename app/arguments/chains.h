@@ -1,0 +1,17 @@
+#pragma once
+
+#include "app/arguments/command_line.h"
+#include "core/engine/export.h"
+
+// The steps of a command line whose input has been taken from it.
+namespace diptych {
+
+/// One output for each `-o`, with the steps before it.
+std::vector<Output> outputsFrom(const CommandLine& line);
+
+/// All the steps as one recipe, for commands without `-o`.
+Recipe recipeFrom(const CommandLine& line);
+
+bool hasSteps(const CommandLine& line);
+
+}  // namespace diptych

@@ -1,0 +1,61 @@
+#include "app/arguments/options.h"
+
+#include <algorithm>
+
+#include "core/data/text.h"
+
+namespace diptych {
+
+bool Option::appliesTo(const std::string& command) const {
+  return commands.empty() || std::ranges::count(split(commands, " "), command) > 0;
+}
+
+const std::vector<Option>& options() {
+  static const std::string writing = "apply batch";
+  static const std::string stepping = writing + " view";
+  static const std::string reading = stepping + " gallery info";
+  static const std::vector<Option> all{
+      {"-o", "FILE", "apply gallery", "The output; its extension picks the format."},
+      {"--recipe", "FILE", stepping, "Stands for the steps in a recipe file."},
+      {"--preset", "NAME", stepping, "Stands for the steps of a preset; `diptych ops` lists them."},
+      {"--set", "STEP.KEY=VALUE", stepping, "Changes one value of a recipe or preset."},
+      {"--seed", "N", stepping + " gallery", "Chooses the random draws (0)."},
+      {"--sample", "K", "apply view", "Which of the seed's samples (0)."},
+      {"--key", "TEXT", "apply view", "Also chooses the draws; a batch uses the input's relative name."},
+      {"--interpolation", "nearest|linear|cubic", stepping, "How geometric steps sample (linear)."},
+      {"--border", "constant|nearest|reflect|mirror|wrap", stepping, "What lies beyond the input (constant)."},
+      {"--fill", "V", stepping, "The constant: 0 for pictures, the minimum for volumes, nodata for elevation."},
+      {"--labels", "FILE", "apply view gallery", "A label map that moves with the input."},
+      {"--label-interpolation", "nearest|vote", stepping, "How labels are sampled (nearest)."},
+      {"--label-fill", "N", stepping, "The label beyond the input (0)."},
+
+      {"--kind", "picture|volume|labels|elevation", reading, "Overrides what the input is taken for."},
+      {"--crs", "CRS", reading, "Supplies or overrides the CRS: EPSG:4326, WKT or a PROJ string."},
+      {"--nodata", "V", reading, "Supplies or overrides the stored value that means no data."},
+      {"--layout", "hwc|chw", reading, "Whether channels come last or first in .npy (hwc)."},
+
+      {"--type", "uint8|uint16|int16|float32", writing, "The output's type; integers round and saturate."},
+      {"--co", "NAME=VALUE", writing, "A GDAL creation option; may be repeated."},
+      {"--labels-out", "FILE", "apply", "Writes the labels after the steps."},
+      {"--displacement-out", "FILE", "apply", "Writes the geometric steps as an ITK displacement field."},
+      {"--record", "FILE", "apply", "Writes the recipe with every draw filled in."},
+      {"--overwrite", "", stepping + " gallery", "Replaces outputs that exist. An input is never replaced."},
+
+      {"--compare", "wipe|side|difference", "view", "How before and after are shown."},
+      {"--screenshot", "PNG", "view", "Saves the window once the result is final, and exits."},
+      {"--range", "", "info", "Measures the values even of a large input."},
+      {"--json", "", "info ops devices", "Prints JSON."},
+      {"--markdown", "", "ops", "Prints the reference page."},
+
+      {"--device", "auto|cpu|cuda:N", reading, "Where to compute; auto takes the best GPU, else the CPU."},
+      {"--memory", "SIZE", reading, "The budget for data on the host and on the device, such as 64M or 8G."},
+      {"--threads", "N", reading, "How many CPU threads to use."},
+      {"--timings", "", writing, "Prints the time spent reading, moving, computing and writing."},
+      {"--quiet", "", "", "Shows no progress bar."},
+      {"--help", "", "", "Prints this help."},
+      {"--version", "", "", "Prints the versions of Diptych and its main libraries."},
+  };
+  return all;
+}
+
+}  // namespace diptych

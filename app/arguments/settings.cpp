@@ -1,0 +1,47 @@
+#include "app/arguments/settings.h"
+
+#include <cmath>
+
+#include "core/data/text.h"
+
+namespace diptych {
+namespace {
+
+Layout layoutFrom(const CommandLine& line) {
+  return line.choice("--layout") == "chw" ? Layout::channelsFirst : Layout::channelsLast;
+}
+
+}  // namespace
+
+std::size_t memoryFrom(const CommandLine& line) {
+  if (!line.has("--memory")) return 0;
+  std::string size = lowercase(line.text("--memory"));
+  if (size.ends_with('b')) size.resize(size.size() - (size.ends_with("ib") ? 2 : 1));
+  const std::size_t prefix = size.empty() ? std::string::npos : std::string_view("kmgt").find(size.back());
+  if (prefix != std::string::npos) size.pop_back();
+  const double bytes = toNumber(size).value_or(0) * (prefix == std::string::npos ? 1 : std::pow(1024, prefix + 1));
+  if (!(bytes >= 0x1p16 && bytes <= 0x1p50)) {
+    throw usageError("--memory takes a size from 64K up, such as 64M or 8G, not '" + line.text("--memory") + "'.");
+  }
+  return static_cast<std::size_t>(bytes);
+}
+
+int threadsFrom(const CommandLine& line) { return static_cast<int>(line.whole("--threads", 1, 4096).value_or(0)); }
+
+OpenOptions openOptionsFrom(const CommandLine& line) {
+  OpenOptions options{.crs = line.text("--crs"), .nodata = line.number("--nodata"), .memoryBytes = memoryFrom(line)};
+  if (line.has("--kind")) options.kind = parseKind(line.choice("--kind"));
+  options.layout = layoutFrom(line);
+  return options;
+}
+
+WriteOptions writeOptionsFrom(const CommandLine& line) {
+  WriteOptions options{.overwrite = line.has("--overwrite"),
+                       .creationOptions = line.all("--co"),
+                       .layout = layoutFrom(line),
+                       .memoryBytes = memoryFrom(line)};
+  for (const std::string& recipe : line.all("--recipe")) options.protectedFiles.emplace_back(recipe);
+  return options;
+}
+
+}  // namespace diptych

@@ -1,0 +1,38 @@
+#include <iostream>
+
+#include "app/arguments/chains.h"
+#include "app/arguments/settings.h"
+#include "app/commands/commands.h"
+#include "app/commands/console.h"
+#include "core/data/text.h"
+#include "core/engine/engine.h"
+
+namespace diptych {
+
+int runApply(CommandLine& line) {
+  const auto start = std::chrono::steady_clock::now();
+  const std::string input = line.takeFirst("the input");
+  const std::vector<Output> outputs = outputsFrom(line);
+  const WriteOptions writing = writeOptionsFrom(line);
+  for (const Output& output : outputs) checkFormat(output.path);
+
+  const std::stop_token stop = interruption();
+  const Inputs inputs = openInputs(input, line.text("--labels"), openOptionsFrom(line));
+  printWarnings(inputs.image.warnings);
+  if (inputs.labels) printWarnings(inputs.labels->warnings);
+
+  Engine engine({.device = findDevice(line.text("--device", "auto")), .memoryBytes = memoryFrom(line)});
+  ProgressBar bar(line.has("--quiet"));
+  const ExportReport report =
+      exportOutputs(engine, inputs, outputs, writing, {.stop = stop, .progress = [&](double done) { bar.show(done); }});
+  bar.clear();
+
+  printWarnings(report.warnings);
+  for (const Finding& finding : report.findings) {
+    std::cout << finding.parameter << " = " << toText(finding.value, 6) << " " << finding.unit << "\n";
+  }
+  if (line.has("--timings")) printTimings(engine.timings(), start);
+  return 0;
+}
+
+}  // namespace diptych

@@ -1,0 +1,21 @@
+#include "app/commands/commands.h"
+
+namespace diptych {
+
+const std::vector<Command>& commands() {
+  static const std::vector<Command> all{
+      {"view", "INPUT [STEP...]", "open the window with these steps",
+       "  diptych view sample:terrain hillshade azimuth=270 --compare side\n", nullptr},
+      {"apply", "INPUT [STEP...] -o OUTPUT [STEP... -o OUTPUT]...", "run steps and write the results",
+       "Each -o ends a chain, and the next chain starts from the input again. With no step, the input is converted.\n"
+       "--labels-out, --displacement-out and --record belong to the nearest -o before them.\n\n"
+       "  diptych apply dem.tif slope -o slope.tif hillshade azimuth=270 -o shade.tif\n",
+       runApply},
+      {"info", "INPUT", "kind, size, spacing, type, range, georeferencing", "  diptych info dem.tif --json\n", runInfo},
+      {"ops", "[NAME]", "the steps and presets, or one of them in full", "  diptych ops hillshade\n", runOps},
+      {"devices", "", "the CPU and the GPUs", "  diptych devices --json\n", runDevices},
+  };
+  return all;
+}
+
+}  // namespace diptych

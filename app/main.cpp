@@ -1,0 +1,71 @@
+#include <algorithm>
+#include <csignal>
+#include <filesystem>
+#include <iostream>
+
+#include "app/arguments/settings.h"
+#include "app/commands/commands.h"
+#include "app/commands/console.h"
+#include "core/data/text.h"
+#include "kernels/runtime/parallel.h"
+
+namespace diptych {
+namespace {
+
+/// Null if the word names a file to open in the window instead.
+const Command* findCommand(const std::string& word) {
+  std::vector<std::string> names;
+  for (const Command& command : commands()) {
+    if (command.name == word) return &command;
+    names.push_back(command.name);
+  }
+  std::error_code ignored;
+  if (word.find_first_of("./:") != std::string::npos || std::filesystem::exists(word, ignored)) return nullptr;
+  const std::string hint = suggestion(word, names);
+  throw usageError("'" + word + "' is neither a command nor a file." + (hint.empty() ? " See diptych --help." : hint));
+}
+
+int run(const std::vector<std::string>& words) {
+  CommandLine line(words);
+  const bool helpAsWord = line.has("") && line.plainWords().front() == "help";
+  if (helpAsWord) line.takeFirst("the command");
+  const Command* command = line.has("") ? findCommand(line.plainWords().front()) : nullptr;
+  if (line.has("--version")) {
+    printVersion();
+    return 0;
+  }
+  if (helpAsWord || line.has("--help")) {
+    printHelp(command);
+    return 0;
+  }
+  if (!command || !command->run) startWindow(words);
+
+  line.takeFirst("the command");
+  line.requireOptionsOf(command->name);
+  const int threads = threadsFrom(line);
+  const std::shared_ptr<void> limit = threads > 0 ? limitCpuThreads(threads) : nullptr;
+  return command->run(line);
+}
+
+int exitStatusOf(ErrorCode code) { return code == ErrorCode::usage ? 2 : code == ErrorCode::cancelled ? 130 : 1; }
+
+}  // namespace
+}  // namespace diptych
+
+int main(int count, char** arguments) {
+  using namespace diptych;
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error like a full disk, and is cleaned up after.
+  try {
+    const int status = run({arguments + 1, arguments + count});
+    if (!std::cout.flush()) throw Error(ErrorCode::file, "the standard output cannot be written.");
+    return status;
+  } catch (const Error& error) {
+    printError(error.code() == ErrorCode::cancelled ? "interrupted; no unfinished file was kept." : error.what());
+    return exitStatusOf(error.code());
+  } catch (const std::bad_alloc&) {
+    printError("out of memory. Pass a smaller --memory.");
+  } catch (const std::exception& failure) {
+    printError(failure.what());
+  }
+  return 1;
+}
