@@ -32,7 +32,8 @@ CommandLine::CommandLine(const std::vector<std::string>& words) {
       words_.push_back({"", *word});
     } else {
       const std::size_t equals = word->find('=');
-      const Option& option = findOption(word->substr(0, equals));
+      const std::string name = word->substr(0, equals);
+      const Option& option = findOption(name);
       const bool attached = equals != std::string::npos;
       if (option.value.empty() && attached) throw usageError(option.name + " takes no value.");
       const bool follows = !option.value.empty() && !attached;
@@ -95,7 +96,8 @@ std::optional<double> CommandLine::number(const std::string& option) const {
   return value;
 }
 
-std::optional<std::uint64_t> CommandLine::whole(const std::string& option, std::uint64_t low, std::uint64_t high) const {
+std::optional<std::uint64_t> CommandLine::whole(const std::string& option, std::uint64_t low,
+                                                std::uint64_t high) const {
   if (!has(option)) return std::nullopt;
   const std::string word = text(option);
   std::uint64_t value = 0;

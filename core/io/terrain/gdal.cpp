@@ -14,6 +14,9 @@
 namespace diptych {
 namespace {
 
+/// GDAL sometimes clears its own record of a failure on the way out.
+thread_local std::string lastFailure;
+
 CPLHTTPResult* refuseToFetch(const char* /*url*/, CSLConstList /*options*/, GDALProgressFunc /*progress*/,
                              void* /*progressData*/, CPLHTTPFetchWriteFunc /*write*/, void* /*writeData*/,
                              void* /*userData*/) {
@@ -42,11 +45,13 @@ void confineToLocalFiles() {
 void startGdal() {
   static std::once_flag started;
   std::call_once(started, [] {
-    CPLSetErrorHandler([](CPLErr, CPLErrorNum, const char*) {});  // Failures become exceptions instead.
-    // A full disk is reported to libtiff's own handler, which would print it and tell nobody.
-    TIFFSetErrorHandler([](const char*, const char* format, va_list values) {
-      CPLErrorV(CE_Failure, CPLE_FileIO, format, values);
+    // Nothing is printed: failures become exceptions.
+    CPLSetErrorHandler([](CPLErr level, CPLErrorNum, const char* message) {
+      if (level == CE_Failure) lastFailure = message;
     });
+    // A full disk is reported to libtiff's own handler, which would print it and tell nobody.
+    TIFFSetErrorHandler(
+        [](const char*, const char* format, va_list values) { CPLErrorV(CE_Failure, CPLE_FileIO, format, values); });
     GDALRegister_GTiff();
     GDALRegister_COG();
     GDALRegister_VRT();
@@ -74,7 +79,7 @@ GdalDataset openWithGdal(const std::string& name) {
 }
 
 std::string gdalCause() {
-  std::string cause = split(trimmed(CPLGetLastErrorMsg()), "\n").front();
+  std::string cause = split(trimmed(*CPLGetLastErrorMsg() ? CPLGetLastErrorMsg() : lastFailure), "\n").front();
   if (cause.ends_with('.')) cause.pop_back();
   return cause;
 }

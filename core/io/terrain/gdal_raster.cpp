@@ -69,7 +69,7 @@ class GdalRaster::Lease {
       raster.idle_.pop_back();
     }
     if (!dataset_) dataset_ = openWithGdal(raster.name_);
-    if (!dataset_ && !gdalCause().empty()) throw cutShortError(raster.path_, gdalCause());
+    if (!dataset_ && CPLGetLastErrorType() == CE_Failure) throw cutShortError(raster.path_, gdalCause());
     if (!dataset_) throw fileError(raster.path_, "is in no format that can be read, or is cut short.");
     CPLErrorReset();
   }
@@ -158,7 +158,6 @@ bool GdalRaster::isCheaperShrunk(std::int64_t factor) const {
 std::vector<std::filesystem::path> GdalRaster::files() const {
   std::vector<std::filesystem::path> files;
   listFiles(Lease(*this).get(), files);
-  if (driver_ == "VRT") check(CE_None);  // GDAL names a missing source only the first time that it looks.
   return files;
 }
 
