@@ -3,7 +3,6 @@
 #include <cpl_http.h>
 #include <gdal_frmts.h>
 #include <ogr_srs_api.h>
-#include <tiffio.h>
 
 #include <algorithm>
 #include <mutex>

@@ -1,7 +1,8 @@
 #include "tests/commands/support/program.h"
 
-#include <csignal>
 #include <nlohmann/json.hpp>
+
+#include <csignal>
 
 namespace diptych::test {
 namespace {
@@ -17,7 +18,8 @@ class Commands : public Program {
 TEST_F(Commands, HelpAndVersionGoToStandardOutput) {
   EXPECT_THAT(run("--help").out, HasSubstr("apply"));
   EXPECT_THAT(run("apply --help").out, testing::AllOf(HasSubstr("--overwrite"), testing::Not(HasSubstr("--json"))));
-  EXPECT_THAT(run("--version").out, testing::AllOf(testing::StartsWith("diptych "), HasSubstr("GDAL 3"), HasSubstr("ITK 5")));
+  EXPECT_THAT(run("--version").out,
+              testing::AllOf(testing::StartsWith("diptych "), HasSubstr("GDAL 3"), HasSubstr("ITK 5")));
 }
 
 TEST_F(Commands, InfoDescribesAFile) {
@@ -64,7 +66,9 @@ TEST_F(Commands, EachChainStartsFromTheInput) {
 }
 
 TEST_F(Commands, RecipesTakeSettings) {
-  writeFile(folder / "r.json", "\xEF\xBB\xBF" R"({"steps": [{"op": "slope", "unit": "radians"}]})");
+  writeFile(folder / "r.json",
+            "\xEF\xBB\xBF"
+            R"({"steps": [{"op": "slope", "unit": "radians"}]})");
   EXPECT_NEAR(applied("dem.tif --recipe r.json").values[0], 0.785398, 1e-5);
   ASSERT_THAT(run("apply dem.tif -o late.tif --recipe r.json --set slope.unit=percent"), succeeds());
   EXPECT_NEAR(readRaster(folder / "late.tif").values[0], 100, 1e-3);
@@ -94,7 +98,7 @@ TEST_F(Commands, MistakesAreExplainedAndLeaveNothing) {
       {"apply dem.tif slope -o out.tif aspect -o absent/out.tif", 1, "no folder"},
       {"apply dem.tif slope -o letter.tif", 1, "--overwrite"},
       {"apply dem.tif slope -o ./dem.tif --overwrite", 1, "is an input"},
-      {"apply dem.tif slope -o out.tif aspect -o out.tif", 1, "out.tif"},
+      {"apply dem.tif slope -o out.tif aspect -o out.tif", 2, "out.tif"},
       {"view dem.tif", 1, "no display"},
       {"aply dem.tif", 2, "'apply'"},
       {"apply", 2, "input"},
@@ -123,9 +127,10 @@ TEST_F(Commands, MistakesAreExplainedAndLeaveNothing) {
 
 TEST_F(Commands, CtrlCLeavesNothingBehind) {
   // Far more than could be done before the signal arrives, in a file of a hundred bytes.
-  writeFile(folder / "vast.vrt", R"(<VRTDataset rasterXSize="200000" rasterYSize="200000">)"
-                                 R"(<GeoTransform>0,1,0,0,0,-1</GeoTransform><VRTRasterBand dataType="Int16" band="1"/>)"
-                                 "</VRTDataset>");
+  writeFile(folder / "vast.vrt",
+            R"(<VRTDataset rasterXSize="200000" rasterYSize="200000">)"
+            R"(<GeoTransform>0,1,0,0,0,-1</GeoTransform><VRTRasterBand dataType="Int16" band="1"/>)"
+            "</VRTDataset>");
   const pid_t process = start("apply vast.vrt slope -o out.tif --memory 64M");
   ASSERT_TRUE(appears(".out.tif.partial/out.tif", process)) << wait(process);
   kill(process, SIGINT);

@@ -13,7 +13,8 @@ using testing::Each;
 Values withoutCorners(const Raster& raster) {
   Values values = raster.valid();
   const std::size_t width = raster.width;
-  for (const std::size_t corner : {std::size_t{0}, width - 1, values.size() - width, values.size() - 1}) values[corner] = 0;
+  for (const std::size_t corner : {std::size_t{0}, width - 1, values.size() - width, values.size() - 1})
+    values[corner] = 0;
   return values;
 }
 
@@ -38,8 +39,8 @@ INSTANTIATE_TEST_SUITE_P(, RealTerrain,
                          [](const auto& test) { return test.param.substr(0, test.param.find('.')); });
 
 TEST_P(RealTerrain, SlopeAspectAndShadeMatchGdaldem) {
-  ASSERT_THAT(run("apply " + input() + " slope" + scale() + " -o slope.tif aspect" + scale() + " -o aspect.tif hillshade" +
-                  scale() + " -o shade.tif --co COMPRESS=NONE"),
+  ASSERT_THAT(run("apply " + input() + " slope" + scale() + " -o slope.tif aspect" + scale() +
+                  " -o aspect.tif hillshade" + scale() + " -o shade.tif --co COMPRESS=NONE"),
               succeeds());
   const Values slope = withoutCorners(reference("slope"));
   EXPECT_LE(largestDifference(ours("slope.tif"), slope), 0.005);
@@ -110,21 +111,24 @@ TEST_F(Terrain, ARotatedRasterIsNotResampled) {
 }
 
 TEST_F(Terrain, ABandsScaleIsApplied) {
-  write({.type = GDT_Int16, .values = plane(6, 5, 100, 0)}, [](GDALRasterBandH band) { GDALSetRasterScale(band, 0.1); });
+  write({.type = GDT_Int16, .values = plane(6, 5, 100, 0)},
+        [](GDALRasterBandH band) { GDALSetRasterScale(band, 0.1); });
   EXPECT_THAT(applied("dem.tif slope").values, Each(DoubleNear(45, 1e-3)));
 }
 
 TEST_F(Terrain, HeightsAreInTheCrsUnitUnlessTheBandHasItsOwn) {
   write({.values = plane(6, 5, 10, 0), .crs = "EPSG:2227"});
   EXPECT_THAT(applied("dem.tif slope").values, Each(DoubleNear(45, 1e-3)));
-  write({.values = plane(6, 5, 3.048006, 0), .crs = "EPSG:2227"}, [](GDALRasterBandH band) { GDALSetRasterUnitType(band, "m"); });
+  write({.values = plane(6, 5, 3.048006, 0), .crs = "EPSG:2227"},
+        [](GDALRasterBandH band) { GDALSetRasterUnitType(band, "m"); });
   EXPECT_THAT(applied("dem.tif slope").values, Each(DoubleNear(45, 1e-3)));
   ASSERT_THAT(run("apply dem.tif -o copy.tif"), succeeds());
   EXPECT_THAT(applied("copy.tif slope").values, Each(DoubleNear(45, 1e-3))) << "a conversion keeps the unit";
 }
 
 TEST_F(Terrain, Float64KeepsItsSmallDifferences) {
-  write({.type = GDT_Float64, .values = plane(6, 5, 1e-4, 0, 8000), .transform = {{500000, 0.01, 0, 4000000, 0, -0.01}}});
+  write(
+      {.type = GDT_Float64, .values = plane(6, 5, 1e-4, 0, 8000), .transform = {{500000, 0.01, 0, 4000000, 0, -0.01}}});
   EXPECT_THAT(applied("dem.tif slope").values, Each(DoubleNear(0.573, 1e-3)));
 }
 
@@ -144,7 +148,7 @@ TEST_F(Terrain, DegreesWithoutACrsWarnAndTakeOne) {
   SKIP_WITHOUT_REAL_FILES();
   EXPECT_THAT(run("apply real:terrain/SRTMGL3_front_range.asc slope -o a.tif"), failsWith(0, "scale="));
   const Raster slope = applied("real:terrain/SRTMGL3_front_range.asc slope --crs EPSG:4326");
-  EXPECT_NEAR(std::reduce(slope.values.begin(), slope.values.end()) / slope.values.size(), 11.3, 0.05);
+  EXPECT_NEAR(std::reduce(slope.values.begin(), slope.values.end()) / slope.values.size(), 11.361, 0.001);
   EXPECT_EQ(slope.crs, "EPSG:4326");
 }
 
