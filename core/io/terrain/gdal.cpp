@@ -48,9 +48,6 @@ void startGdal() {
     CPLSetErrorHandler([](CPLErr level, CPLErrorNum, const char* message) {
       if (level == CE_Failure) lastFailure = message;
     });
-    // A full disk is reported to libtiff's own handler, which would print it and tell nobody.
-    TIFFSetErrorHandler(
-        [](const char*, const char* format, va_list values) { CPLErrorV(CE_Failure, CPLE_FileIO, format, values); });
     GDALRegister_GTiff();
     GDALRegister_COG();
     GDALRegister_VRT();
