@@ -1,0 +1,87 @@
+#include <QApplication>
+#include <QBuffer>
+#include <QTimer>
+#include <iostream>
+
+#include "app/view_arguments.h"
+#include "core/io/write.h"
+#include "kernels/runtime/parallel.h"
+#include "ui/model/workbench.h"
+#include "ui/window/application.h"
+#include "ui/window/main_window.h"
+
+namespace diptych {
+namespace {
+
+void openFiles(const ViewArguments& arguments, Opener& opener) {
+  for (std::size_t i = 0; i < arguments.files.size(); ++i) {
+    OpenRequest request{.names = {.image = arguments.files[i], .options = arguments.open}};
+    if (!arguments.compare.empty()) request.compare = parseCompare(arguments.compare);
+    if (i == 0) {
+      request.names.labels = arguments.labels;
+      request.settings = arguments.recipe;
+      if (arguments.hasSteps) request.steps = arguments.recipe.steps;
+    }
+    opener.open(request);
+  }
+}
+
+/// Runs the window until its picture is final. Throws what the window would only have shown.
+void settle(Workbench& workbench) {
+  std::optional<Error> failure;
+  QTimer poll;
+  QObject::connect(&workbench.jobs, &Jobs::failed, &poll, [&](const QString& message, ErrorCode code) {
+    if (!failure) failure.emplace(code, message.toStdString());
+  });
+  // Twice running, because a final frame can change the layout and so call for another.
+  QObject::connect(&poll, &QTimer::timeout, &poll, [&, wasSettled = false]() mutable {
+    if (failure || (std::exchange(wasSettled, workbench.isSettled()) && wasSettled)) QApplication::exit();
+  });
+  poll.start(std::chrono::milliseconds(30));
+  QApplication::exec();
+
+  if (failure) throw Error(*failure);
+  if (!workbench.document.mistake().empty()) throw Error(ErrorCode::usage, workbench.document.mistake());
+  if (const QString& why = workbench.previewer.failure(); !why.isEmpty())
+    throw Error(ErrorCode::file, why.toStdString());
+  if (!workbench.isSettled()) throw Error(ErrorCode::cancelled, "the window was closed before its picture was final.");
+}
+
+void saveScreenshot(const ViewArguments& arguments, Workbench& workbench, QWidget& window) {
+  settle(workbench);
+  QBuffer png;
+  window.grab().save(&png, "PNG");
+  writeTextFile(arguments.screenshot, png.data().toStdString(),
+                {.overwrite = arguments.overwrite, .protectedFiles = workbench.document.inputs().image.files});
+}
+
+int runWindow(int argc, char** argv) {
+  const ViewArguments arguments = parseViewArguments({argv + 1, argv + argc});
+  const std::shared_ptr<void> threadLimit = arguments.threads > 0 ? limitCpuThreads(arguments.threads) : nullptr;
+
+  int qtArgumentCount = 1;  // The rest are ours, though some might look like Qt's.
+  const std::unique_ptr<QApplication> application = makeApplication(qtArgumentCount, argv);
+  Workbench workbench({.memoryBytes = arguments.open.memoryBytes});
+  MainWindow window(workbench);
+  openFiles(arguments, window.opener());
+  workbench.jobs.findDevices(arguments.device);
+  window.show();
+  if (arguments.screenshot.empty()) return QApplication::exec();
+  saveScreenshot(arguments, workbench, window);
+  return 0;
+}
+
+}  // namespace
+}  // namespace diptych
+
+int main(int argc, char** argv) {
+  try {
+    return diptych::runWindow(argc, argv);
+  } catch (const diptych::Error& error) {
+    std::cerr << "diptych: " << error.what() << '\n';
+    return error.code() == diptych::ErrorCode::usage ? 2 : error.code() == diptych::ErrorCode::cancelled ? 130 : 1;
+  } catch (const std::exception& error) {
+    std::cerr << "diptych: " << error.what() << '\n';
+    return 1;
+  }
+}

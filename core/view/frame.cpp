@@ -1,0 +1,155 @@
+#include "core/view/frame.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "core/data/names.h"
+#include "core/view/difference.h"
+
+namespace diptych {
+namespace {
+
+std::vector<std::string> compareNames() { return {"wipe", "side", "difference", "checkerboard"}; }
+
+/// The engine's requests, and the slice that each is for.
+struct Order {
+  std::vector<ViewRequest> requests;
+  std::vector<std::size_t> slices;
+};
+
+Order orderFor(const Inputs& inputs, const FrameRequest& request) {
+  const Description output = outline(inputs, request.recipe).output;
+  Order order;
+  for (std::size_t slice = 0; slice < request.slices.size(); ++slice) {
+    for (const Side side : bothSides) {
+      if (!request.slices[slice].wanted[side]) continue;
+      const Description& data = side == Side::before ? inputs.image.description : output;
+      const auto add = [&](Layer layer) {
+        order.requests.push_back({.side = side,
+                                  .layer = layer,
+                                  .viewport = request.slices[slice].camera.viewport(),
+                                  .frame = std::min(request.frame, data.frames - 1),
+                                  .wavelength = std::min(request.wavelength, data.wavelengths - 1)});
+        order.slices.push_back(slice);
+      };
+      add(Layer::values);
+      if (request.labels && inputs.labels) add(Layer::labels);
+      if (request.gridSpacing > 0 && side == Side::after) add(Layer::displacement);
+    }
+  }
+  return order;
+}
+
+void takePatches(const Preview& preview, const Order& order, Frame& frame) {
+  for (std::size_t i = 0; i < order.requests.size(); ++i) {
+    const Camera& camera = frame.request.slices[order.slices[i]].camera;
+    Panel& panel = frame.slices[order.slices[i]][order.requests[i].side];
+    const std::shared_ptr<const Patch>& patch = preview.patches[i];
+    switch (order.requests[i].layer) {
+      case Layer::values: panel.patch = patch; break;
+      case Layer::labels:
+        panel.labels =
+            std::make_shared<Picture>(toPicture(*patch, {.method = Colouring::Method::labels}, camera.normal()));
+        break;
+      case Layer::displacement: panel.grid = deformedGrid(*patch, camera, frame.request.gridSpacing); break;
+    }
+  }
+}
+
+void subtractBefore(Frame& frame) {
+  for (auto& [before, after] : frame.slices) {
+    if (!before.patch || !after.patch) continue;
+    const int channel = shownChannel(after.patch->full, frame.request.channel);
+    after.patch = std::make_shared<Patch>(differenceOf(*before.patch, *after.patch, channel));
+  }
+}
+
+Legend surveySide(const Frame& frame, Side side) {
+  std::vector<const Patch*> patches;
+  for (const BySide<Panel>& slice : frame.slices) {
+    if (slice[side].patch) patches.push_back(slice[side].patch.get());
+  }
+  if (patches.empty()) return {};
+  const Description& data = patches.front()->full;
+  return {.description = data, .histogram = histogramOf(patches, shownChannel(data, frame.request.channel))};
+}
+
+std::shared_ptr<const Picture> pictureOf(const Frame& frame, std::size_t slice, Side side, const Frame* previous) {
+  const std::shared_ptr<const Patch>& patch = frame.slices[slice][side].patch;
+  if (!patch) return nullptr;
+  const Colouring& colouring = frame.legends[side].colouring;
+  const bool checkered = frame.request.compare == Compare::checkerboard && side == Side::after;
+  if (previous != nullptr && slice < previous->slices.size() && previous->slices[slice][side].patch == patch &&
+      previous->legends[side].colouring == colouring && previous->request.compare == frame.request.compare) {
+    return previous->slices[slice][side].picture;
+  }
+  Picture picture = toPicture(*patch, colouring, frame.request.slices[slice].camera.normal());
+  constexpr int squaresAcross = 10;
+  if (checkered) cutCheckerboard(picture, divideUp(std::max({picture.width, picture.height, 1}), squaresAcross));
+  return std::make_shared<Picture>(std::move(picture));
+}
+
+}  // namespace
+
+std::string toText(Compare compare) { return compareNames()[static_cast<int>(compare)]; }
+Compare parseCompare(const std::string& name) { return parseName<Compare>(name, compareNames(), "comparison"); }
+
+bool Frame::sharesLook() const {
+  return subjectOf(legends.before.description) == subjectOf(legends.after.description) &&
+         legends.before.colouring == legends.after.colouring;
+}
+
+void chooseColourings(BySide<Legend>& legends, const FrameRequest& request) {
+  for (const Side side : bothSides) {
+    Legend& legend = legends[side];
+    const std::string subject = subjectOf(legend.description);
+    const auto held = request.heldRanges.find(subject);
+    legend.automatic = automaticRange(legend.description, legend.histogram);
+    if (!legend.description.display.range && held != request.heldRanges.end()) {
+      legend.automatic = held->second;
+    } else if (subject == subjectOf(legends.before.description) && legends.before.histogram.count > 0 &&
+               legend.description.display == legends.before.description.display) {
+      legend.automatic = legends.before.automatic;
+    }
+    const auto look = request.looks.find(subject);
+    legend.colouring = colouringOf(legend.description, look == request.looks.end() ? Look{} : look->second,
+                                   legend.automatic, request.channel);
+  }
+}
+
+void makeFrames(Engine& engine, const Inputs& inputs, const FrameRequest& request,
+                std::shared_ptr<const Frame> previous, const std::function<void(std::shared_ptr<const Frame>)>& show,
+                const Job& job) {
+  const auto start = std::chrono::steady_clock::now();
+  const Order order = orderFor(inputs, request);
+  const auto colour = [&](const Preview& preview) {
+    const auto frame =
+        std::make_shared<Frame>(Frame{.request = request, .steps = preview.steps, .final = preview.final});
+    frame->slices.resize(request.slices.size());
+    takePatches(preview, order, *frame);
+    if (request.compare == Compare::difference) subtractBefore(*frame);
+    frame->legends = {surveySide(*frame, Side::before), surveySide(*frame, Side::after)};
+    chooseColourings(frame->legends, request);
+    for (std::size_t slice = 0; slice < frame->slices.size(); ++slice) {
+      for (const Side side : bothSides) {
+        frame->slices[slice][side].picture = pictureOf(*frame, slice, side, previous.get());
+      }
+    }
+    frame->begun = start;
+    frame->ready = std::chrono::steady_clock::now();
+    previous = frame;
+    show(frame);
+  };
+  preview(engine, inputs, request.recipe, order.requests, colour, job);
+}
+
+std::shared_ptr<const Frame> finalFrame(Engine& engine, const Inputs& inputs, const FrameRequest& request,
+                                        const Job& job) {
+  std::shared_ptr<const Frame> last;
+  Job toTheEnd = job;
+  toTheEnd.superseded = {};
+  makeFrames(engine, inputs, request, nullptr, [&](auto frame) { last = std::move(frame); }, toTheEnd);
+  return last;
+}
+
+}  // namespace diptych

@@ -1,0 +1,60 @@
+#include "core/view/histogram.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/engine/preview.h"
+
+namespace diptych {
+namespace {
+
+constexpr std::int64_t sampledCells = 1 << 15;
+
+void addSample(const Patch& patch, int channel, std::int64_t wantedCells, std::vector<float>& sample) {
+  const int channels = patch.description.channels;
+  const std::int64_t cells = std::ssize(patch.values) / channels;
+  const int first = std::max(channel, 0);
+  const int afterLast = channel == allColours ? patch.description.colourChannels() : channel + 1;
+  // A stride that shares a factor with a row's length would see only some columns.
+  std::int64_t stride = std::max<std::int64_t>(cells / wantedCells, 1);
+  while (cells > 0 && std::gcd(stride, cells) != 1) ++stride;
+  for (std::int64_t cell = 0; cell < cells; cell += stride) {
+    const float* values = &patch.values[cell * channels];
+    if (patch.description.hasAlpha && values[channels - 1] == 0) continue;
+    for (int c = first; c < afterLast; ++c) {
+      if (std::isfinite(values[c])) sample.push_back(values[c]);
+    }
+  }
+}
+
+float ranked(std::vector<float>& values, std::size_t rank) {
+  std::ranges::nth_element(values, values.begin() + static_cast<std::ptrdiff_t>(rank));
+  return values[rank];
+}
+
+}  // namespace
+
+Histogram histogramOf(const std::vector<const Patch*>& patches, int channel) {
+  std::vector<float> sample;
+  for (const Patch* patch : patches) addSample(*patch, channel, sampledCells / std::ssize(patches), sample);
+  if (sample.empty()) return {};
+
+  const auto [smallest, largest] = std::ranges::minmax(sample);
+  Histogram histogram{.count = std::ssize(sample), .extent = {smallest, largest}};
+  histogram.bins.resize(Histogram::binCount);
+  histogram.mean = std::accumulate(sample.begin(), sample.end(), 0.0) / histogram.count;
+  const double binsPerUnit = largest > smallest ? Histogram::binCount / (histogram.extent.high - smallest) : 0;
+  double squares = 0;
+  for (const double value : sample) {
+    ++histogram.bins[std::min(static_cast<int>((value - smallest) * binsPerUnit), Histogram::binCount - 1)];
+    squares += (value - histogram.mean) * (value - histogram.mean);
+  }
+  histogram.deviation = std::sqrt(squares / histogram.count);
+
+  const std::size_t outliers = sample.size() / 1000;
+  histogram.bulk = {ranked(sample, outliers), ranked(sample, sample.size() - 1 - outliers)};
+  return histogram;
+}
+
+}  // namespace diptych

@@ -1,0 +1,67 @@
+#include "core/view/picture.h"
+
+#include <algorithm>
+
+#include "core/engine/preview.h"
+#include "core/view/camera.h"
+#include "core/view/colour_map.h"
+#include "kernels/display/colourise.h"
+
+namespace diptych {
+namespace {
+
+float fullOpacity(const Description& data) {
+  if (!data.hasAlpha) return 0;
+  return isInteger(data.encoding.type) ? rangeOf(data.encoding.type).high : 1;
+}
+
+/// The axis on which a slice is one cell thick. A slice of a single row has two, and the viewer's direction decides.
+int thinAxis(const Grid& grid, Vec3 normal) {
+  const int facing = axisAlong(grid, normal);
+  return grid.size[facing] == 1 ? facing : static_cast<int>(std::ranges::min_element(grid.size) - grid.size.begin());
+}
+
+}  // namespace
+
+Picture toPicture(const Patch& slice, const Colouring& colouring, Vec3 normal) {
+  if (slice.values.empty()) return {};
+  const Grid& grid = slice.description.grid;
+  const int thin = thinAxis(grid, normal);
+  const int across = thin == 0 ? 1 : 0, down = thin == 2 ? 1 : 2;
+  const std::int64_t cells = grid.size[across] * grid.size[down];
+  Vec3 corner{-0.5, -0.5, -0.5};
+  corner[thin] = 0;
+  Picture picture{.width = static_cast<int>(grid.size[across]),
+                  .height = static_cast<int>(grid.size[down]),
+                  .pixels = std::make_unique_for_overwrite<std::uint32_t[]>(cells),
+                  .corner = grid.indexToWorld(corner),
+                  .row = grid.indexToWorld.axes[across] * grid.size[across],
+                  .column = grid.indexToWorld.axes[down] * grid.size[down]};
+
+  if (colouring.method == Colouring::Method::labels) {
+    colouriseLabels(slice.values.data(), cells, labelColours().data(), picture.pixels.get());
+    return picture;
+  }
+  const bool mapped = colouring.method == Colouring::Method::colourMap;
+  const bool showsOpacity = colouring.channel == slice.description.channels - 1;
+  colourise(slice.values.data(), cells,
+            {.channels = slice.description.channels,
+             .channel = std::max(colouring.channel, 0),
+             .table = mapped ? findColourMap(colouring.colourMap).table.data() : nullptr,
+             .low = static_cast<float>(colouring.range.low),
+             .high = static_cast<float>(colouring.range.high),
+             .opaque = showsOpacity ? 0 : fullOpacity(slice.full)},
+            picture.pixels.get());
+  return picture;
+}
+
+void cutCheckerboard(Picture& picture, int side) {
+  for (std::int64_t y = 0; y < picture.height; ++y) {
+    std::uint32_t* row = &picture.pixels[y * picture.width];
+    for (int x = y / side % 2 * side; x < picture.width; x += 2 * side) {
+      std::for_each(row + x, row + std::min(x + side, picture.width), [](std::uint32_t& pixel) { pixel &= 0xffffffU; });
+    }
+  }
+}
+
+}  // namespace diptych

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/data/dataset.h"
+#include "core/jobs/job.h"
+#include "core/recipe/recipe.h"
+
+namespace diptych {
+
+class Engine;
+
+/// A small upright picture. Pixels are as in a `ColourTable`, row after row, and transparent where there is no data.
+struct Thumbnail {
+  int width = 0, height = 0;
+  std::vector<std::uint32_t> pixels;
+};
+
+/// A recipe's result as the window would first show it: of a volume the middle axial slice, of a wide landscape the
+/// middle part, and of anything slow to compute a coarse version. Throws `Error`.
+Thumbnail makeThumbnail(Engine& engine, const Inputs& inputs, const Recipe& recipe, int width, int height,
+                        const Job& job = {});
+
+}  // namespace diptych

@@ -1,0 +1,101 @@
+#include <QAbstractButton>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+
+#include "core/recipe/words.h"
+#include "tests/window/support/window_test.h"
+#include "ui/controls/value_slider.h"
+
+namespace diptych::test {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+class Steps : public WindowTest {
+ protected:
+  /// A plane that rises at 45 degrees.
+  void openPlane(const std::vector<std::string>& steps) {
+    writeGrid(folder / "plane.asc", 60, 40, [](int column, int) { return 10.0 * column; });
+    open(folder / "plane.asc", steps);
+  }
+
+  std::string valueAfter() {
+    const std::string values = valuesAt(find<SliceView>("axial"), {600, 300});
+    return values.substr(values.find("after ") + 6);
+  }
+
+  std::vector<std::string> words() { return toWords(document().recipe()); }
+};
+
+TEST_F(Steps, AreSwitchedOffReorderedAndRemoved) {
+  openPlane({"blur", "sigma=10", "slope"});
+  EXPECT_EQ(valueAfter(), "45°");
+  click(find("Apply Slope"));
+  EXPECT_THAT(valueAfter(), HasSubstr(" m"));
+  click(find("Apply Slope"));
+
+  QWidget* title = find("title", find<QFrame>("slope"));
+  drag(title, {20, 8}, title->mapFromGlobal(find<QFrame>("blur")->mapToGlobal(QPointF(50, 3))));
+  EXPECT_THAT(words(), ElementsAre("slope", "blur", "sigma=10"));
+  press({"Alt+Down"});
+  EXPECT_THAT(words(), ElementsAre("blur", "sigma=10", "slope"));
+  click(find("Remove Blur"));
+  EXPECT_THAT(words(), ElementsAre("slope"));
+}
+
+TEST_F(Steps, TakeChoicesAndTypedValuesWithEitherDecimalMark) {
+  openPlane({"slope", "z-factor=1"});
+  choose(find<QComboBox>("Unit"), "Percent");
+  EXPECT_EQ(valueAfter(), "100%");
+  set("slope", "Z factor", "1,5");
+  EXPECT_EQ(valueAfter(), "150%");
+  set("slope", "Z factor", "0.25");
+  EXPECT_EQ(valueAfter(), "25%");
+  click(find("Z factor options"));
+  pick("Reset to 1");
+  EXPECT_EQ(valueAfter(), "100%");
+}
+
+TEST_F(Steps, ExplainAWrongValueAndKeepTheLastGoodPicture) {
+  openPlane({"hillshade"});
+  set("hillshade", "Altitude", "steep");
+  std::vector<std::string> notes;
+  for (const QLabel* label : find<QFrame>("hillshade")->findChildren<QLabel*>()) {
+    if (label->isVisible()) notes.push_back(label->text().toStdString());
+  }
+  EXPECT_THAT(notes, Contains(HasSubstr("steep")));
+  EXPECT_EQ(valueAfter(), "218");
+  EXPECT_FALSE(find<QAbstractButton>("Export")->isEnabled());
+  press({"Ctrl+Z"});
+  EXPECT_TRUE(find<QAbstractButton>("Export")->isEnabled());
+}
+
+TEST_F(Steps, UndoADragAsOne) {
+  openPlane({"hillshade", "azimuth=300"});
+  auto* slider = find<ValueSlider>("Azimuth");
+  drag(slider, {20, 10}, {-50, 10});
+  drag(slider, {40, 10}, {slider->width() + 50.0, 10});
+  EXPECT_EQ(valueOf(0, "azimuth"), "360");
+  press({"Ctrl+Z"});
+  EXPECT_EQ(valueOf(0, "azimuth"), "0");
+  press({"Ctrl+Z"});
+  EXPECT_EQ(find<QLineEdit>("Azimuth")->text(), "300");
+  press({"Ctrl+Shift+Z"});
+  press({"Right"});
+  EXPECT_EQ(valueOf(0, "azimuth"), "1");
+}
+
+TEST_F(Steps, ShowTheResultUpToTheOneThatIsClicked) {
+  openPlane({"slope", "normalize", "mean=5", "std=10"});
+  EXPECT_EQ(valueAfter(), "4 σ");
+  click(find("title", find<QFrame>("slope")));
+  EXPECT_EQ(valueAfter(), "45°");
+  click(find("title", find<QFrame>("slope")));
+  EXPECT_EQ(valueAfter(), "4 σ");
+}
+
+}  // namespace
+}  // namespace diptych::test

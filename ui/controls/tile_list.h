@@ -1,0 +1,34 @@
+#pragma once
+
+#include <QListWidget>
+
+namespace diptych {
+
+struct Thumbnail;
+
+/// A grid of captioned thumbnails, which are blank until they arrive.
+class TileList : public QListWidget {
+  Q_OBJECT
+
+ public:
+  TileList(const QString& name, QSize pictureSize);
+
+  QListWidgetItem* addTile(const QString& caption, const QString& tip = {});
+  void setThumbnail(int row, const Thumbnail& thumbnail);
+  /// The size of the thumbnails to make, in the screen's own pixels.
+  QSize thumbnailSize() const { return iconSize() * devicePixelRatio(); }
+  /// The size that shows so many tiles.
+  QSize sizeFor(int columns, int rows) const;
+
+ Q_SIGNALS:
+  /// By a click or the Enter key.
+  void chosen(int row);
+
+ protected:
+  void keyPressEvent(QKeyEvent* event) override;
+
+ private:
+  QIcon framed(const QImage& image) const;
+};
+
+}  // namespace diptych

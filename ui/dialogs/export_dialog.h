@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/engine/export.h"
+#include "ui/dialogs/form_dialog.h"
+
+class QCheckBox;
+class QComboBox;
+class QLabel;
+
+namespace diptych {
+
+struct Workbench;
+
+/// Asks where and how to write the result that is shown, and then writes it in the background.
+class ExportDialog : public FormDialog {
+ public:
+  ExportDialog(Workbench& workbench, QWidget* parent);
+
+  void accept() override;
+
+ private:
+  /// The path without the extension of any of the formats.
+  QString stemOfPath() const;
+  Output output() const;
+  void refresh();
+
+  Workbench& workbench_;
+  // Copies, since a file that finishes loading changes the document behind a dialog.
+  Inputs inputs_;
+  Recipe recipe_;
+  Description result_;
+  std::optional<Region> visible_;
+  std::vector<FileFormat> formats_;
+  bool replaces_ = false;
+
+  QLineEdit* path_;
+  QComboBox *format_, *type_;
+  QCheckBox *onlyVisible_, *withLabels_;
+  QLabel *size_, *warning_;
+};
+
+}  // namespace diptych

@@ -1,0 +1,43 @@
+#include "ui/dialogs/file_dialogs.h"
+
+#include "ui/model/recent_files.h"
+#include "ui/style/text.h"
+
+namespace diptych {
+
+QString filtersFor(const std::vector<FileFormat>& formats) {
+  QStringList filters, all;
+  for (const FileFormat& format : formats) {
+    QStringList patterns;
+    for (const std::string& extension : format.extensions) patterns << "*" + toQt(extension);
+    if (!patterns.isEmpty()) filters << toQt(format.name) + " (" + patterns.join(' ') + ")";
+    all << patterns;
+  }
+  if (filters.size() > 1) filters.prepend("All known formats (" + all.join(' ') + ")");
+  return (filters << "Any file (*)").join(";;");
+}
+
+void askForFiles(QWidget* parent, const QString& title, QFileDialog::FileMode mode, const QString& filters,
+                 const std::function<void(const QString&)>& chosen) {
+  auto* dialog = new QFileDialog(parent->window(), title, recentFolder(), filters);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setFileMode(mode);
+  dialog->setOption(QFileDialog::HideNameFilterDetails);
+  QObject::connect(dialog, &QFileDialog::filesSelected, parent, [chosen](const QStringList& paths) {
+    for (const QString& path : paths) chosen(path);
+  });
+  dialog->open();
+}
+
+QFileDialog* askWhereToSave(QWidget* parent, const QString& title, const QString& suggestion, const QString& filters,
+                            const std::function<void(const QString&)>& chosen) {
+  auto* dialog = new QFileDialog(parent->window(), title, QDir(recentFolder()).absoluteFilePath(suggestion), filters);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setAcceptMode(QFileDialog::AcceptSave);
+  dialog->setDefaultSuffix(QFileInfo(suggestion).suffix());
+  QObject::connect(dialog, &QFileDialog::fileSelected, parent, chosen);
+  dialog->open();
+  return dialog;
+}
+
+}  // namespace diptych

@@ -1,0 +1,43 @@
+#include "ui/dialogs/form_dialog.h"
+
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QPushButton>
+
+#include "ui/controls/widgets.h"
+
+namespace diptych {
+
+FormDialog::FormDialog(QWidget* parent, const QString& title, const QString& verb)
+    : QDialog(parent->window()),
+      form_(new QFormLayout),
+      buttons_(new QDialogButtonBox(QDialogButtonBox::Cancel)),
+      go_(buttons_->addButton(verb, QDialogButtonBox::AcceptRole)) {
+  setWindowTitle(title);
+  setAttribute(Qt::WA_DeleteOnClose);
+  setMinimumWidth(520);
+  form_->setHorizontalSpacing(14);
+  form_->setVerticalSpacing(8);
+  QVBoxLayout* column = makeColumn(this, 14);
+  column->setContentsMargins(18, 18, 18, 14);
+  column->addLayout(form_, 1);
+  column->addWidget(buttons_);
+  go_->setDefault(true);
+  connect(buttons_, &QDialogButtonBox::accepted, this, &QDialog::accept);
+  connect(buttons_, &QDialogButtonBox::rejected, this, &QDialog::reject);
+}
+
+QLineEdit* FormDialog::addPathRow(const QString& label, const std::function<void()>& browse) {
+  auto* field = new QLineEdit;
+  field->setAccessibleName(label);
+  QToolButton* button = makeIconButton("open", "Browse");
+  connect(button, &QToolButton::clicked, this, browse);
+  QHBoxLayout* row = makeRow();
+  row->addWidget(field);
+  row->addWidget(button);
+  form_->addRow(label, row);
+  return field;
+}
+
+}  // namespace diptych

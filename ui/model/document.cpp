@@ -1,0 +1,114 @@
+#include "ui/model/document.h"
+
+#include <algorithm>
+
+namespace diptych {
+
+bool Work::isModified() const { return workspace.edits.recipe != saved.recipe || workspace.edits.marks != saved.marks; }
+
+void Document::open(Work work) {
+  works_.push_back(std::move(work));
+  select(works_.size() - 1);
+}
+
+void Document::select(std::size_t index) {
+  current_ = index;
+  announceInputs();
+}
+
+void Document::closeCurrent() {
+  if (!isOpen()) return;
+  works_.erase(works_.begin() + static_cast<std::ptrdiff_t>(current_));
+  select(isOpen() ? std::min(current_, works_.size() - 1) : 0);
+}
+
+void Document::setLabels(std::optional<Dataset> labels, const std::string& name) {
+  current().inputs.labels = std::move(labels);
+  current().workspace.inputs.labels = name;
+  announceInputs();
+}
+
+void Document::markSaved(const std::filesystem::path& file) {
+  current().file = file;
+  current().saved = edits();
+  Q_EMIT changed();
+}
+
+void Document::edit(const std::function<void(Edits&)>& change) {
+  if (!isOpen()) return;
+  Edits edited = edits();
+  change(edited);
+  if (edited == edits()) return;
+  if (!dragHasEdited_) current().past.push_back(edits());
+  dragHasEdited_ = dragging_;
+  current().future.clear();
+  replaceEdits(std::move(edited));
+}
+
+void Document::changeView(const std::function<void(ViewSettings&)>& change) {
+  if (!isOpen()) return;
+  const ViewSettings old = view();
+  change(current().workspace.view);
+  if (view() == old) return;
+  if (view().lastStep != old.lastStep) {
+    followRecipe();
+    Q_EMIT recipeChanged();
+  }
+  Q_EMIT changed();
+}
+
+void Document::setDragging(bool dragging) {
+  dragHasEdited_ = false;
+  if (std::exchange(dragging_, dragging) != dragging) Q_EMIT changed();
+}
+
+void Document::undo() { travel(current().past, current().future); }
+
+void Document::redo() { travel(current().future, current().past); }
+
+void Document::travel(std::vector<Edits>& from, std::vector<Edits>& to) {
+  if (from.empty()) return;
+  dragHasEdited_ = false;
+  to.push_back(edits());
+  Edits target = std::move(from.back());
+  from.pop_back();
+  replaceEdits(std::move(target));
+}
+
+void Document::replaceEdits(Edits edits) {
+  const Recipe old = recipe();
+  current().workspace.edits = std::move(edits);
+  if (recipe() != old) {
+    // A step's position means another step once the list has changed.
+    if (!std::ranges::equal(old.steps, recipe().steps, {}, &Step::op, &Step::op)) {
+      current().workspace.view.lastStep.reset();
+    }
+    followRecipe();
+    Q_EMIT recipeChanged();
+  }
+  Q_EMIT changed();
+}
+
+void Document::followRecipe() {
+  outline_ = isOpen() ? diptych::outline(inputs(), recipe()) : Outline{};
+  Recipe shown = recipe();
+  for (std::size_t i = 0; i < shown.steps.size(); ++i) shown.steps[i].enabled &= i <= view().lastStep.value_or(i);
+  const Outline shownOutline = shown == recipe() ? outline_ : diptych::outline(inputs(), shown);
+  mistake_ = shownOutline.error;
+  if (mistake_.empty()) {
+    current().lastGood = std::move(shown);
+    output_ = shownOutline.output;
+  } else {
+    output_ = diptych::outline(inputs(), shownRecipe()).output;
+  }
+}
+
+void Document::announceInputs() {
+  dragging_ = dragHasEdited_ = false;
+  followRecipe();
+  Q_EMIT inputsChanged();
+  Q_EMIT recipeChanged();
+  Q_EMIT changed();
+}
+
+}  // namespace diptych

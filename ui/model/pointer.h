@@ -1,0 +1,51 @@
+#pragma once
+
+#include <QObject>
+#include <optional>
+
+#include "core/view/frame.h"
+
+namespace diptych {
+
+/// What the left mouse button does in a slice view.
+enum class Tool { move, line, rectangle, ellipse, polygon, box };
+
+/// A place in the world that the mouse is over, and the sides whose world that is.
+struct Spot {
+  Vec3 world;
+  BySide<bool> sides;
+  bool operator==(const Spot&) const = default;
+};
+
+/// The passing state of mouse and keyboard, which no file keeps.
+class Pointer : public QObject {
+  Q_OBJECT
+
+ public:
+  Tool tool() const { return tool_; }
+  const std::optional<Spot>& spot() const { return spot_; }
+  /// True while the key that shows the original is held.
+  bool isPeeking() const { return peeking_; }
+
+  void setTool(Tool tool) {
+    if (std::exchange(tool_, tool) != tool) Q_EMIT toolChanged();
+  }
+  void setSpot(const std::optional<Spot>& spot) {
+    if (std::exchange(spot_, spot) != spot) Q_EMIT moved();
+  }
+  void setPeeking(bool peeking) {
+    if (std::exchange(peeking_, peeking) != peeking) Q_EMIT peekingChanged();
+  }
+
+ Q_SIGNALS:
+  void toolChanged();
+  void moved();
+  void peekingChanged();
+
+ private:
+  Tool tool_ = Tool::move;
+  std::optional<Spot> spot_;
+  bool peeking_ = false;
+};
+
+}  // namespace diptych

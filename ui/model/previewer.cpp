@@ -1,0 +1,98 @@
+#include "ui/model/previewer.h"
+
+#include "ui/model/document.h"
+#include "ui/model/jobs.h"
+
+namespace diptych {
+
+Previewer::Previewer(Document& document, Jobs& jobs) : document_(document), jobs_(jobs) {
+  connect(&document, &Document::inputsChanged, this, [this] {
+    jobs_.cancel(Channel::slices);
+    heldRanges_.clear();
+    requested_.reset();
+    failure_.clear();
+    frame_ = nullptr;
+    shownSerial_ = ++requestedSerial_;  // Frames of the old inputs may still be on their way.
+    Q_EMIT frameChanged();
+  });
+  connect(&document, &Document::recipeChanged, this, [this] {
+    std::erase_if(heldRanges_, [this](const auto& held) { return held.first != subjectOf(document_.input()); });
+  });
+  connect(&document, &Document::changed, this, &Previewer::refreshSoon);
+  connect(&jobs, &Jobs::deviceChanged, this, [this] {
+    requested_.reset();
+    refreshSoon();
+  });
+}
+
+void Previewer::setSlices(std::vector<SliceRequest> slices) {
+  slices_ = std::move(slices);
+  refreshSoon();
+}
+
+void Previewer::releaseContrast() {
+  heldRanges_.clear();
+  refreshSoon();
+}
+
+bool Previewer::isCurrent() const {
+  return frame_ && frame_->final && shownSerial_ == requestedSerial_ && !refreshQueued_;
+}
+
+// One change often comes as several signals, and they should make one request.
+void Previewer::refreshSoon() {
+  if (!std::exchange(refreshQueued_, true)) QMetaObject::invokeMethod(this, &Previewer::refresh, Qt::QueuedConnection);
+}
+
+void Previewer::refresh() {
+  refreshQueued_ = false;
+  if (!document_.isOpen() || slices_.empty()) return;
+  const ViewSettings& view = document_.view();
+  if (requested_ && requested_->channel != view.channel) heldRanges_.clear();
+  const bool comparable = document_.input().grid.space == document_.output().grid.space;
+  constexpr double gridLinesDown = 20;
+  const FrameRequest request{.recipe = document_.shownRecipe(),
+                             .slices = slices_,
+                             .compare = comparable ? view.compare : Compare::sideBySide,
+                             .frame = view.frame,
+                             .wavelength = view.wavelength,
+                             .channel = view.channel,
+                             .labels = view.labelOpacity > 0,
+                             .gridSpacing = view.deformedGrid ? slices_.front().camera.height / gridLinesDown : 0,
+                             .looks = document_.edits().looks,
+                             .heldRanges = heldRanges_};
+  if (request == requested_) return;
+  requested_ = request;
+  failure_.clear();
+
+  const std::uint64_t serial = ++requestedSerial_;
+  const auto work = [this, request, serial, inputs = document_.inputs(), previous = frame_](
+                        Engine& engine, const Job& job, const Send& send) {
+    const auto show = [&](const std::shared_ptr<const Frame>& frame) { send([=, this] { take(frame, serial); }); };
+    makeFrames(engine, inputs, request, previous, show, job);
+  };
+  jobs_.ask(Channel::slices, this, work, [this, serial](const QString& message) {
+    if (serial != requestedSerial_) return;
+    failure_ = message;
+    Q_EMIT frameChanged();
+  });
+}
+
+void Previewer::take(std::shared_ptr<const Frame> frame, std::uint64_t serial) {
+  if (serial < shownSerial_) return;
+  shownSerial_ = serial;
+  frame_ = std::move(frame);
+  if (isCurrent()) {
+    for (const Side side : bothSides) {
+      const Legend& legend = frame_->legends[side];
+      const bool varies = legend.histogram.extent.high > legend.histogram.extent.low;
+      if (varies && !legend.description.display.range) {
+        heldRanges_.try_emplace(subjectOf(legend.description), legend.automatic);
+      }
+    }
+    requested_->heldRanges = heldRanges_;
+  }
+  Q_EMIT frameChanged();
+}
+
+}  // namespace diptych

@@ -1,0 +1,114 @@
+#include "ui/panels/histogram_view.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+#include <algorithm>
+#include <cmath>
+
+#include "ui/style/theme.h"
+#include "ui/views/captions.h"
+
+namespace diptych {
+namespace {
+
+constexpr double inset = 5, stripHeight = 7;
+
+}  // namespace
+
+HistogramView::HistogramView() {
+  setAccessibleName("Histogram");
+  setToolTip("Of what is in view. Drag an end of the range, or all of it.");
+  setFixedHeight(70);
+  setMouseTracking(true);
+}
+
+void HistogramView::setLegend(const Legend& legend, const std::optional<Histogram>& behind) {
+  histogram_ = legend.histogram;
+  behind_ = behind;
+  colouring_ = legend.colouring;
+  if (!grip_) fitAxis();
+  update();
+}
+
+void HistogramView::fitAxis() {
+  axis_ = colouring_.range;
+  for (const Histogram& histogram : {histogram_, behind_.value_or(Histogram{})}) {
+    if (histogram.count == 0) continue;
+    axis_ = {std::min(axis_.low, histogram.extent.low), std::max(axis_.high, histogram.extent.high)};
+  }
+}
+
+double HistogramView::positionOf(double value) const {
+  return inset + (value - axis_.low) / (axis_.high - axis_.low) * (width() - 2 * inset);
+}
+
+QPolygonF HistogramView::outlineOf(const Histogram& histogram, double bottom) const {
+  if (histogram.count == 0) return {};
+  // Heights go by the square root, so that a plain background does not flatten all else.
+  const double tallest = std::sqrt(std::ranges::max(histogram.bins));
+  const double left = positionOf(histogram.extent.low), right = std::max(positionOf(histogram.extent.high), left + 2);
+  QPolygonF outline{QPointF(left, bottom)};
+  for (int bin = 0; bin < Histogram::binCount; ++bin) {
+    const double y = bottom - (bottom - 3) * std::sqrt(histogram.bins[bin]) / tallest;
+    for (const double edge : {bin, bin + 1}) outline << QPointF(std::lerp(left, right, edge / Histogram::binCount), y);
+  }
+  return outline << QPointF(right, bottom);
+}
+
+void HistogramView::paintEvent(QPaintEvent* /*event*/) {
+  QPainter painter(this);
+  painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
+  const double bottom = height() - stripHeight - 3;
+  const double low = positionOf(colouring_.range.low), high = positionOf(colouring_.range.high);
+  painter.fillRect(QRectF(QPointF(low, 0), QPointF(high, bottom)), themed(colour::card));
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(themed(colour::muted, 0.35));
+  if (behind_) painter.drawPolygon(outlineOf(*behind_, bottom));
+  painter.setBrush(themed(colour::accent, 0.6));
+  painter.drawPolygon(outlineOf(histogram_, bottom));
+
+  const QImage strip = colourStrip(colouring_.method == Colouring::Method::colourMap ? colouring_.colourMap : "gray");
+  const auto band = [&](double from, double to) { return QRectF(from, bottom + 3, to - from, stripHeight); };
+  painter.fillRect(band(inset, low), strip.pixelColor(0, 0));
+  painter.fillRect(band(high, width() - inset), strip.pixelColor(strip.width() - 1, 0));
+  painter.drawImage(band(low, high), strip);
+
+  painter.setPen(QPen(themed(colour::muted), 1));
+  painter.setBrush(themed(QPalette::Window));
+  for (const double x : {low, high}) {
+    painter.drawLine(QPointF(x, 0), QPointF(x, bottom));
+    painter.drawRoundedRect(QRectF(x - 3, bottom / 2 - 8, 6, 16), 2.5, 2.5);
+  }
+}
+
+HistogramView::Grip HistogramView::gripAt(double x) const {
+  constexpr double reach = 8;
+  const bool nearLow = x < positionOf(colouring_.range.low) + reach;
+  const bool nearHigh = !nearLow && x > positionOf(colouring_.range.high) - reach;
+  return {!nearHigh, !nearLow, x, colouring_.range};
+}
+
+void HistogramView::mousePressEvent(QMouseEvent* event) {
+  grip_ = gripAt(event->position().x());
+  Q_EMIT draggingChanged(true);
+}
+
+void HistogramView::mouseMoveEvent(QMouseEvent* event) {
+  if (!grip_) {
+    const Grip grip = gripAt(event->position().x());
+    return setCursor(grip.low && grip.high ? Qt::OpenHandCursor : Qt::SizeHorCursor);
+  }
+  const double perPixel = (axis_.high - axis_.low) / (width() - 2 * inset);
+  const double shift = (event->position().x() - grip_->x) * perPixel;
+  const Interval range{grip_->range.low + (grip_->low ? shift : 0), grip_->range.high + (grip_->high ? shift : 0)};
+  if (range.high > range.low) Q_EMIT rangeMoved(range);
+}
+
+void HistogramView::mouseReleaseEvent(QMouseEvent* /*event*/) {
+  grip_.reset();
+  fitAxis();
+  update();
+  Q_EMIT draggingChanged(false);
+}
+
+}  // namespace diptych

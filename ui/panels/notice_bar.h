@@ -1,0 +1,34 @@
+#pragma once
+
+#include <QFrame>
+#include <QTimer>
+
+#include "ui/model/notices.h"
+
+class QLabel;
+class QPushButton;
+
+namespace diptych {
+
+/// Shows the latest notice over the foot of its parent. Good news goes away by itself; the rest waits to be read.
+class NoticeBar : public QFrame {
+ public:
+  NoticeBar(Notices& notices, QWidget* parent);
+
+  /// Hides the bar if it still shows this text.
+  void withdraw(const QString& text);
+
+ protected:
+  bool eventFilter(QObject* watched, QEvent* event) override;
+
+ private:
+  void present(const Notice& notice);
+  void place();
+
+  Notice notice_;
+  QLabel* text_;
+  QPushButton* action_;
+  QTimer expiry_;
+};
+
+}  // namespace diptych

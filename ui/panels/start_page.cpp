@@ -1,0 +1,115 @@
+#include "ui/panels/start_page.h"
+
+#include <QAction>
+#include <QFileInfo>
+#include <QPushButton>
+
+#include "core/io/samples/samples.h"
+#include "core/recipe/presets.h"
+#include "core/view/thumbnail.h"
+#include "ui/controls/tile_list.h"
+#include "ui/controls/widgets.h"
+#include "ui/model/recent_files.h"
+#include "ui/model/workbench.h"
+#include "ui/style/text.h"
+
+namespace diptych {
+namespace {
+
+constexpr int mostRecentFiles = 5;
+
+QWidget* makeDropTarget(QAction* open) {
+  auto* logo = new QLabel;
+  logo->setPixmap(QIcon(":/diptych.svg").pixmap(52));
+  auto* button = new QPushButton("Open…");
+  button->setDefault(true);
+  QObject::connect(button, &QPushButton::clicked, open, &QAction::trigger);
+
+  auto* target = new QFrame;
+  target->setObjectName("drop");
+  QVBoxLayout* column = makeColumn(target, 8);
+  column->setContentsMargins(20, 22, 20, 22);
+  for (QWidget* part : std::initializer_list<QWidget*>{
+           logo, makeLabel("Drop a file or a folder here", "heading"),
+           makeLabel("A picture, a volume, an elevation model or a photoacoustic scan", "muted"), button}) {
+    column->addWidget(part, 0, Qt::AlignHCenter);
+  }
+  return target;
+}
+
+}  // namespace
+
+StartPage::StartPage(Workbench& workbench, QAction* open)
+    : workbench_(workbench),
+      samples_(new TileList("Samples", {168, 120})),
+      recentHeading_(makeLabel("Recent", "heading")),
+      recent_(new QListWidget) {
+  for (const Sample& sample : samples()) samples_->addTile(toQt(sample.title), toQt(sample.name));
+  samples_->setFixedSize(samples_->sizeFor(4, 1));
+  recent_->setAccessibleName("Recent files");
+  recent_->setProperty("tiles", true);
+  recent_->setTextElideMode(Qt::ElideMiddle);
+  recent_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+
+  auto* content = new QWidget;
+  content->setFixedWidth(samples_->width());
+  QVBoxLayout* column = makeColumn(content, 8);
+  column->addStretch();
+  column->addWidget(makeDropTarget(open));
+  column->addSpacing(10);
+  column->addWidget(makeLabel("Synthetic samples", "heading"));
+  column->addWidget(samples_);
+  column->addWidget(recentHeading_);
+  column->addWidget(recent_);
+  column->addStretch();
+  makeRow(this)->addWidget(content, 0, Qt::AlignHCenter);
+
+  connect(samples_, &TileList::chosen, this, [this](int row) { Q_EMIT chosen(toQt(samples()[row].name)); });
+  const auto openRecent = [this](const QListWidgetItem* item) { Q_EMIT chosen(item->data(Qt::UserRole).toString()); };
+  connect(recent_, &QListWidget::itemClicked, this, openRecent);
+  QAction* enter = recent_->addAction("Open", Qt::Key_Return, this, [=, this] {
+    if (recent_->currentItem() != nullptr) openRecent(recent_->currentItem());
+  });
+  enter->setShortcutContext(Qt::WidgetShortcut);
+  // Making the samples takes a while, which is wasted if a file is about to take this page's place.
+  pause_.setSingleShot(true);
+  pause_.setInterval(std::chrono::milliseconds(400));
+  connect(&pause_, &QTimer::timeout, this, &StartPage::drawSamples);
+  connect(&workbench.jobs, &Jobs::tasksChanged, &pause_, qOverload<>(&QTimer::start));
+}
+
+void StartPage::showEvent(QShowEvent* /*event*/) {
+  listRecentFiles();
+  pause_.start();
+}
+
+void StartPage::hideEvent(QHideEvent* /*event*/) {
+  workbench_.jobs.cancel(Channel::thumbnails);
+  samplesDrawn_ = false;
+}
+
+void StartPage::listRecentFiles() {
+  recent_->clear();
+  for (const QString& path : recentFiles().mid(0, mostRecentFiles)) {
+    auto* item = new QListWidgetItem(QFileInfo(path).fileName() + "    –    " + QFileInfo(path).path(), recent_);
+    item->setData(Qt::UserRole, path);
+  }
+  recent_->setFixedHeight(recent_->count() * std::max(recent_->sizeHintForRow(0), 0) + 2);
+  recent_->setVisible(recent_->count() > 0);
+  recentHeading_->setVisible(recent_->count() > 0);
+}
+
+void StartPage::drawSamples() {
+  if (!isVisible() || !workbench_.jobs.tasks().empty() || std::exchange(samplesDrawn_, true)) return;
+  const auto work = [this, size = samples_->thumbnailSize()](Engine& engine, const Job& job, const Send& send) {
+    for (int row = 0; row < std::ssize(samples()); ++row) {
+      const Inputs inputs = openSample(samples()[row].name);
+      const Recipe recipe = startingRecipe(inputs.image.description);
+      const Thumbnail thumbnail = makeThumbnail(engine, inputs, recipe, size.width(), size.height(), job);
+      send([=, this] { samples_->setThumbnail(row, thumbnail); });
+    }
+  };
+  workbench_.jobs.ask(Channel::thumbnails, this, work);
+}
+
+}  // namespace diptych

@@ -1,0 +1,186 @@
+#include "ui/steps/step_card.h"
+
+#include <QCheckBox>
+#include <QMouseEvent>
+#include <algorithm>
+
+#include "core/data/text.h"
+#include "core/steps/step_type.h"
+#include "ui/controls/widgets.h"
+#include "ui/model/workbench.h"
+#include "ui/steps/parameter_row.h"
+#include "ui/style/icons.h"
+#include "ui/style/text.h"
+#include "ui/style/theme.h"
+
+namespace diptych {
+namespace {
+
+constexpr int headerHeight = 34;
+
+std::string valueIn(const std::map<std::string, std::string>& values, const std::string& name) {
+  const auto found = values.find(name);
+  return found == values.end() ? "" : found->second;
+}
+
+bool isFolded(const Parameter& parameter) { return parameter.advanced || parameter.role == Role::probability; }
+
+}  // namespace
+
+StepCard::StepCard(Workbench& workbench, std::size_t index)
+    : workbench_(workbench),
+      index_(index),
+      type_(findStepType(step().op)),
+      body_(new QWidget),
+      warnings_(makeNote("warning")),
+      error_(makeNote("error")) {
+  setObjectName(toQt(type_.name));
+  setAccessibleName(toQt(type_.title));
+  setProperty("card", true);
+  setFocusPolicy(Qt::StrongFocus);
+  QVBoxLayout* column = makeColumn(this);
+  column->setContentsMargins(10, 6, 4, 7);
+  column->addLayout(makeHeader());
+  column->addWidget(body_);
+  column->addWidget(warnings_);
+  column->addWidget(error_);
+  addRows();
+}
+
+const Step& StepCard::step() const { return workbench_.document.recipe().steps[index_]; }
+
+std::vector<Parameter> StepCard::offeredParameters() const {
+  std::vector<Parameter> parameters = parametersFor(type_, workbench_.document.outline().steps[index_].input);
+  // One that has a value stays, or a recipe made for other data could not be put right.
+  std::erase_if(parameters, [this](const Parameter& p) { return !p.offered && !step().values.contains(p.name); });
+  std::ranges::stable_partition(parameters, std::not_fn(isFolded));
+  return parameters;
+}
+
+bool StepCard::stillFits() const {
+  return step().op == type_.name &&
+         std::ranges::equal(rows_, offeredParameters(), looksTheSame, &ParameterRow::parameter);
+}
+
+QLayout* StepCard::makeHeader() {
+  enabled_ = new QCheckBox;
+  enabled_->setAccessibleName("Apply " + toQt(type_.title));
+  enabled_->setToolTip("Switch the step on or off");
+  connect(enabled_, &QCheckBox::clicked, this, [this](bool on) { editStep([on](Step& s) { s.enabled = on; }); });
+
+  QLabel* title = makeLabel(toQt(type_.title), "heading");
+  title->setObjectName("title");
+  title->setToolTip(plainTip(toQt(type_.help) + "\nClick to see the result up to here; drag to reorder."));
+
+  more_ = makeIconButton("chevron-down", "More settings");
+  more_->setCheckable(true);
+  connect(more_, &QToolButton::toggled, this, [this](bool on) {
+    more_->setIcon(icon(on ? "chevron-up" : "chevron-down", colour::muted));
+    refresh();
+  });
+
+  QToolButton* close = makeIconButton("close", "Remove " + toQt(type_.title));
+  connect(close, &QToolButton::clicked, this, &StepCard::remove);
+
+  QHBoxLayout* row = makeRow(nullptr, 2);
+  row->addWidget(enabled_);
+  row->addWidget(title, 1);
+  row->addWidget(more_);
+  row->addWidget(close);
+  return row;
+}
+
+void StepCard::addRows() {
+  QVBoxLayout* column = makeColumn(body_, 4);
+  for (const Parameter& parameter : offeredParameters()) {
+    auto* row = rows_.emplace_back(new ParameterRow(parameter));
+    column->addWidget(row);
+    connect(row, &ParameterRow::draggingChanged, &workbench_.document, &Document::setDragging);
+    connect(row, &ParameterRow::edited, this, [this, name = parameter.name](const std::string& value) {
+      editStep([&](Step& edited) {
+        edited.values[name] = value;
+        if (value.empty()) edited.values.erase(name);
+      });
+    });
+  }
+  more_->setVisible(std::ranges::any_of(rows_, isFolded, &ParameterRow::parameter));
+}
+
+void StepCard::refresh() {
+  const Document& document = workbench_.document;
+  // Some of what a step has to say is known only once it has run.
+  const auto& frame = workbench_.previewer.frame();
+  const bool hasRun = frame && frame->request.recipe == document.recipe() && index_ < frame->steps.size();
+  const StepOutcome& outcome = (hasRun ? frame->steps : document.outline().steps)[index_];
+
+  std::map<std::string, std::string> drawn = outcome.drawn;
+  for (const Finding& finding : outcome.findings) drawn[finding.parameter] = toText(finding.value);
+  bool anyRow = false;
+  for (ParameterRow* row : rows_) {
+    const std::string& name = row->parameter().name;
+    row->showValue(valueIn(step().values, name), valueIn(drawn, name));
+    // What has been set stays in sight.
+    const bool shown = more_->isChecked() || !isFolded(row->parameter()) || step().values.contains(name);
+    row->setVisible(shown);
+    anyRow |= shown;
+  }
+  const std::optional<std::size_t> lastStep = document.view().lastStep;
+  enabled_->setChecked(step().enabled);
+  body_->setVisible(anyRow);
+  body_->setEnabled(step().enabled && index_ <= lastStep.value_or(index_));
+  restyle(this, "marked", lastStep == index_);
+
+  std::vector<std::string> warnings = outcome.warnings;
+  if (step().enabled && !outcome.applied && outcome.error.empty()) warnings.emplace_back("Left out of this sample.");
+  setNote(warnings_, sentence(join(warnings, "\n")));
+  setNote(error_, sentence(outcome.error));
+}
+
+void StepCard::editStep(const std::function<void(Step&)>& change) {
+  // A field that loses the focus as its card goes may still report a value.
+  if (isHidden()) return;
+  workbench_.document.edit([&](Edits& edits) { change(edits.recipe.steps[index_]); });
+}
+
+void StepCard::remove() {
+  workbench_.document.edit([index = static_cast<std::ptrdiff_t>(index_)](Edits& edits) {
+    edits.recipe.steps.erase(edits.recipe.steps.begin() + index);
+  });
+}
+
+void StepCard::toggleShownResult() {
+  const bool isLast = index_ + 1 == workbench_.document.recipe().steps.size();
+  workbench_.document.changeView([&](ViewSettings& view) {
+    view.lastStep = isLast || view.lastStep == index_ ? std::nullopt : std::optional(index_);
+  });
+}
+
+void StepCard::mousePressEvent(QMouseEvent* event) {
+  if (event->button() == Qt::LeftButton && event->pos().y() < headerHeight) pressedAt_ = event->pos();
+}
+
+void StepCard::mouseMoveEvent(QMouseEvent* event) {
+  if (!pressedAt_) return;
+  dragging_ |= (event->pos() - *pressedAt_).manhattanLength() > 8;
+  if (!dragging_) return;
+  setCursor(Qt::ClosedHandCursor);
+  Q_EMIT dragged(mapToParent(event->pos()).y(), false);
+}
+
+void StepCard::mouseReleaseEvent(QMouseEvent* event) {
+  if (!std::exchange(pressedAt_, std::nullopt)) return;
+  unsetCursor();
+  if (std::exchange(dragging_, false)) return Q_EMIT dragged(mapToParent(event->pos()).y(), true);
+  toggleShownResult();
+}
+
+void StepCard::keyPressEvent(QKeyEvent* event) {
+  const bool moves = event->modifiers() == Qt::AltModifier;
+  if (moves && event->key() == Qt::Key_Up && index_ > 0) return Q_EMIT moveRequested(index_ - 1);
+  if (moves && event->key() == Qt::Key_Down) return Q_EMIT moveRequested(index_ + 1);
+  if (hasFocus() && event->key() == Qt::Key_Delete) return remove();
+  if (hasFocus() && event->key() == Qt::Key_Space) return toggleShownResult();
+  QFrame::keyPressEvent(event);
+}
+
+}  // namespace diptych

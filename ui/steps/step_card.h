@@ -1,0 +1,64 @@
+#pragma once
+
+#include <QFrame>
+#include <functional>
+#include <vector>
+
+#include "core/recipe/parameter.h"
+
+class QCheckBox;
+class QLabel;
+class QLayout;
+class QToolButton;
+
+namespace diptych {
+
+class ParameterRow;
+struct Step;
+struct StepType;
+struct Workbench;
+
+/// Shows and edits the step at one position of the recipe.
+class StepCard : public QFrame {
+  Q_OBJECT
+
+ public:
+  StepCard(Workbench& workbench, std::size_t index);
+
+  /// False once the step at its position needs other controls.
+  bool stillFits() const;
+  void refresh();
+
+ Q_SIGNALS:
+  /// The card is being dragged by its title to a height in its parent.
+  void dragged(int y, bool dropped);
+  void moveRequested(std::size_t to);
+
+ protected:
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseReleaseEvent(QMouseEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+
+ private:
+  const Step& step() const;
+  std::vector<Parameter> offeredParameters() const;
+  QLayout* makeHeader();
+  void addRows();
+  void editStep(const std::function<void(Step&)>& change);
+  void remove();
+  void toggleShownResult();
+
+  Workbench& workbench_;
+  std::size_t index_;
+  const StepType& type_;
+  QCheckBox* enabled_ = nullptr;
+  QWidget* body_;
+  QToolButton* more_ = nullptr;
+  QLabel *warnings_, *error_;
+  std::vector<ParameterRow*> rows_;
+  std::optional<QPoint> pressedAt_;
+  bool dragging_ = false;
+};
+
+}  // namespace diptych

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <QFrame>
+#include <vector>
+
+#include "core/recipe/recipe.h"
+
+class QLabel;
+class QLineEdit;
+
+namespace diptych {
+
+class TileList;
+struct Workbench;
+
+/// A popup that shows each step that could come next, applied to the user's data, and adds the chosen one.
+class StepGallery : public QFrame {
+ public:
+  /// Opens below `anchor`, and deletes itself when closed.
+  StepGallery(Workbench& workbench, QWidget* anchor);
+
+ protected:
+  bool eventFilter(QObject* watched, QEvent* event) override;
+  void closeEvent(QCloseEvent* event) override;
+
+ private:
+  /// Steps to add, under one caption.
+  struct Offer {
+    QString title, help, keywords;
+    std::vector<Step> steps;
+  };
+
+  void collectOffers();
+  void drawThumbnails();
+  void filter(const QString& words);
+  void add(int row);
+
+  Workbench& workbench_;
+  std::vector<Offer> offers_;
+  QLineEdit* search_;
+  TileList* tiles_;
+  QLabel* help_;
+};
+
+}  // namespace diptych

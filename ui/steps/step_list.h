@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QScrollArea>
+#include <vector>
+
+class QLabel;
+class QVBoxLayout;
+
+namespace diptych {
+
+class StepCard;
+struct Workbench;
+
+/// A card for each step of the recipe, in an order that dragging changes.
+class StepList : public QScrollArea {
+ public:
+  explicit StepList(Workbench& workbench);
+
+ private:
+  void matchRecipe();
+  StepCard* makeCard(std::size_t index);
+  void dragStep(std::size_t from, int y, bool dropped);
+  void moveStep(std::size_t from, std::size_t to);
+
+  Workbench& workbench_;
+  QVBoxLayout* column_;
+  QLabel* hint_;
+  QWidget* dropLine_;
+  std::vector<StepCard*> cards_;
+};
+
+}  // namespace diptych

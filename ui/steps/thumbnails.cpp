@@ -1,0 +1,25 @@
+#include "ui/steps/thumbnails.h"
+
+#include "core/view/thumbnail.h"
+#include "ui/controls/tile_list.h"
+#include "ui/model/jobs.h"
+#include "ui/style/text.h"
+
+namespace diptych {
+
+void fillTiles(Jobs& jobs, TileList* tiles, const Inputs& inputs, const std::vector<Recipe>& recipes) {
+  const QSize size = tiles->thumbnailSize();
+  jobs.ask(Channel::thumbnails, tiles, [=](Engine& engine, const Job& job, const Send& send) {
+    for (int row = 0; row < std::ssize(recipes); ++row) {
+      try {
+        const Thumbnail thumbnail = makeThumbnail(engine, inputs, recipes[row], size.width(), size.height(), job);
+        send([=] { tiles->setThumbnail(row, thumbnail); });
+      } catch (const Error& error) {
+        if (error.code() == ErrorCode::cancelled) throw;
+        send([=, why = toQt(error.what())] { tiles->item(row)->setToolTip(plainTip(why)); });
+      }
+    }
+  });
+}
+
+}  // namespace diptych

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <QRectF>
+#include <QString>
+#include <vector>
+
+class QImage;
+class QPainter;
+
+// What slice views and 3D views both draw over their pictures.
+namespace diptych {
+
+struct Frame;
+struct Half;
+
+/// The room between a caption and the edge of its view.
+constexpr double captionMargin = 10;
+
+/// A backing on which text can be read over any picture.
+void paintPlate(QPainter& painter, const QRectF& area);
+/// Text on a plate, in a corner or at an edge of `within`.
+void paintChip(QPainter& painter, const QRectF& within, Qt::Alignment where, const QString& text);
+
+/// Names each side, with its colour bar.
+void paintLegends(QPainter& painter, const std::vector<Half>& halves, const Frame& frame);
+
+void paintWipe(QPainter& painter, double x, double height);
+bool isOnWipe(QPointF point, double x, double height);
+
+/// A colour map as a picture one pixel high.
+QImage colourStrip(const std::string& colourMap);
+
+}  // namespace diptych

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/view/frame.h"
+
+namespace diptych {
+
+class Document;
+
+/// The slice views that there can be. A frame has one slice for each, in this order.
+enum class Slot { main, coronal, sagittal, input };
+constexpr int slotCount = 4;
+
+/// What a slice view is for.
+struct Pane {
+  std::string name;  ///< As in `ViewSettings::framings`.
+  Plane plane = Plane::axial;
+  BySide<bool> sides{true, true};
+  bool ofVolume = false;
+};
+
+/// False if before and after lie in different worlds, as signals and their image do.
+bool sidesAreComparable(const Document& document);
+
+/// Nothing if the document has no use for the slot.
+std::optional<Pane> paneFor(const Document& document, Slot slot);
+
+/// The data that a pane's camera is made for.
+const Description& subjectOf(const Document& document, const Pane& pane);
+
+}  // namespace diptych

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <QWidget>
+
+#include "ui/views/gestures.h"
+#include "ui/views/pane.h"
+#include "ui/views/quad_canvas.h"
+#include "ui/views/slice_scene.h"
+
+namespace diptych {
+
+class Glass;
+struct Workbench;
+
+/// Before and after in one plane, with the mouse and the keys that move through them.
+class SliceView : public QWidget {
+  Q_OBJECT
+
+ public:
+  SliceView(Workbench& workbench, Slot slot);
+
+  /// Brings the view up to date with the workbench.
+  void refresh();
+  /// What the view needs of a frame.
+  SliceRequest request() const;
+  const SliceScene& scene() const { return scene_; }
+  void zoomBy(double factor);
+
+ Q_SIGNALS:
+  /// Its size, scale or colours are others.
+  void surfaceChanged();
+
+ protected:
+  bool event(QEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseReleaseEvent(QMouseEvent* event) override;
+  void wheelEvent(QWheelEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+
+ private:
+  Camera currentCamera(double width);
+  Drag startDrag(const QMouseEvent& event);
+  void zoomAbout(double factor, QPointF point);
+  void pointAt(QPointF point);
+  bool isOverWipe(QPointF point) const;
+  void paintGlass(QPainter& painter) const;
+
+  Workbench& workbench_;
+  Slot slot_;
+  std::optional<Pane> pane_;
+  Camera fitted_;
+  SliceScene scene_;
+  QuadCanvas canvas_;
+  Glass* glass_;
+  Drag drag_;
+};
+
+}  // namespace diptych

@@ -1,0 +1,154 @@
+#include "ui/window/main_window.h"
+
+#include <QDropEvent>
+#include <QMimeData>
+#include <QScreen>
+#include <QSettings>
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QTabBar>
+
+#include "ui/controls/widgets.h"
+#include "ui/model/workbench.h"
+#include "ui/panels/display_panel.h"
+#include "ui/panels/notice_bar.h"
+#include "ui/panels/start_page.h"
+#include "ui/panels/status_bar.h"
+#include "ui/panels/steps_panel.h"
+#include "ui/panels/work_tabs.h"
+#include "ui/style/text.h"
+#include "ui/views/view_area.h"
+#include "ui/window/menus.h"
+
+namespace diptych {
+namespace {
+
+constexpr Qt::Key peekKey = Qt::Key_O;
+
+QStringList localFiles(const QMimeData& data) {
+  QStringList paths;
+  for (const QUrl& url : data.urls()) {
+    if (url.isLocalFile()) paths << url.toLocalFile();
+  }
+  return paths;
+}
+
+}  // namespace
+
+MainWindow::MainWindow(Workbench& workbench)
+    : workbench_(workbench),
+      commands_(this, workbench.document),
+      opener_(workbench, this),
+      views_(new ViewArea(workbench)) {
+  const WindowParts parts{this, workbench, commands_, opener_, views_};
+  addFileMenu(parts);
+  addEditMenu(parts);
+  addViewMenu(parts);
+  addTools(parts);
+  commands_.refresh();
+  setStatusBar(makeStatusBar(workbench));
+  setAcceptDrops(true);
+
+  auto* start = new StartPage(workbench, commands_["open"]);
+  connect(start, &StartPage::chosen, this, [this](const QString& name) { opener_.open(name); });
+  workPage_ = makeWorkPage();
+  auto* pages = new QStackedWidget;
+  pages->addWidget(start);
+  pages->addWidget(workPage_);
+  setCentralWidget(pages);
+  connect(&workbench.document, &Document::inputsChanged, this, [this, pages] {
+    pages->setCurrentIndex(workbench_.document.isOpen() ? 1 : 0);
+    if (workbench_.document.isOpen()) views_->setFocus();
+  });
+  connect(&workbench.document, &Document::changed, this, &MainWindow::showTitle);
+  showTitle();
+  showFailures();
+
+  const QSettings settings;
+  resize(QSize(1400, 860).boundedTo(screen()->availableSize()));
+  restoreGeometry(settings.value("geometry").toByteArray());
+  workPage_->restoreState(settings.value("panels").toByteArray());
+}
+
+QSplitter* MainWindow::makeWorkPage() {
+  auto* pictures = new QWidget;
+  QVBoxLayout* left = makeColumn(pictures, 0);
+  left->addWidget(makeWorkTabs(workbench_.document, commands_["close"]));
+  left->addWidget(views_, 1);
+
+  auto* controls = new QWidget;
+  controls->setMinimumWidth(320);
+  QVBoxLayout* right = makeColumn(controls, 0);
+  right->addWidget(makeStepsPanel(workbench_, commands_["add"]), 1);
+  right->addWidget(makeRule());
+  right->addWidget(new DisplayPanel(workbench_));
+
+  auto* splitter = new QSplitter;
+  splitter->setHandleWidth(1);
+  splitter->setChildrenCollapsible(false);
+  splitter->addWidget(pictures);
+  splitter->addWidget(controls);
+  splitter->setStretchFactor(0, 1);
+  splitter->setSizes({1, 360});
+  return splitter;
+}
+
+void MainWindow::showFailures() {
+  auto* bar = new NoticeBar(workbench_.notices, centralWidget());
+  connect(&workbench_.jobs, &Jobs::failed, this, [this](const QString& message, ErrorCode code) {
+    Notice notice{Notice::Level::error, message};
+    if (code == ErrorCode::device && workbench_.jobs.device().isGpu()) {
+      notice.actionText = "Use the CPU";
+      notice.action = [this] { workbench_.jobs.setDevice({}); };
+    }
+    Q_EMIT workbench_.notices.posted(notice);
+  });
+  // A failed preview is reported for as long as it is the reason for what is on screen.
+  connect(&workbench_.previewer, &Previewer::frameChanged, this, [this, bar, reported = QString()]() mutable {
+    const QString& failure = workbench_.previewer.failure();
+    if (failure == reported) return;
+    bar->withdraw(std::exchange(reported, failure));
+    if (!failure.isEmpty()) workbench_.notices.fail(failure);
+  });
+}
+
+void MainWindow::showTitle() {
+  const Document& document = workbench_.document;
+  const QString synthetic = document.input().metadata.contains("synthetic") ? " (synthetic)" : "";
+  setWindowTitle(document.isOpen() ? shortName(document.work().name()) + synthetic + "[*] – Diptych" : "Diptych");
+  setWindowModified(document.work().isModified());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+  if (!localFiles(*event->mimeData()).isEmpty()) event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+  for (const QString& path : localFiles(*event->mimeData())) opener_.open(path);
+  // A move would let the file manager delete the file.
+  event->setDropAction(Qt::CopyAction);
+  event->accept();
+}
+
+void MainWindow::keyPressEvent(QKeyEvent* event) {
+  if (event->key() == peekKey && event->modifiers() == Qt::NoModifier) return workbench_.pointer.setPeeking(true);
+  QMainWindow::keyPressEvent(event);
+}
+
+void MainWindow::keyReleaseEvent(QKeyEvent* event) {
+  if (event->key() == peekKey && !event->isAutoRepeat()) workbench_.pointer.setPeeking(false);
+}
+
+void MainWindow::changeEvent(QEvent* event) {
+  // The key's release goes to whichever window is active by then.
+  if (event->type() == QEvent::ActivationChange) workbench_.pointer.setPeeking(false);
+  QMainWindow::changeEvent(event);
+}
+
+void MainWindow::closeEvent(QCloseEvent* /*event*/) {
+  QSettings settings;
+  settings.setValue("geometry", saveGeometry());
+  if (workbench_.document.isOpen()) settings.setValue("panels", workPage_->saveState());
+}
+
+}  // namespace diptych

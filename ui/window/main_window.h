@@ -1,0 +1,42 @@
+#pragma once
+
+#include <QMainWindow>
+
+#include "ui/window/commands.h"
+#include "ui/window/opener.h"
+
+class QSplitter;
+
+namespace diptych {
+
+class ViewArea;
+struct Workbench;
+
+/// Puts the views, the panels and the menus together.
+class MainWindow : public QMainWindow {
+ public:
+  explicit MainWindow(Workbench& workbench);
+
+  Opener& opener() { return opener_; }
+
+ protected:
+  void dragEnterEvent(QDragEnterEvent* event) override;
+  void dropEvent(QDropEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+  void keyReleaseEvent(QKeyEvent* event) override;
+  void changeEvent(QEvent* event) override;
+  void closeEvent(QCloseEvent* event) override;
+
+ private:
+  QSplitter* makeWorkPage();
+  void showFailures();
+  void showTitle();
+
+  Workbench& workbench_;
+  Commands commands_;
+  Opener opener_;
+  ViewArea* views_;
+  QSplitter* workPage_ = nullptr;
+};
+
+}  // namespace diptych

@@ -1,0 +1,27 @@
+#pragma once
+
+class QMainWindow;
+
+namespace diptych {
+
+class Commands;
+class Opener;
+class ViewArea;
+struct Workbench;
+
+/// What commands work on.
+struct WindowParts {
+  QMainWindow* window;
+  Workbench& workbench;
+  Commands& commands;
+  Opener& opener;
+  ViewArea* views;
+};
+
+void addFileMenu(const WindowParts& parts);
+void addEditMenu(const WindowParts& parts);
+void addViewMenu(const WindowParts& parts);
+/// Shows commands of the menus, which must be there first.
+void addTools(const WindowParts& parts);
+
+}  // namespace diptych

@@ -1,0 +1,38 @@
+#include <QMainWindow>
+#include <QToolBar>
+
+#include "ui/model/workbench.h"
+#include "ui/panels/device_picker.h"
+#include "ui/window/commands.h"
+#include "ui/window/menus.h"
+
+namespace diptych {
+
+void addTools(const WindowParts& parts) {
+  QToolBar* bar = parts.window->addToolBar("Tools");
+  bar->setObjectName("tools");
+  bar->setMovable(false);
+  bar->setIconSize({23, 18});  // Wider than an icon, to keep the text away from it.
+  bar->toggleViewAction()->setVisible(false);
+  const auto addGroup = [&](const QStringList& names, Qt::ToolButtonStyle style) {
+    if (!bar->actions().isEmpty()) bar->addSeparator();
+    for (const QString& name : names) {
+      bar->addAction(parts.commands[name]);
+      auto* button = qobject_cast<QToolButton*>(bar->widgetForAction(parts.commands[name]));
+      button->setToolButtonStyle(style);
+      button->setAccessibleName(button->text());
+      button->setFocusPolicy(Qt::TabFocus);
+    }
+  };
+  addGroup({"open", "export"}, Qt::ToolButtonTextBesideIcon);
+  addGroup({"undo", "redo"}, Qt::ToolButtonIconOnly);
+  addGroup({"wipe", "side", "difference", "checkerboard"}, Qt::ToolButtonTextBesideIcon);
+  addGroup({"fit"}, Qt::ToolButtonIconOnly);
+
+  auto* space = new QWidget;
+  space->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+  bar->addWidget(space);
+  bar->addWidget(new DevicePicker(parts.workbench.jobs));
+}
+
+}  // namespace diptych

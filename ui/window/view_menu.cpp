@@ -1,0 +1,59 @@
+#include <QMenu>
+
+#include "ui/model/workbench.h"
+#include "ui/style/theme.h"
+#include "ui/views/view_area.h"
+#include "ui/window/commands.h"
+#include "ui/window/menus.h"
+
+namespace diptych {
+namespace {
+
+void addComparisons(Commands& commands, Document& document, QMenu* menu) {
+  const auto add = [&](const QString& name, const QString& text, const QKeySequence& key, Compare compare) {
+    commands.add(menu,
+                 {name, text, key,
+                  [&document, compare] { document.changeView([=](ViewSettings& view) { view.compare = compare; }); },
+                  [&document] { return document.isOpen() && sidesAreComparable(document); },
+                  [&document, compare] {
+                    return document.isOpen() &&
+                           compare == (sidesAreComparable(document) ? document.view().compare : Compare::sideBySide);
+                  }});
+  };
+  add("wipe", "&Wipe", {"1"}, Compare::wipe);
+  add("side", "&Side by side", {"2"}, Compare::sideBySide);
+  add("difference", "&Difference", {"3"}, Compare::difference);
+  add("checkerboard", "&Checkerboard", {"4"}, Compare::checkerboard);
+}
+
+void addThemes(Commands& commands, QMenu* menu) {
+  const auto add = [&](const QString& name, const QString& text, Theme theme) {
+    commands.add(menu, {name, text, {}, [theme] { setTheme(theme); }, Commands::always});
+  };
+  add("system-theme", "As the &system", Theme::system);
+  add("light-theme", "&Light", Theme::light);
+  add("dark-theme", "&Dark", Theme::dark);
+}
+
+}  // namespace
+
+void addViewMenu(const WindowParts& parts) {
+  Commands& commands = parts.commands;
+  Document& document = parts.workbench.document;
+  QMenu* menu = commands.addMenu("&View");
+  addComparisons(commands, document, menu);
+  menu->addSeparator();
+  const auto fit = [&document] {
+    document.changeView([](ViewSettings& view) {
+      view.framings.clear();
+      view.orbit = {};
+    });
+  };
+  commands.add(menu, {"fit", "&Fit to window", {"F"}, fit});
+  commands.add(menu, {"zoom-in", "Zoom &in", {"+"}, [parts] { parts.views->zoomBy(2); }})->setShortcuts({{"+"}, {"="}});
+  commands.add(menu, {"zoom-out", "Zoom &out", {"-"}, [parts] { parts.views->zoomBy(0.5); }});
+  menu->addSeparator();
+  addThemes(commands, menu->addMenu("&Theme"));
+}
+
+}  // namespace diptych
