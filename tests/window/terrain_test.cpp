@@ -47,8 +47,9 @@ TEST_F(Terrain, WhatASliderShowsIsWhatIsExportedAndWhatApplyWrites) {
   EXPECT_EQ(notice(), "Exported window.tif.");
   EXPECT_TRUE(sameBits(valuesIn(folder / "window.tif"), previewed));
 
-  const ProgramResult applied = runDiptych({"apply", folder / "hills.asc", "slope", "blur", "sigma=" + valueOf(1, "sigma"),
-                                            "--device", "cpu", "-o", folder / "command.tif"});
+  const ProgramResult applied =
+      runDiptych({"apply", folder / "hills.asc", "slope", "blur", "sigma=" + valueOf(1, "sigma"), "--device", "cpu",
+                  "-o", folder / "command.tif"});
   ASSERT_EQ(applied.status, 0) << applied.errors;
   EXPECT_TRUE(sameBits(valuesIn(folder / "command.tif"), previewed));
 }

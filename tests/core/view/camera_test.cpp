@@ -17,22 +17,24 @@ Description dataOf(Space space, std::array<std::int64_t, 3> size, const Affine& 
 
 TEST(Camera, PutsNorthUpWhicheverWayTheRowsRun) {
   for (const double step : {-10.0, 10.0}) {
-    const Camera camera = fittedCamera(dataOf(Space::ground, {40, 20, 1}, Affine::scaling({10, step, 1})), Plane::axial, 800, 800);
+    const Camera camera =
+        fittedCamera(dataOf(Space::ground, {40, 20, 1}, Affine::scaling({10, step, 1})), Plane::axial, 800, 800);
     EXPECT_EQ(camera.right, (Vec3{0.5, 0, 0}));
     EXPECT_EQ(camera.down, (Vec3{0, -0.5, 0}));
   }
 }
 
 TEST(Camera, NarrowsDegreesOfLongitudeAwayFromTheEquator) {
-  Description data = dataOf(Space::ground, {11, 11, 1}, Affine::translation({0, 60.05, 0}) * Affine::scaling({0.01, -0.01, 1}));
+  Description data =
+      dataOf(Space::ground, {11, 11, 1}, Affine::translation({0, 60.05, 0}) * Affine::scaling({0.01, -0.01, 1}));
   data.grid.crs.geographic = true;
   const Camera camera = fittedCamera(data, Plane::axial, 500, 500);
   EXPECT_NEAR(length(camera.right) / length(camera.down), 2, 0.01);
 }
 
 TEST(Camera, ShowsAPatientAsRadiologistsDoAlsoOnAnObliqueMirroredGrid) {
-  const Description data =
-      dataOf(Space::patient, {30, 40, 20}, Affine::rotation(0, 20) * Affine::rotation(2, 90) * Affine::scaling({-1, 2, 3}));
+  const Description data = dataOf(Space::patient, {30, 40, 20},
+                                  Affine::rotation(0, 20) * Affine::rotation(2, 90) * Affine::scaling({-1, 2, 3}));
   const Vec3 left{1, 0, 0}, back{0, 1, 0}, feet{0, 0, -1};
   for (const auto& [plane, right, down] :
        {std::tuple{Plane::axial, left, back}, {Plane::coronal, left, feet}, {Plane::sagittal, back, feet}}) {
@@ -46,7 +48,8 @@ TEST(Camera, ShowsAPatientAsRadiologistsDoAlsoOnAnObliqueMirroredGrid) {
 
 TEST(Camera, KnowsWhichCellsItSees) {
   const Camera camera{.centre = {10, 5, 0}, .right = {0.1, 0, 0}, .down = {0, 0.1, 0}, .width = 44, .height = 400};
-  EXPECT_EQ(visibleRegion(dataOf(Space::pixels, {30, 12, 1}, {}), camera), (Region{{8, 0, 0, 0, 0}, {13, 12, 1, 1, 1}}));
+  EXPECT_EQ(visibleRegion(dataOf(Space::pixels, {30, 12, 1}, {}), camera),
+            (Region{{8, 0, 0, 0, 0}, {13, 12, 1, 1, 1}}));
 }
 
 TEST(Ticks, AreRound) {

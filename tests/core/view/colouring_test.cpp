@@ -42,14 +42,16 @@ TEST(ColourMaps, SequentialOnesGrowLighterAndTheCyclicOneCloses) {
 }
 
 TEST(Colouring, ClampsRoundsAndHidesNodata) {
-  EXPECT_THAT(pixelsOf(patchOf({6, 1, 1}, {-INFINITY, 10, 15, 20, 1e30, NAN}), {.colourMap = "gray", .range = {10, 20}}),
-              ElementsAre(0xff000000, 0xff000000, 0xff808080, 0xffffffff, 0xffffffff, 0));
+  EXPECT_THAT(
+      pixelsOf(patchOf({6, 1, 1}, {-INFINITY, 10, 15, 20, 1e30, NAN}), {.colourMap = "gray", .range = {10, 20}}),
+      ElementsAre(0xff000000, 0xff000000, 0xff808080, 0xffffffff, 0xffffffff, 0));
 }
 
 TEST(Colouring, ShowsEveryByteOfALargePictureAsItIs) {
   std::vector<float> values(std::size_t{701} * 301 * 3);
   for (std::size_t i = 0; i < values.size(); ++i) values[i] = i * 7 % 256;
-  const auto pixels = pixelsOf(patchOf({701, 301, 1}, values, 3), {Colouring::Method::colours, "", {0, 255}, allColours});
+  const auto pixels =
+      pixelsOf(patchOf({701, 301, 1}, values, 3), {Colouring::Method::colours, "", {0, 255}, allColours});
   for (std::size_t i = 0; i < values.size(); ++i) ASSERT_EQ(pixels[i / 3] >> i % 3 * 8 & 255, values[i]) << i;
 }
 

@@ -51,7 +51,9 @@ void report(const std::string& what, std::vector<double> milliseconds) {
 void timeDrag(Workbench& workbench, ValueSlider* slider, QOpenGLWidget* canvas) {
   using Clock = std::chrono::steady_clock;
   Clock::time_point moved;
-  const auto since = [&moved](Clock::time_point time) { return std::chrono::duration<double, std::milli>(time - moved).count(); };
+  const auto since = [&moved](Clock::time_point time) {
+    return std::chrono::duration<double, std::milli>(time - moved).count();
+  };
   std::optional<double> ready, shown, exact;
   QObject listener;
   QObject::connect(&workbench.previewer, &Previewer::frameChanged, &listener, [&] {
@@ -71,7 +73,8 @@ void timeDrag(Workbench& workbench, ValueSlider* slider, QOpenGLWidget* canvas) 
     const Recipe old = workbench.document.recipe();
     moved = Clock::now();
     sendMouse(slider, QEvent::MouseMove, {slider->width() * (0.2 + 0.6 * (move % 127) / 127), 10});
-    if (workbench.document.recipe() == old && move > 100 * timedMoves) throw Error(ErrorCode::usage, "the slider is stuck.");
+    if (workbench.document.recipe() == old && move > 100 * timedMoves)
+      throw Error(ErrorCode::usage, "the slider is stuck.");
     if (workbench.document.recipe() == old) continue;
     settle(workbench);
     waitUntil([&] { return shown.has_value(); });
