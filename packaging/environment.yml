@@ -12,7 +12,9 @@ dependencies:
   - libdeflate
   - pugixml
   - nlohmann_json
-  - cli11
+  - libpng
+  - libtiff
+  - libjpeg-turbo
   # Compute
   - tbb-devel
   - eigen
@@ -28,6 +30,7 @@ dependencies:
   - gtest
   - gmock
   - benchmark
+  - numpy
   # Lint
   - clang=22
   - clang-tools=22

@@ -1,0 +1,19 @@
+#include "tests/benchmarks/workloads.h"
+
+namespace diptych::bench {
+namespace {
+
+bool addTerrain(const std::string& device, const std::string& step, std::int64_t side) {
+  return addWorkload(device + "/" + step, [=] {
+    const Description dem{.kind = Kind::elevation,
+                          .grid = {{side, side, 1}, Affine::scaling({10, -10, 1}), Space::ground},
+                          .encoding = {.hasNodata = true, .nodata = -9999}};
+    return Workload{{hills(dem, 1000)}, {recipeOf(step)}};
+  });
+}
+
+const bool added = addTerrain("gpu", "slope", 16384) && addTerrain("gpu", "aspect", 16384) &&
+                   addTerrain("gpu", "hillshade", 16384) && addTerrain("cpu", "slope", 8192);
+
+}  // namespace
+}  // namespace diptych::bench

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <benchmark/benchmark.h>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/data/dataset.h"
+#include "core/recipe/recipe.h"
+#include "kernels/runtime/device.h"
+
+namespace diptych::bench {
+
+/// Recipes on inputs that are already on the device. Several make a list, which goes in one launch.
+struct Workload {
+  std::vector<Dataset> inputs;
+  std::vector<Recipe> recipes;
+  bool drawsAnew = false;  ///< Each run is another sample, so that nothing random comes from the cache.
+};
+
+/// Times the engine from the call until the result is complete on the device: "gpu/NAME" or "cpu/NAME". Planning and
+/// the first run's transfers are reported apart, as counters. With $DIPTYCH_BENCH_FILES set, the inputs and the last
+/// timed output are left in that folder as raw arrays, for `compare.py` to check against the peers.
+bool addWorkload(const std::string& name, std::function<Workload()> make);
+
+/// Registers any timed work on the device that `name` begins with.
+bool addTimed(const std::string& name, std::function<void(benchmark::State&, Device)> work);
+
+double median(std::vector<double> values);
+
+Recipe recipeOf(const std::string& words);
+
+/// Smooth hills with fine roughness on top, between 0 and `height`, in the description's type.
+Dataset hills(const Description& description, double height, std::uint64_t seed = 0);
+
+}  // namespace diptych::bench
