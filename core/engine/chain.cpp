@@ -15,6 +15,15 @@ double spareNodata(ValueType type) {
   return range.low == 0 ? range.high : bytesOf(type) <= 2 ? range.low : -9999;
 }
 
+Encoding retyped(Encoding encoding, ValueType type) {
+  const Interval range = rangeOf(type);
+  const bool fits = encoding.nodata >= range.low && encoding.nodata <= range.high &&
+                    (!isInteger(type) || encoding.nodata == std::round(encoding.nodata));
+  if (encoding.hasNodata && !fits) encoding.nodata = spareNodata(type);
+  encoding.type = type;
+  return encoding;
+}
+
 Encoding withoutScale(const Encoding& encoding) {
   if (!encoding.isScaled()) return encoding;
   return {.hasNodata = encoding.hasNodata, .nodata = encoding.hasNodata ? spareNodata(ValueType::float32) : 0};
@@ -37,6 +46,11 @@ Chain Chain::withoutEngine() const {
   Chain copy = *this;
   copy.engine_ = nullptr;
   return copy;
+}
+
+void Chain::setOutputType(std::optional<ValueType> type) {
+  outputType_ = type;
+  if (type) key_ = key_.with(*type);
 }
 
 void Chain::settle() {

@@ -19,6 +19,9 @@ class Chain {
   Engine* engine() const { return engine_; }
   const Job& job() const { return job_; }
   Chain withoutEngine() const;
+  /// The type that the result will be written as, if one was asked for.
+  std::optional<ValueType> outputType() const { return outputType_; }
+  void setOutputType(std::optional<ValueType> type);
 
   /// Everything that a step's values depend on goes in here before the step adds its work.
   void dependOn(Key settings) { key_ = key_.with(settings); }
@@ -53,6 +56,7 @@ class Chain {
   PassPtr movedLabels(const PassPtr& labels, Key key) const;
 
   Sampling sampling_;
+  std::optional<ValueType> outputType_;
   Engine* engine_;
   Job job_;
   Key key_;
@@ -74,6 +78,9 @@ class Chain {
 
 /// A value of the type to mark nodata with, for data that had none.
 double spareNodata(ValueType type);
+
+/// Another type, with the same nodata value if the type holds it.
+Encoding retyped(Encoding encoding, ValueType type);
 
 /// What data is written as by default: its own encoding, or float32 if that has a scale or offset.
 Encoding withoutScale(const Encoding& encoding);

@@ -89,6 +89,15 @@ Tile Evaluator::evaluate(const Pass& pass, const Region& region, int depth) {
 }
 
 Tiles Evaluator::allOnDevice(std::span<const PassPtr> passes) {
+  // One allocation holds them all, each at a multiple of a wide load.
+  const auto roomFor = [](const PassPtr& pass) {
+    return divideUp(pass->whole().cells() * pass->cellBytes(), 256) * 256;
+  };
+  std::size_t bytes = 0;
+  for (const PassPtr& pass : passes) bytes += pass->addTasks ? roomFor(pass) : 0;
+  const Buffer all = stream().allocate(bytes);
+  std::byte* next = all.get();
+
   Tiles outputs;
   std::vector<Tiles> inputs;
   std::vector<kernels::WarpTask> tasks;
@@ -99,7 +108,8 @@ Tiles Evaluator::allOnDevice(std::span<const PassPtr> passes) {
       continue;
     }
     inputs.push_back(inputsFor(*pass, pass->whole(), 0));
-    outputs.push_back(allocate(*pass, pass->whole()));
+    outputs.push_back({Buffer(all, next), pass->whole(), pass->whole(), pass->description.channels, pass->encoding});
+    next += roomFor(pass);
     pass->addTasks(inputs.back(), outputs.back(), tasks);
   }
   const StageTimer timer(state_, &Timings::computing);

@@ -30,15 +30,6 @@ struct Target {
   std::atomic<std::int64_t> saturated = 0;
 };
 
-Encoding retyped(Encoding encoding, ValueType type) {
-  const Interval range = rangeOf(type);
-  const bool fits = encoding.nodata >= range.low && encoding.nodata <= range.high &&
-                    (!isInteger(type) || encoding.nodata == std::round(encoding.nodata));
-  if (encoding.hasNodata && !fits) encoding.nodata = spareNodata(type);
-  encoding.type = type;
-  return encoding;
-}
-
 void checkNames(const std::vector<Output>& outputs, const WriteOptions& options) {
   std::set<fs::path> seen;
   for (const Output& output : outputs) {
@@ -177,7 +168,7 @@ ExportReport exportOutputs(Engine& engine, const Inputs& inputs, const std::vect
   ExportReport report;
   Exporter exporter(engine, guarded);
   for (const Output& output : outputs) {
-    const Plan plan = makePlan(engine, inputs, output.recipe, job.part(0, 0));
+    const Plan plan = makePlan(engine, inputs, output.recipe, job.part(0, 0), output.type);
     for (std::size_t i = 0; i < plan.steps.size(); ++i) {
       const StepOutcome& step = plan.steps[i];
       for (const std::string& warning : step.warnings)

@@ -58,10 +58,12 @@ std::vector<Step> addStep(Chain& chain, const Recipe& recipe, std::size_t index,
   return context.record();
 }
 
-Plan planFrom(const Sources& sources, const Recipe& recipe, Engine* engine, const Job& job) {
+Plan planFrom(const Sources& sources, const Recipe& recipe, Engine* engine, const Job& job,
+              std::optional<ValueType> outputType = {}) {
   Plan plan{.input = sources.image, .inputLabels = sources.labels, .record = recipe};
   plan.record.steps.clear();
   Chain chain(sources.image, sources.labels, recipe.sampling, engine, job);
+  chain.setOutputType(outputType);
   for (std::size_t index = 0; index < recipe.steps.size(); ++index) {
     StepOutcome& outcome = plan.steps.emplace_back(StepOutcome{.input = chain.description()});
     std::vector<Step> recorded{recipe.steps[index]};
@@ -99,9 +101,10 @@ PassPtr coarsened(Engine& engine, const PassPtr& input, std::int64_t factor) {
 
 }  // namespace
 
-Plan makePlan(Engine& engine, const Inputs& inputs, const Recipe& recipe, const Job& job) {
+Plan makePlan(Engine& engine, const Inputs& inputs, const Recipe& recipe, const Job& job,
+              std::optional<ValueType> outputType) {
   const StageTimer timer(engine.state(), &Timings::planning);
-  return planFrom(sourcesOf(inputs), recipe, &engine, job);
+  return planFrom(sourcesOf(inputs), recipe, &engine, job, outputType);
 }
 
 Plan sketchPlan(const Inputs& inputs, const Recipe& recipe) { return planFrom(sourcesOf(inputs), recipe, nullptr, {}); }

@@ -21,7 +21,8 @@ struct Plan {
 };
 
 /// Throws for a wrong recipe.
-Plan makePlan(Engine& engine, const Inputs& inputs, const Recipe& recipe, const Job& job = {});
+Plan makePlan(Engine& engine, const Inputs& inputs, const Recipe& recipe, const Job& job = {},
+              std::optional<ValueType> outputType = {});
 
 /// The same passes with placeholders for their reductions: for sizing up, never for evaluating. A wrong step is noted
 /// and passed over.

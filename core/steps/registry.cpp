@@ -3,13 +3,35 @@
 // Each line names the function, in the step's own file, that declares it. Lists show the steps in this order.
 // clang-format off
 #define DIPTYCH_STEPS(step) \
-  step(hillshadeStep)       \
-  step(slopeStep)           \
-  step(aspectStep)          \
-  step(rotateStep)          \
-  step(cropStep)            \
-  step(blurStep)            \
-  step(normalizeStep)
+  step(hillshadeStep) \
+  step(slopeStep) \
+  step(aspectStep) \
+  step(rotateStep) \
+  step(scaleStep) \
+  step(translateStep) \
+  step(flipStep) \
+  step(affineStep) \
+  step(elasticStep) \
+  step(displaceStep) \
+  step(waterStep) \
+  step(sphereStep) \
+  step(jitterStep) \
+  step(cropStep) \
+  step(resizeStep) \
+  step(resampleStep) \
+  step(resizedCropStep) \
+  step(brightnessStep) \
+  step(contrastStep) \
+  step(hueStep) \
+  step(saturationStep) \
+  step(gammaStep) \
+  step(noiseStep) \
+  step(blurStep) \
+  step(lowResolutionStep) \
+  step(normalizeStep) \
+  step(clipStep) \
+  step(stretchStep) \
+  step(channelsStep)
 // clang-format on
 
 namespace diptych {

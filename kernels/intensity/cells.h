@@ -23,13 +23,14 @@ struct MixChannels {
   }
 };
 
-/// Four channels of standard normal plain floats that depend only on the cell and the key.
+/// Four channels of standard normal plain floats that depend only on the key and the offset from an origin.
 struct WhiteNoise {
   View output;
+  Int3 origin;
   std::uint64_t key;
 
   DIPTYCH_PORTABLE void operator()(int x, int y, int z) const {
-    const std::array<float, 4> normal = toNormal(randomAt(x, y, z, 0, key));
+    const std::array<float, 4> normal = toNormal(randomAt(x - origin[0], y - origin[1], z - origin[2], 0, key));
     float* cell = output.as<float>() + output.offset(x, y, z);
     for (int channel = 0; channel < 4; ++channel) cell[channel] = normal[channel];
   }

@@ -5,12 +5,8 @@
 namespace diptych {
 namespace {
 
-struct Window {
-  Vec3 start, size;
-};
-
 /// The cells whose centres lie within the bounds.
-Window windowOfBounds(const StepContext& step) {
+CellBox boxOfBounds(const StepContext& step) {
   const int dimensions = step.input.dimensions();
   const std::vector<double>& given = step.arguments.numbers("bounds");
   if (std::ssize(given) != 2L * dimensions) {
@@ -22,30 +18,30 @@ Window windowOfBounds(const StepContext& step) {
     std::tie(world.low[axis], world.high[axis]) = std::minmax(given[axis], given[dimensions + axis]);
   }
   const Bounds cells = world.mapped(indexToWorld.inverse());
-  Window window{{}, {1, 1, 1}};
+  CellBox box{{}, {1, 1, 1}};
   for (int axis = 0; axis < dimensions; ++axis) {
-    window.start[axis] = std::ceil(cells.low[axis] - 1e-6);
-    window.size[axis] = std::floor(cells.high[axis] + 1e-6) + 1 - window.start[axis];
-    if (window.size[axis] < 1) refuse("the bounds hold no cell's centre; widen them.");
+    box.start[axis] = std::ceil(cells.low[axis] - 1e-6);
+    box.size[axis] = std::floor(cells.high[axis] + 1e-6) + 1 - box.start[axis];
+    if (box.size[axis] < 1) refuse("the bounds hold no cell's centre; widen them.");
   }
-  return window;
+  return box;
 }
 
-Window windowOfSize(const StepContext& step) {
+CellBox boxOfSize(const StepContext& step) {
   const Arguments& given = step.arguments;
   const int dimensions = step.input.dimensions();
   if (!given.has("size")) refuse("it needs size= or bounds=.");
-  Window window{.size = given.perAxis("size", dimensions, 1)};
+  CellBox box{.size = given.perAxis("size", dimensions, 1)};
   if (given.has("start")) {
     if (given.isGiven("position")) refuse("give position or start, not both.");
-    window.start = given.perAxis("start", dimensions, 0);
-    return window;
+    box.start = given.perAxis("start", dimensions, 0);
+    return box;
   }
   const Vec3 position = given.perAxis("position", dimensions, 0);
   for (int axis = 0; axis < 3; ++axis) {
-    window.start[axis] = std::round(position[axis] * (step.input.grid.size[axis] - window.size[axis]));
+    box.start[axis] = std::round(position[axis] * (step.input.grid.size[axis] - box.size[axis]));
   }
-  return window;
+  return box;
 }
 
 void build(StepContext& step) {
@@ -53,8 +49,8 @@ void build(StepContext& step) {
   if (given.has("bounds") && (given.has("size") || given.has("start") || given.isGiven("position"))) {
     refuse("give bounds alone, without size, start or position.");
   }
-  const Window asked = given.has("bounds") ? windowOfBounds(step) : windowOfSize(step);
-  Window inside;
+  const CellBox asked = given.has("bounds") ? boxOfBounds(step) : boxOfSize(step);
+  CellBox inside;
   for (int axis = 0; axis < 3; ++axis) {
     inside.start[axis] = std::max(asked.start[axis], 0.);
     inside.size[axis] =
@@ -71,14 +67,8 @@ void build(StepContext& step) {
   if (given.is("outside", "error") && inside.size != asked.size) {
     refuse(where() + " reaches outside it; use outside=pad or outside=trim.");
   }
-  const Window& window = given.is("outside", "trim") ? inside : asked;
-  addCrop(step, window.start, window.size);
-}
-
-Values halfOf(const Description& input) {
-  Vec3 size = sizeOf(input.grid) * 0.5;
-  for (int axis = 0; axis < 3; ++axis) size[axis] = std::ceil(size[axis]);
-  return {{"size", toText(size, input.dimensions())}};
+  const CellBox& box = given.is("outside", "trim") ? inside : asked;
+  addCrop(step, box);
 }
 
 }  // namespace
@@ -111,7 +101,7 @@ StepType cropStep() {
                       .help = "In place of a size: the low corner, then the high one, in world coordinates",
                       .advanced = true},
                      choiceOf("outside", "What to do where the box leaves the input", {"pad", "error", "trim"}, true)},
-      .telling = halfOf,
+      .telling = [](const Description& input) { return sizeShare(input, 0.5); },
       .build = build};
 }
 

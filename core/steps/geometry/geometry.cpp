@@ -32,26 +32,32 @@ Grid windowOf(const Grid& grid, Vec3 start, Vec3 size) {
   return window;
 }
 
-Overlay boxOverlay(const Grid& grid, Vec3 start, Vec3 size, std::string label) {
-  const Vec3 corner = grid.indexToWorld(start - Vec3{0.5, 0.5, 0.5});
+Overlay boxOverlay(const Grid& grid, const CellBox& box, std::string label) {
+  const Vec3 corner = grid.indexToWorld(box.start - Vec3{0.5, 0.5, 0.5});
   Overlay overlay{std::move(label), Side::before, Overlay::Shape::box, {corner}};
-  for (int axis = 0; axis < 3; ++axis) overlay.points.push_back(corner + grid.indexToWorld.axes[axis] * size[axis]);
+  for (int axis = 0; axis < 3; ++axis) overlay.points.push_back(corner + grid.indexToWorld.axes[axis] * box.size[axis]);
   return overlay;
 }
 
-void addCrop(StepContext& step, Vec3 start, Vec3 size) {
-  step.chain.move(Affine::translation(start), windowOf(step.input.grid, start, size));
-  step.outcome.overlays.push_back(boxOverlay(step.input.grid, start, size, "crop"));
+void addCrop(StepContext& step, const CellBox& box) {
+  step.chain.move(Affine::translation(box.start), windowOf(step.input.grid, box.start, box.size));
+  step.outcome.overlays.push_back(boxOverlay(step.input.grid, box, "crop"));
+}
+
+Step cropStepFor(const CellBox& box, int dimensions) {
+  return {"crop", {{"start", toText(box.start, dimensions)}, {"size", toText(box.size, dimensions)}}};
+}
+
+Affine sourceOfResize(const Grid& input, Vec3 size) {
+  const Vec3 ratio{input.size[0] / size.x, input.size[1] / size.y, input.size[2] / size.z};
+  return Affine::translation((ratio - Vec3{1, 1, 1}) * 0.5) * Affine::scaling(ratio);
 }
 
 void addResize(Chain& chain, Vec3 size) {
   Grid grid = chain.description().grid;
-  Vec3 ratio, sigma;
-  for (int axis = 0; axis < 3; ++axis) {
-    ratio[axis] = grid.size[axis] / size[axis];
-    sigma[axis] = std::max(ratio[axis] - 1, 0.) / 2;
-  }
-  const Affine toInput = Affine::translation((ratio - Vec3{1, 1, 1}) * 0.5) * Affine::scaling(ratio);
+  const Affine toInput = sourceOfResize(grid, size);
+  Vec3 sigma;
+  for (int axis = 0; axis < 3; ++axis) sigma[axis] = std::max(toInput.axes[axis][axis] - 1, 0.) / 2;
   grid.size = checkedSize(size);
   grid.indexToWorld = grid.indexToWorld * toInput;
   chain.prepareResize(sigma);
@@ -69,6 +75,12 @@ Parameter sizeParameter(std::string help, Role role) {
             fieldPerAxis(parameter, input);
             parameter.slider = {1, static_cast<double>(std::ranges::max(input.grid.size))};
           }};
+}
+
+Values sizeShare(const Description& input, double share) {
+  Vec3 size = sizeOf(input.grid) * share;
+  for (int axis = 0; axis < 3; ++axis) size[axis] = std::ceil(size[axis]);
+  return {{"size", toText(size, input.dimensions())}};
 }
 
 void onlyIn3D(Parameter& parameter, const Description& input) { parameter.offered = input.dimensions() == 3; }

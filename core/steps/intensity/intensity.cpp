@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/engine/reductions.h"
+
 namespace diptych {
 
 void addPointOp(StepContext& step, kernels::PointOp op, std::vector<Line> lines, const Description& output) {
@@ -30,8 +32,25 @@ void addColourOp(StepContext& step, kernels::PointOp op, std::vector<Line> lines
   addPointOp(step, op, std::move(lines), step.input);
 }
 
-double whiteOf(const Description& input) {
-  return isInteger(input.encoding.type) ? rangeOf(input.encoding.type).high : 1;
+Interval fullRange(ValueType type) { return isInteger(type) ? rangeOf(type) : Interval{0, 1}; }
+
+std::vector<Statistics> colourStatistics(const StepContext& step) {
+  std::vector<Statistics> channels = step.chain.statistics();
+  channels.resize(step.input.colourChannels());
+  return step.input.kind == Kind::picture ? std::vector{pooled(channels)} : channels;
+}
+
+Parameter factorParameter(std::string help) {
+  return {.name = "factor", .help = std::move(help), .initial = "1", .slider = {0, 3}};
+}
+
+Adapt valueSlider(double lowShare, double highShare) {
+  return [=](Parameter& parameter, const Description& input) {
+    const auto [low, high] = usualRange(input);
+    parameter.unit = input.unit;
+    parameter.slider =
+        highShare == 1 ? Interval{low, high} : Interval{tidy(lowShare * (high - low)), tidy(highShare * (high - low))};
+  };
 }
 
 }  // namespace diptych
