@@ -32,6 +32,9 @@ OpenOptions openOptionsFrom(const CommandLine& line) {
   OpenOptions options{.crs = line.text("--crs"), .nodata = line.number("--nodata"), .memoryBytes = memoryFrom(line)};
   if (line.has("--kind")) options.kind = parseKind(line.choice("--kind"));
   options.layout = layoutFrom(line);
+  options.ignoreExif = line.choice("--exif") == "ignore";
+  options.joinChannels = line.has("--join-channels");
+  options.series = line.text("--series");
   return options;
 }
 
@@ -39,7 +42,9 @@ WriteOptions writeOptionsFrom(const CommandLine& line) {
   WriteOptions options{.overwrite = line.has("--overwrite"),
                        .creationOptions = line.all("--co"),
                        .layout = layoutFrom(line),
+                       .splitChannels = line.has("--split-channels"),
                        .memoryBytes = memoryFrom(line)};
+  options.quality = static_cast<int>(line.whole("--quality", 1, 100).value_or(options.quality));
   for (const std::string& recipe : line.all("--recipe")) options.protectedFiles.emplace_back(recipe);
   return options;
 }

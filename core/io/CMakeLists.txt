@@ -1,9 +1,14 @@
 find_package(GDAL CONFIG REQUIRED)
-find_package(ITK REQUIRED COMPONENTS ITKIOImageBase)
+find_package(ITK REQUIRED COMPONENTS ITKIOImageBase ITKIOBMP ITKIOGDCM ITKIOMeta ITKIONRRD)
+find_package(JPEG REQUIRED)
+find_package(libdeflate CONFIG REQUIRED)
 find_package(PNG REQUIRED)
+find_package(TIFF REQUIRED)
+find_package(ZLIB REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(diptych_io STATIC ${sources})
 target_include_directories(diptych_io SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
 target_compile_options(diptych_io PRIVATE "$<$<CONFIG:Release>:-O2>")
-target_link_libraries(diptych_io PUBLIC diptych_data PRIVATE ${ITK_LIBRARIES} GDAL::GDAL PNG::PNG)
+target_link_libraries(diptych_io PUBLIC diptych_data
+  PRIVATE ${ITK_LIBRARIES} GDAL::GDAL JPEG::JPEG PNG::PNG TIFF::TIFF ZLIB::ZLIB libdeflate::libdeflate_shared)

@@ -13,14 +13,28 @@ class ImageWriter;
 using ReaderHandle = std::shared_ptr<ImageReader>;
 using WriterHandle = std::shared_ptr<ImageWriter>;
 
+ReaderHandle newDicomReader();
 ReaderHandle newGdalReader();
+ReaderHandle newJpegReader();
+ReaderHandle newMetaImageReader();
+ReaderHandle newNiftiReader();
 ReaderHandle newNpyReader();
+ReaderHandle newNrrdReader();
 ReaderHandle newPngReader();
 
 WriterHandle newAsciiGridWriter();
+WriterHandle newBmpWriter();
+WriterHandle newJpegWriter();
+WriterHandle newMetaImageWriter();
+WriterHandle newNiftiWriter();
 WriterHandle newNpyWriter();
+WriterHandle newNrrdWriter();
 WriterHandle newPngWriter();
+WriterHandle newTiffStackWriter();
 WriterHandle newTiffWriter();
+
+/// In the metadata of a picture that was turned upright.
+constexpr const char* exifOrientationKey = "exif orientation";
 
 /// Reads a header, and makes a thread-safe source over the reader.
 Dataset datasetOver(const ReaderHandle& reader, const std::filesystem::path& path, const OpenOptions& options);

@@ -87,6 +87,19 @@ Description describeFromItk(const itk::ImageIOBase& io) {
   return description;
 }
 
+void classifyByGrid(Description& description) {
+  const bool picture = description.grid.size[2] == 1 && description.grid.indexToWorld == Affine{};
+  description.kind = picture ? Kind::picture : Kind::volume;
+  description.grid.space = picture ? Space::pixels : Space::patient;
+  description.hasAlpha = picture && description.channels == 4 && description.encoding.type == ValueType::uint8;
+}
+
+void selectAll(itk::ImageIOBase& io) {
+  itk::ImageIORegion all(io.GetNumberOfDimensions());
+  for (unsigned axis = 0; axis < io.GetNumberOfDimensions(); ++axis) all.SetSize(axis, io.GetDimensions(axis));
+  io.SetIORegion(all);
+}
+
 Region regionOf(const itk::ImageIOBase& io, const Description& description) {
   const std::vector<int> axes = itkAxes(description);
   const itk::ImageIORegion& asked = io.GetIORegion();

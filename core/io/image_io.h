@@ -21,6 +21,13 @@ void describeToItk(const Description& description, itk::ImageIOBase& io);
 /// The reverse: grid, frames, channels and type. The kind and the space are left to the caller.
 Description describeFromItk(const itk::ImageIOBase& io);
 
+/// Sets the kind and the space, for formats that hold both pictures and scans: only a plane of unit cells at the origin
+/// is a picture.
+void classifyByGrid(Description& description);
+
+/// Makes all of the data the region that ITK reads or writes.
+void selectAll(itk::ImageIOBase& io);
+
 /// The region that ITK asks for, in data described by `describeToItk`.
 Region regionOf(const itk::ImageIOBase& io, const Description& description);
 

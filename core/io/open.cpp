@@ -3,10 +3,13 @@
 #include <algorithm>
 
 #include "core/data/text.h"
+#include "core/io/channel_files.h"
 #include "core/io/formats.h"
 #include "core/io/overrides.h"
 #include "core/io/samples/samples.h"
+#include "core/io/storage/converted.h"
 #include "core/io/storage/file.h"
+#include "core/io/volumes/dicom_series.h"
 
 namespace diptych {
 namespace fs = std::filesystem;
@@ -24,6 +27,12 @@ const std::vector<ReadFormat>& readFormats() {
       {{"TIFF and GeoTIFF", {".tif", ".tiff"}}, newGdalReader},
       {{"Elevation models", {".asc", ".hgt", ".dem", ".dt0", ".dt1", ".dt2", ".vrt"}}, newGdalReader},
       {{"PNG", {".png"}}, newPngReader, "\x89PNG"},
+      {{"JPEG", {".jpg", ".jpeg"}}, newJpegReader, "\xFF\xD8\xFF"},
+      {{"BMP", {".bmp"}}, newGdalReader},
+      {{"NIfTI", {".nii", ".nii.gz"}}, newNiftiReader},
+      {{"NRRD", {".nrrd", ".nhdr"}}, newNrrdReader, "NRRD000"},
+      {{"MetaImage", {".mha", ".mhd"}}, newMetaImageReader},
+      {{"DICOM", {".dcm"}}, newDicomReader},
       {{"NumPy array", {".npy"}}, newNpyReader, "\x93NUMPY"},
   };
   return formats;
@@ -32,6 +41,7 @@ const std::vector<ReadFormat>& readFormats() {
 ReaderHandle readerFor(const fs::path& path) {
   const std::string head = File(path).head(256);
   if (head.empty()) throw fileError(path, "is empty.");
+  if (isDicom(path)) return newDicomReader();
   for (const ReadFormat& read : readFormats()) {
     if (!read.signature.empty() && head.starts_with(read.signature)) return read.newReader();
   }
@@ -46,25 +56,39 @@ Dataset openPath(const fs::path& path, const OpenOptions& options) {
   const fs::file_status status = fs::status(path, failure);
   if (status.type() == fs::file_type::not_found) throw fileError(path, "does not exist. Check the name.");
   if (failure) throw fileError(path, "cannot be read: " + failure.message() + ".");
+  if (fs::is_directory(status)) return datasetOver(newDicomReader(), path, options);
   if (!fs::is_regular_file(status)) throw fileError(path, "is not an ordinary file.");
   return datasetOver(readerFor(path), path, options);
 }
 
-}  // namespace
-
-Dataset openDataset(const std::string& name, const OpenOptions& options) {
-  Dataset dataset = isSampleName(name) ? openSample(name).image : openPath(name, options);
-  dataset.name = name;
-  applyOverrides(dataset, options);
-  return dataset;
+/// A case is opened by its own name, which no file has, or on request by that of one of its channels.
+Dataset openPathOrCase(const fs::path& path, const OpenOptions& options) {
+  std::error_code ignored;
+  const std::optional<fs::path> casePath = !fs::exists(path, ignored) ? path
+                                           : options.joinChannels     ? caseOf(path)
+                                                                      : std::nullopt;
+  std::vector<Dataset> channels;
+  if (casePath) {
+    for (const fs::path& file : channelFilesOf(*casePath)) channels.push_back(openPath(file, options));
+  }
+  return channels.empty() ? openPath(path, options) : joinChannels(channels, options.memoryBytes);
 }
 
+}  // namespace
+
+Dataset openDataset(const std::string& name, const OpenOptions& options) { return openInputs(name, "", options).image; }
+
 Inputs openInputs(const std::string& name, const std::string& labelsName, const OpenOptions& options) {
-  Inputs inputs{openDataset(name, options)};
-  if (!labelsName.empty()) {
-    inputs.labels = openDataset(labelsName, {.kind = Kind::labels, .memoryBytes = options.memoryBytes});
-  } else if (isSampleName(name)) {
-    inputs.labels = openSample(name).labels;
+  Inputs inputs = isSampleName(name) ? openSample(name) : Inputs{openPathOrCase(name, options)};
+  inputs.image.name = name;
+  applyOverrides(inputs.image, options);
+  if (labelsName.empty()) return inputs;
+
+  inputs.labels = openDataset(labelsName, {.kind = Kind::labels, .memoryBytes = options.memoryBytes});
+  if (inputs.image.description.metadata.contains(exifOrientationKey)) {
+    inputs.labels->warnings.push_back(
+        "'" + name + "' is turned upright as its EXIF orientation asks, and '" + labelsName +
+        "' is not. If the labels were drawn on the picture as stored, pass --exif ignore.");
   }
   return inputs;
 }

@@ -17,6 +17,9 @@ struct OpenOptions {
   /// decodes a larger whole-file format into a mapped temporary file.
   std::size_t memoryBytes = 0;
   Layout layout = Layout::channelsLast;  ///< For a .npy whose last axis is too long to be channels.
+  bool ignoreExif = false;               ///< Leaves a JPEG as it is stored, instead of turning it upright.
+  bool joinChannels = false;  ///< Opens "case_0000.nii.gz" with "case_0001.nii.gz" and the rest as its channels.
+  std::string series;         ///< Of a DICOM folder: a UID, or a place in `listSeries`, from 1.
 };
 
 /// Opens a file, a folder or a built-in sample. It reads headers only, and throws `Error` for what it cannot use.
@@ -26,5 +29,8 @@ Dataset openDataset(const std::string& name, const OpenOptions& options = {});
 Inputs openInputs(const std::string& name, const std::string& labelsName, const OpenOptions& options = {});
 
 std::vector<FileFormat> readableFormats();
+
+/// A title for each DICOM series in a folder; none for anything else. With several, opening needs a choice.
+std::vector<std::string> listSeries(const std::filesystem::path& folder);
 
 }  // namespace diptych

@@ -4,7 +4,8 @@
 
 #include "core/data/text.h"
 #include "core/io/crs.h"
-#include "kernels/runtime/error.h"
+#include "core/io/storage/converted.h"
+#include "core/io/storage/file.h"
 
 namespace diptych {
 namespace {
@@ -20,6 +21,20 @@ void placeOnGround(Grid& grid) {
   grid.indexToWorld = Affine::scaling({spacing.x, -spacing.y, 1});
   grid.indexToWorld.origin = {spacing.x / 2, (grid.size[1] - 0.5) * spacing.y, 0};
   grid.space = Space::ground;
+}
+
+void makeLabels(Dataset& dataset, std::size_t memoryBytes) {
+  Description& description = dataset.description;
+  if (description.channels > 1) {
+    throw fileError(
+        dataset.name,
+        "has " + std::to_string(description.channels) +
+            " channels, and a label map has one number a cell. Save an RGB mask as a palette or grey picture.");
+  }
+  if (!isInteger(description.encoding.type) || description.encoding.isScaled())
+    dataset = asWholeNumbers(dataset, memoryBytes);
+  description.encoding = {.type = description.encoding.type};
+  description.quantity = description.unit = "";
 }
 
 void setKind(Dataset& dataset, Kind kind) {
@@ -91,6 +106,7 @@ std::optional<double> storedNodata(double nodata, ValueType type) {
 void applyOverrides(Dataset& dataset, const OpenOptions& options) {
   Description& description = dataset.description;
   if (options.kind) setKind(dataset, *options.kind);
+  if (options.kind == Kind::labels) makeLabels(dataset, options.memoryBytes);
   if (!options.crs.empty()) {
     if (description.grid.space != Space::ground) {
       throw wrongOption(dataset, "is not a map, so --crs does not apply. For heights add --kind elevation.");

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/data/text.h"
+#include "core/io/channel_files.h"
 #include "core/io/formats.h"
 #include "core/io/storage/file.h"
 #include "core/io/storage/staging.h"
@@ -13,27 +14,53 @@ namespace {
 struct WrittenFormat {
   FileFormat format;
   WriterHandle (*newWriter)();
-  /// Whether it is worth offering for some data.
-  bool (*suits)(const Description&);
 };
-
-bool always(const Description& /*description*/) { return true; }
-bool isFlat(const Description& description) {
-  return description.whole().cells() == description.grid.size[0] * description.grid.size[1];
-}
-bool isPicture(const Description& description) { return isFlat(description) && description.channels <= 4; }
-bool isGroundBand(const Description& description) {
-  return isFlat(description) && description.grid.space == Space::ground && description.channels == 1;
-}
 
 const std::vector<WrittenFormat>& writtenFormats() {
   static const std::vector<WrittenFormat> formats{
-      {{"TIFF", {".tif", ".tiff"}}, newTiffWriter, isFlat},
-      {{"PNG", {".png"}}, newPngWriter, isPicture},
-      {{"ESRI ASCII grid", {".asc"}}, newAsciiGridWriter, isGroundBand},
-      {{"NumPy array", {".npy"}}, newNpyWriter, always},
+      {{"TIFF", {".tif", ".tiff"}}, newTiffWriter},
+      {{"PNG", {".png"}}, newPngWriter},
+      {{"JPEG", {".jpg", ".jpeg"}}, newJpegWriter},
+      {{"BMP", {".bmp"}}, newBmpWriter},
+      {{"NIfTI", {".nii.gz", ".nii"}}, newNiftiWriter},
+      {{"NRRD", {".nrrd", ".nhdr"}}, newNrrdWriter},
+      {{"MetaImage", {".mha", ".mhd"}}, newMetaImageWriter},
+      {{"ESRI ASCII grid", {".asc"}}, newAsciiGridWriter},
+      {{"NumPy array", {".npy"}}, newNpyWriter},
   };
   return formats;
+}
+
+bool isScan(const Description& description) {
+  return description.grid.space == Space::patient || description.grid.space == Space::scanner;
+}
+
+bool isStack(const Description& description) {
+  return description.grid.size[2] > 1 || description.frames > 1 || description.wavelengths > 1;
+}
+
+std::vector<std::string> extensionsFor(const Description& description) {
+  const bool plane = description.frames == 1 && description.wavelengths == 1 &&
+                     std::ranges::count(description.grid.size, 1) > 0 &&
+                     (description.colourChannels() == 1 || description.colourChannels() == 3);
+  const bool levels = description.encoding.type == ValueType::uint8 || description.encoding.type == ValueType::uint16;
+  std::vector<std::string> extensions{".tif"};
+  if (description.kind == Kind::signals) {
+    extensions = {".npy", ".tif"};
+  } else if (isScan(description) || isStack(description)) {
+    extensions = {".nii.gz", ".nrrd", ".mha", ".tif"};
+  } else if (description.grid.space == Space::ground) {
+    if (description.channels == 1) extensions.emplace_back(".asc");
+  } else if (plane && levels) {
+    extensions = {".png", ".tif"};
+  }
+  const auto offer = [&](const char* extension) {
+    if (std::ranges::count(extensions, extension) == 0) extensions.emplace_back(extension);
+  };
+  if (plane) offer(".png");
+  if (plane && description.kind != Kind::labels) offer(".jpg");
+  offer(".npy");
+  return extensions;
 }
 
 const WrittenFormat& formatOf(const std::filesystem::path& path) {
@@ -50,16 +77,17 @@ const WrittenFormat& formatOf(const std::filesystem::path& path) {
 
 std::vector<FileFormat> formatsFor(const Description& description) {
   std::vector<FileFormat> formats;
-  for (const WrittenFormat& written : writtenFormats()) {
-    if (written.suits(description)) formats.push_back(written.format);
-  }
+  for (const std::string& extension : extensionsFor(description)) formats.push_back(formatOf("a" + extension).format);
   return formats;
 }
 
 void checkFormat(const std::filesystem::path& path) { formatOf(path); }
 
 OpenSink createSink(const std::filesystem::path& path, const Description& description, const WriteOptions& options) {
-  return sinkOver(formatOf(path).newWriter(), path, description, options);
+  if (options.splitChannels && description.kind != Kind::labels) return createChannelSinks(path, description, options);
+  auto newWriter = formatOf(path).newWriter;
+  if (newWriter == newTiffWriter && (isScan(description) || isStack(description))) newWriter = newTiffStackWriter;
+  return sinkOver(newWriter(), path, description, options);
 }
 
 void writeTextFile(const std::filesystem::path& path, const std::string& text, const WriteOptions& options) {

@@ -16,6 +16,7 @@ struct WriteOptions {
   std::vector<std::string> creationOptions;           ///< GDAL's NAME=VALUE.
   Layout layout = Layout::channelsLast;               ///< For .npy.
   int quality = 95;                                   ///< For JPEG.
+  bool splitChannels = false;                         ///< One file per channel, named as nnU-Net does.
   std::size_t memoryBytes = 0;                        ///< As in `OpenOptions`.
 };
 
@@ -26,7 +27,7 @@ struct OpenSink {
   std::vector<std::string> warnings;  ///< What the format loses.
 };
 
-/// The formats that suit some data.
+/// The formats that suit some data, the best first.
 std::vector<FileFormat> formatsFor(const Description& description);
 
 /// Throws a usage error unless the extension names a format that can be written.

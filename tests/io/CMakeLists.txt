@@ -1,5 +1,5 @@
 find_package(GDAL CONFIG REQUIRED)
-find_package(ITK REQUIRED COMPONENTS ITKIOImageBase)
+find_package(ITK REQUIRED COMPONENTS ITKIOImageBase ITKIOGDCM ITKIOMeta ITKIONIFTI ITKIONRRD ITKIOTIFF)
 
 # GDAL and ITK themselves are the independent side of these tests.
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)

@@ -53,11 +53,7 @@ class NpyReader final : public ImageReader {
     data.encoding.type = *array.type.valueType();
     const std::vector<int> axes = guessAxes(array.shape, options());
     for (std::size_t i = 0; i < axes.size(); ++i) setSize(data, axes[i], array.shape[i]);
-    if (data.grid.size[2] > 1) {
-      data.kind = Kind::volume;
-      data.grid.space = Space::patient;
-    }
-    data.hasAlpha = data.kind == Kind::picture && data.channels == 4 && data.encoding.type == ValueType::uint8;
+    classifyByGrid(data);
 
     checkDescription(data, path());
     layout_ = array.layout(data, axes);

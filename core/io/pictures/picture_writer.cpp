@@ -48,6 +48,8 @@ WritePlan PictureWriter::plan() {
     throw unsuitable("can hold grey or RGB, not " + std::to_string(data.channels) + " channels. Use .tif or .npy.");
   }
 
+  if (data.kind == Kind::labels && abilities_.lossy) throw unsuitable("is lossy, and would invent labels. Use .png.");
+
   const ValueType type = data.encoding.type;
   const bool fits = type == ValueType::uint8 || (type == ValueType::uint16 && abilities_.sixteenBits);
   WritePlan plan;

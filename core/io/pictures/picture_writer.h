@@ -10,6 +10,7 @@ class PictureWriter : public WholeImageWriter {
   struct Abilities {
     bool sixteenBits = false;
     bool alpha = false;
+    bool lossy = false;
   };
   struct Pixels {
     std::int64_t width = 0, height = 0;

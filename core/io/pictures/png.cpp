@@ -4,6 +4,7 @@
 
 #include "core/io/image_reader.h"
 #include "core/io/pictures/picture_writer.h"
+#include "core/io/storage/gzip.h"
 
 // ITK's own PNG classes print libpng's complaints instead of returning them, darken files that declare their
 // significant bits, and scale the indices of small grey masks.
@@ -94,10 +95,9 @@ class PngReader final : public ImageReader {
     int passes = 1;
     session.run([&] {
       png_read_info(session.png, session.info);
-      // Deflate shrinks by 1032 at most, which exposes an absurd size before any memory is claimed for it.
       const double stored =
           1.0 * png_get_rowbytes(session.png, session.info) * png_get_image_height(session.png, session.info);
-      session.file().requireSize(std::floor(stored / 1032));
+      session.file().requireSize(std::floor(stored / bestDeflateRatio));
       asIndices ? png_set_packing(session.png) : png_set_expand(session.png);
       png_set_swap(session.png);
       passes = png_set_interlace_handling(session.png);

@@ -6,6 +6,8 @@
 namespace diptych {
 
 Inputs terrainSample();
+Inputs photoSample();
+Inputs headSample();
 
 /// A dataset whose values `generate` returns as a vector, when they are first needed.
 template <class Generate>

@@ -9,6 +9,8 @@ namespace diptych {
 const std::vector<Sample>& samples() {
   static const std::vector<Sample> all{
       {"sample:terrain", "Mountain range", terrainSample},
+      {"sample:photo", "Balloons over a lake", photoSample},
+      {"sample:head", "Head with labels", headSample},
   };
   return all;
 }

@@ -55,6 +55,7 @@ void startGdal() {
     GDALRegister_SRTMHGT();
     GDALRegister_DTED();
     GDALRegister_USGSDEM();
+    GDALRegister_BMP();  // Unlike ITK, it reads 1, 4 and 16 bits a pixel, and notices a short file.
     GDALRegister_MEM();
     confineToLocalFiles();
     CPLSetConfigOption("GDAL_ERROR_ON_LIBJPEG_WARNING", "YES");

@@ -97,11 +97,13 @@ GdalRaster::GdalRaster(std::string name, std::filesystem::path path, bool asIndi
     grid.space = Space::ground;
     grid.indexToWorld = affineOf(transform);
     grid.crs = crsOf(GDALGetSpatialRef(dataset));
-  } else if (driver_ == "GTiff") {
+  } else if (driver_ == "GTiff" && !name_.starts_with("GTIFF_DIR:")) {
+    CPLErrorReset();
     CSLConstList list = GDALGetMetadata(dataset, "SUBDATASETS");
     while (const char* page = CSLFetchNameValue(list, CPLSPrintf("SUBDATASET_%zu_NAME", pages_.size() + 1))) {
       pages_.emplace_back(page);
     }
+    check(CE_None);  // The list just ends where a file does.
   }
   describeBands(dataset, asIndices);
 }
@@ -123,7 +125,9 @@ void GdalRaster::describeBands(GDALDatasetH dataset, bool asIndices) {
   description_.encoding = encodingOf(band, masked_);
   if (!palette_.empty()) {
     description_.hasAlpha = description_.encoding.hasNodata;
-    description_.channels = description_.hasAlpha ? 4 : 3;
+    const bool grey =
+        std::ranges::all_of(palette_, [](const auto& rgb) { return rgb[0] == rgb[1] && rgb[1] == rgb[2]; });
+    description_.channels = description_.hasAlpha ? 4 : grey ? 1 : 3;
     description_.encoding = {.type = ValueType::uint8};
   }
   if (heights) {
@@ -159,6 +163,12 @@ std::vector<std::filesystem::path> GdalRaster::files() const {
   std::vector<std::filesystem::path> files;
   listFiles(Lease(*this).get(), files);
   return files;
+}
+
+std::string GdalRaster::tag(const char* name) const {
+  const Lease lease(*this);
+  const char* value = GDALGetMetadataItem(lease.get(), name, nullptr);
+  return value ? value : "";
 }
 
 void GdalRaster::check(CPLErr status) const {

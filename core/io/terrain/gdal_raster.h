@@ -24,6 +24,8 @@ class GdalRaster {
   /// The names under which GDAL opens the pages of a TIFF that has several.
   const std::vector<std::string>& pages() const { return pages_; }
   std::vector<std::filesystem::path> files() const;
+  /// An item of the metadata, such as "TIFFTAG_XRESOLUTION", or nothing.
+  std::string tag(const char* name) const;
 
   /// Fills a dense array of a region in x and y, on the grid coarsened by `shrink`.
   void read(const Region& region, std::int64_t shrink, std::byte* values, const std::stop_token& stop) const;

@@ -1,4 +1,5 @@
 #include "core/io/image_reader.h"
+#include "core/io/pictures/tiff_stack.h"
 #include "core/io/terrain/gdal_raster.h"
 
 namespace diptych {
@@ -28,7 +29,7 @@ class OverviewSource final : public Source {
 class GdalReader final : public ImageReader {
  public:
   void readRegion(const Region& region, std::byte* values, std::stop_token stop) const override {
-    raster_->read(region, 1, values, stop);
+    stack_ ? stack_->read(values, stop) : raster_->read(region, 1, values, stop);
   }
 
   std::shared_ptr<const Source> overview(std::int64_t factor) const override {
@@ -41,6 +42,7 @@ class GdalReader final : public ImageReader {
     const bool asIndices = options().kind == Kind::labels || options().kind == Kind::elevation;
     // GDAL gives a meaning to names such as "GTIFF_DIR:1:a.tif", but not to absolute paths.
     raster_ = std::make_shared<GdalRaster>(std::filesystem::absolute(path()), path(), asIndices);
+    if (TiffStack::isOne(*raster_)) return {.description = stack_.emplace(*raster_, path(), asIndices).description()};
     return {.description = raster_->description(),
             .access = raster_->isRandomAccess() ? Access::random : Access::whole,
             .block = raster_->block(),
@@ -48,6 +50,7 @@ class GdalReader final : public ImageReader {
   }
 
   std::shared_ptr<const GdalRaster> raster_;
+  std::optional<TiffStack> stack_;
 };
 
 }  // namespace

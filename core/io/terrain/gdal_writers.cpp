@@ -126,7 +126,6 @@ class TiffWriter final : public ImageWriter {
 
   WritePlan plan() override {
     const Description& data = description();
-    if (!isOnePlane(data)) throw unsuitable("can hold one plane only. Use .npy.");
     std::vector<std::string> defaults{"TILED=YES", "COMPRESS=DEFLATE", "BIGTIFF=IF_SAFER",
                                       "NUM_THREADS=" + std::to_string(cpuThreads())};
     defaults.emplace_back(data.kind == Kind::picture && data.colourChannels() == 3 ? "PHOTOMETRIC=RGB"

@@ -44,7 +44,9 @@ class EveryOutput : public testing::TestWithParam<std::string> {
   std::filesystem::path path = folder / name;
 };
 
-INSTANTIATE_TEST_SUITE_P(, EveryOutput, testing::Values("tif", "asc", "PNG", "npy"),
+INSTANTIATE_TEST_SUITE_P(, EveryOutput,
+                         testing::Values("tif", "asc", "PNG", "npy", "jpg", "bmp", "nii", "NII.GZ", "nrrd", "nhdr",
+                                         "MHA", "mhd"),
                          [](const auto& test) { return test.param.substr(0, 3) + std::to_string(test.index); });
 
 TEST_P(EveryOutput, LeavesNothingUnlessCommitted) {

@@ -22,7 +22,6 @@ GdalDataset open(const std::string& name) {
   startGdal();
   GDALRegister_PNG();
   GDALRegister_JPEG();
-  GDALRegister_BMP();
   return checked(GDALOpen(name.c_str(), GA_ReadOnly));
 }
 
@@ -65,7 +64,6 @@ void writeRaster(const std::filesystem::path& path, const Raster& raster, const 
   startGdal();
   GDALRegister_PNG();
   GDALRegister_JPEG();
-  GDALRegister_BMP();
   Raster copy = raster;
   if (copy.values.empty()) copy.values = counting(std::int64_t{raster.width} * raster.height * raster.bands, 251);
   const GdalDataset memory = checked(

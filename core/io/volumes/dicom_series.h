@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/data/description.h"
+
+// Sorting DICOM files into volumes.
+namespace diptych {
+
+/// What one file says about itself.
+struct DicomImage {
+  std::filesystem::path path;
+  Description description;
+  std::string seriesUid, seriesTitle;
+  double seriesNumber = 0, instanceNumber = 0;
+};
+
+using DicomImages = std::vector<DicomImage>;
+
+/// By its mark, or by its extension if it is too old to have one.
+bool isDicom(const std::filesystem::path& path);
+
+/// False for a file that holds no image, such as a report. Throws if the image is cut short, which GDCM would pad.
+bool hasWholeImage(const std::filesystem::path& path);
+
+/// Images of one series, size and orientation go together. The groups are in the order of their series numbers.
+std::vector<DicomImages> groupBySeries(DicomImages images);
+
+/// Such as "CT, Abdomen, 120 images of 512 x 512".
+std::string titleOf(const DicomImages& series);
+
+/// Sorts the images by frame and then by position, and describes them as one volume. Throws if they are unevenly
+/// spaced. `folder` is for messages.
+Description stackSlices(DicomImages& images, const std::filesystem::path& folder, std::vector<std::string>& warnings);
+
+}  // namespace diptych

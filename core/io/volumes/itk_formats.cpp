@@ -1,0 +1,219 @@
+#include <itkBMPImageIO.h>
+#include <itkMetaImageIO.h>
+#include <itkNrrdImageIO.h>
+
+#include <mutex>
+
+#include "core/data/text.h"
+#include "core/io/image_reader.h"
+#include "core/io/pictures/picture_writer.h"
+#include "core/io/storage/gzip.h"
+#include "core/io/storage/raw_array.h"
+
+// Formats that ITK's own classes serve, with guards where those would pass over a short file or a full disk.
+namespace diptych {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::int64_t longestTextHeader = 1 << 20;
+
+/// The libraries behind these classes keep their errors and settings in globals.
+std::mutex& itkMutex() {
+  static std::mutex mutex;
+  return mutex;
+}
+
+class ItkReader : public ImageReader {
+ public:
+  void readRegion(const Region& region, std::byte* values, std::stop_token /*stop*/) const override {
+    const RawLayout layout = denseLayout(description(), 0, false);
+    const Bytes wide = layout.isNative() ? nullptr : allocateScratch(layout.end, options().memoryBytes);
+    guarded([&] {
+      selectAll(*io_);
+      io_->Read(wide ? wide.get() : values);
+    });
+    if (wide) readRaw(wide.get(), path(), layout, region, values);
+  }
+
+ protected:
+  explicit ItkReader(itk::ImageIOBase* io) : io_(io) {}
+
+  itk::ImageIOBase& io() const { return *io_; }
+
+  Description readItkHeader() const {
+    guarded([&] {
+      io_->SetFileName(path().string());
+      io_->ReadImageInformation();
+    });
+    Description data = describeFromItk(*io_);
+    checkDescription(data, path());
+    classifyByGrid(data);
+    return data;
+  }
+
+  RawLayout denseLayout(const Description& data, std::int64_t offset, bool bigEndian) const {
+    StoredType type = StoredType::of(data.encoding.type);
+    type.bytes = static_cast<int>(io_->GetComponentSize());
+    type.bigEndian = bigEndian;
+    return {data, type, offset, {channelAxis, xAxis, yAxis, zAxis, wavelengthAxis, frameAxis}};
+  }
+
+ private:
+  template <class Action>
+  void guarded(Action action) const {
+    const std::scoped_lock lock(itkMutex());
+    try {
+      action();
+    } catch (const itk::ExceptionObject& failure) {
+      throw cutShortError(path(), causeOf(failure));
+    }
+  }
+
+  itk::ImageIOBase::Pointer io_;
+};
+
+class NrrdReader final : public ItkReader {
+ public:
+  NrrdReader() : ItkReader(itk::NrrdImageIO::New()) {}
+
+ private:
+  Header readHeader() override {
+    const std::string head = File(path()).head(longestTextHeader);
+    if (!head.starts_with("NRRD")) throw fileError(path(), "is not a NRRD file, despite its name.");
+    Header header;
+    bool raw = false;
+    bool oneFile = true;
+    for (const std::string& line : split(head, "\n")) {
+      if (trimmed(line).empty()) break;
+      const std::string value = trimmed(line.substr(line.find(':') + 1));
+      if (line.starts_with("encoding:")) raw = value == "raw";
+      if (!line.starts_with("data file:") && !line.starts_with("datafile:")) continue;
+      // The library would hand such a name to printf.
+      if (value.find('%') != std::string::npos) throw fileError(path(), "names its data files by a pattern. Use LIST.");
+      if (value == "-") throw fileError(path(), "names the standard input as its data. Name a file.");
+      oneFile = !value.starts_with("LIST");
+      if (oneFile) header.otherFiles.push_back(path().parent_path() / value);
+    }
+    header.description = readItkHeader();
+    const double bytes = denseLayout(header.description, 0, false).end;
+    if (oneFile) {
+      File(header.otherFiles.empty() ? path() : header.otherFiles.front())
+          .requireSize(raw ? bytes : std::floor(bytes / bestDeflateRatio));
+    }
+    return header;
+  }
+};
+
+/// ITK reads the header. The values are read here where they can be: by region, and never short.
+class MetaImageReader final : public ItkReader {
+ public:
+  MetaImageReader() : ItkReader(itk::MetaImageIO::New()) {}
+
+  void readRegion(const Region& region, std::byte* values, std::stop_token stop) const override {
+    if (!data_) return ItkReader::readRegion(region, values, stop);
+    if (!compressed_) return readRaw(*data_, *layout_, region, values);
+    const auto count = static_cast<std::size_t>(layout_->end);
+    if (layout_->isNative()) return inflateAt(*data_, offset_, {values, count});
+    const Bytes stored = allocateScratch(count, options().memoryBytes);
+    inflateAt(*data_, offset_, {stored.get(), count});
+    readRaw(stored.get(), path(), *layout_, region, values);
+  }
+
+ private:
+  Header readHeader() override {
+    const std::string head = File(path()).head(longestTextHeader);
+    const std::size_t lastLine = head.find("ElementDataFile");
+    const std::size_t end = head.find('\n', lastLine);
+    if (lastLine == std::string::npos) throw cutShortError(path(), "its header has no ElementDataFile");
+    Header header{.description = readItkHeader()};
+    const MetaImage& meta = *static_cast<itk::MetaImageIO&>(io()).GetMetaImagePointer();
+    const std::string name = meta.ElementDataFileName();
+    if (name.find('%') != std::string::npos) throw fileError(path(), "names its data files by a pattern. Use LIST.");
+    if (name.starts_with("LIST") || !meta.BinaryData()) return header;
+
+    const bool local = lowercase(name) == "local";
+    if (!local) header.otherFiles.push_back(path().parent_path() / name);
+    data_.emplace(local ? path() : header.otherFiles.front());
+    compressed_ = meta.CompressedData();
+    const double bytes = denseLayout(header.description, 0, false).end;
+    data_->requireSize(compressed_ ? std::floor(bytes / bestDeflateRatio) : bytes);
+    // A header size of -1 says that the values are at the end of their file.
+    offset_ = meta.HeaderSize() > 0                   ? meta.HeaderSize()
+              : meta.HeaderSize() < 0 && !compressed_ ? data_->size() - static_cast<std::int64_t>(bytes)
+              : local                                 ? static_cast<std::int64_t>(std::min(end, head.size()) + 1)
+                                                      : 0;
+    layout_ = denseLayout(header.description, compressed_ ? 0 : offset_, meta.BinaryDataByteOrderMSB());
+    if (!compressed_) data_->requireSize(layout_->end);
+    header.access = compressed_ ? Access::whole : Access::random;
+    header.block = rawBlock(header.description);
+    return header;
+  }
+
+  std::optional<File> data_;
+  std::optional<RawLayout> layout_;
+  std::int64_t offset_ = 0;
+  bool compressed_ = false;
+};
+
+template <class Io>
+void writeWithItk(const fs::path& path, const Description& description, const std::byte* values) {
+  // ITK goes by the extension, and knows it in lower case only.
+  const fs::path lower = path.parent_path() / (stemOf(path) + extensionOf(path));
+  {
+    const std::scoped_lock lock(itkMutex());
+    const auto io = Io::New();
+    describeToItk(description, *io);
+    selectAll(*io);
+    io->SetFileName(lower.string());
+    io->Write(values);
+  }
+  fs::rename(lower, path);
+}
+
+Error incompleteError(const fs::path& path) { return fileError(path, "cannot be written in full. Is the disk full?"); }
+
+class NrrdWriter final : public WholeImageWriter {
+  WritePlan plan() override { return planPlainNumbers(description()); }
+  void encode(std::byte* values, std::stop_token /*stop*/) override {
+    writeWithItk<itk::NrrdImageIO>(path(), description(), values);
+  }
+};
+
+class MetaImageWriter final : public WholeImageWriter {
+  WritePlan plan() override {
+    if (extensionOf(path()) == ".mhd" && path().filename().string().find('%') != std::string::npos) {
+      throw unsuitable("has a % in its name, which a .mhd cannot refer to. Use .mha.");
+    }
+    return planPlainNumbers(description());
+  }
+  void encode(std::byte* values, std::stop_token /*stop*/) override {
+    writeWithItk<itk::MetaImageIO>(path(), description(), values);
+    if (!newMetaImageReader()->CanReadFile(path().c_str())) throw incompleteError(path());
+  }
+};
+
+class BmpWriter final : public PictureWriter {
+ public:
+  BmpWriter() : PictureWriter({}) {}
+
+ private:
+  void encodePixels(const Pixels& pixels, std::stop_token /*stop*/) override {
+    const Description plain{.grid = {.size = {pixels.width, pixels.height, 1}},
+                            .channels = pixels.channels,
+                            .encoding = {.type = pixels.type}};
+    writeWithItk<itk::BMPImageIO>(path(), plain, pixels.values);
+    const std::int64_t headerBytes = pixels.channels == 1 ? 54 + 1024 : 54;
+    if (File(path()).size() < headerBytes + divideUp(pixels.rowBytes(), 4) * 4 * pixels.height)
+      throw incompleteError(path());
+  }
+};
+
+}  // namespace
+
+ReaderHandle newNrrdReader() { return makeImageIO<NrrdReader>(); }
+ReaderHandle newMetaImageReader() { return makeImageIO<MetaImageReader>(); }
+WriterHandle newNrrdWriter() { return makeImageIO<NrrdWriter>(); }
+WriterHandle newMetaImageWriter() { return makeImageIO<MetaImageWriter>(); }
+WriterHandle newBmpWriter() { return makeImageIO<BmpWriter>(); }
+
+}  // namespace diptych

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/io/storage/raw_array.h"
+
+namespace diptych {
+
+/// What the header of a single-file NIfTI-1 or NIfTI-2 says, in LPS millimetres.
+struct NiftiHeader {
+  static constexpr std::size_t longest = 544;
+
+  Description description;
+  StoredType type;
+  std::int64_t dataOffset = 0;
+  bool interleaved = false;  ///< Colours are; other channels follow one another as whole volumes.
+  bool rasVectors = false;   ///< The channels are displacements whose x and y have the opposite sign from ours.
+  std::vector<std::string> warnings;
+
+  RawLayout layout() const;
+};
+
+NiftiHeader parseNiftiHeader(const std::string& bytes, const std::filesystem::path& path);
+
+/// NIfTI-1 unless an axis is too long for it. The values follow at once, in `niftiLayout`.
+std::string niftiHeaderBytes(const Description& description);
+RawLayout niftiLayout(const Description& description, std::int64_t offset);
+
+}  // namespace diptych
