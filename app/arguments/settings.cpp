@@ -35,6 +35,12 @@ OpenOptions openOptionsFrom(const CommandLine& line) {
   options.ignoreExif = line.choice("--exif") == "ignore";
   options.joinChannels = line.has("--join-channels");
   options.series = line.text("--series");
+  options.detectors = line.text("--detectors");
+  options.samplingHertz = line.number("--sampling-rate").value_or(0);
+  if (line.has("--sampling-rate") && !(options.samplingHertz >= 1e3 && options.samplingHertz <= 1e12)) {
+    throw usageError("--sampling-rate takes hertz, such as 40e6 for 40 MHz, not '" + line.text("--sampling-rate") +
+                     "'.");
+  }
   return options;
 }
 
@@ -43,6 +49,7 @@ WriteOptions writeOptionsFrom(const CommandLine& line) {
                        .creationOptions = line.all("--co"),
                        .layout = layoutFrom(line),
                        .splitChannels = line.has("--split-channels"),
+                       .cloudOptimised = line.has("--cog"),
                        .memoryBytes = memoryFrom(line)};
   options.quality = static_cast<int>(line.whole("--quality", 1, 100).value_or(options.quality));
   for (const std::string& recipe : line.all("--recipe")) options.protectedFiles.emplace_back(recipe);

@@ -15,8 +15,12 @@ using WriterHandle = std::shared_ptr<ImageWriter>;
 
 ReaderHandle newDicomReader();
 ReaderHandle newGdalReader();
+/// Reads this XML in place of the file that it is given.
+ReaderHandle newVrtReader(std::string xml);
+ReaderHandle newHdf5Reader();
 ReaderHandle newJpegReader();
 ReaderHandle newMetaImageReader();
+ReaderHandle newMsotReader();
 ReaderHandle newNiftiReader();
 ReaderHandle newNpyReader();
 ReaderHandle newNrrdReader();
@@ -24,6 +28,7 @@ ReaderHandle newPngReader();
 
 WriterHandle newAsciiGridWriter();
 WriterHandle newBmpWriter();
+WriterHandle newHdf5Writer();
 WriterHandle newJpegWriter();
 WriterHandle newMetaImageWriter();
 WriterHandle newNiftiWriter();

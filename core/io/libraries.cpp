@@ -1,5 +1,6 @@
 #include "core/io/libraries.h"
 
+#include <H5public.h>
 #include <gdal.h>
 #include <itkConfigure.h>
 
@@ -7,7 +8,7 @@ namespace diptych {
 
 std::vector<std::string> fileLibraryVersions() {
   return {"ITK " ITK_VERSION_STRING "." + std::to_string(ITK_VERSION_PATCH),
-          std::string("GDAL ") + GDALVersionInfo("RELEASE_NAME")};
+          std::string("GDAL ") + GDALVersionInfo("RELEASE_NAME"), "HDF5 " H5_PACKAGE_VERSION};
 }
 
 }  // namespace diptych

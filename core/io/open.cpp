@@ -9,6 +9,8 @@
 #include "core/io/samples/samples.h"
 #include "core/io/storage/converted.h"
 #include "core/io/storage/file.h"
+#include "core/io/storage/folder.h"
+#include "core/io/terrain/mosaic.h"
 #include "core/io/volumes/dicom_series.h"
 
 namespace diptych {
@@ -33,6 +35,8 @@ const std::vector<ReadFormat>& readFormats() {
       {{"NRRD", {".nrrd", ".nhdr"}}, newNrrdReader, "NRRD000"},
       {{"MetaImage", {".mha", ".mhd"}}, newMetaImageReader},
       {{"DICOM", {".dcm"}}, newDicomReader},
+      {{"IPASC and PATATO", {".hdf5", ".h5"}}, newHdf5Reader, "\x89HDF"},
+      {{"iThera MSOT", {".msot"}}, newMsotReader},
       {{"NumPy array", {".npy"}}, newNpyReader, "\x93NUMPY"},
   };
   return formats;
@@ -51,12 +55,43 @@ ReaderHandle readerFor(const fs::path& path) {
   return newGdalReader();  // Elevation models go by many extensions, and GDAL knows them by their content.
 }
 
+bool hasReadableExtension(const fs::path& path) {
+  const std::string extension = extensionOf(path);
+  return std::ranges::any_of(
+      readFormats(), [&](const ReadFormat& read) { return std::ranges::count(read.format.extensions, extension) > 0; });
+}
+
+std::vector<fs::path> withExtensions(std::vector<fs::path> files, const std::vector<std::string>& extensions) {
+  std::erase_if(files, [&](const fs::path& file) { return std::ranges::count(extensions, extensionOf(file)) == 0; });
+  return files;
+}
+
+bool hasDicom(const std::vector<fs::path>& files) {
+  return std::ranges::any_of(files, [](const fs::path& file) {
+    return extensionOf(file) == ".dcm" ||
+           (!hasReadableExtension(file) && file.filename() != "DICOMDIR" && isDicom(file));
+  });
+}
+
+Dataset openFolder(const fs::path& folder, const OpenOptions& options) {
+  const std::vector<fs::path> files = filesIn(folder);
+  const std::vector<fs::path> scans = withExtensions(files, {".msot"});
+  if (scans.size() > 1) throw fileError(folder, "holds several .msot scans. Name one of them.");
+  if (scans.size() == 1) return datasetOver(newMsotReader(), scans.front(), options);
+  if (hasDicom(files)) return datasetOver(newDicomReader(), folder, options);
+  const std::vector<fs::path> tiles =
+      withExtensions(files, {".tif", ".tiff", ".asc", ".hgt", ".dem", ".dt0", ".dt1", ".dt2"});
+  if (tiles.empty())
+    throw fileError(folder, "holds no DICOM images, iThera scan or terrain tiles. Name a file, or use diptych batch.");
+  return mosaicOf(tiles, folder, options);
+}
+
 Dataset openPath(const fs::path& path, const OpenOptions& options) {
   std::error_code failure;
   const fs::file_status status = fs::status(path, failure);
   if (status.type() == fs::file_type::not_found) throw fileError(path, "does not exist. Check the name.");
   if (failure) throw fileError(path, "cannot be read: " + failure.message() + ".");
-  if (fs::is_directory(status)) return datasetOver(newDicomReader(), path, options);
+  if (fs::is_directory(status)) return openFolder(path, options);
   if (!fs::is_regular_file(status)) throw fileError(path, "is not an ordinary file.");
   return datasetOver(readerFor(path), path, options);
 }
@@ -91,6 +126,18 @@ Inputs openInputs(const std::string& name, const std::string& labelsName, const 
         "' is not. If the labels were drawn on the picture as stored, pass --exif ignore.");
   }
   return inputs;
+}
+
+Dataset openMosaic(const std::vector<fs::path>& tiles, const std::string& name, const OpenOptions& options) {
+  Dataset mosaic = mosaicOf(tiles, name, options);
+  applyOverrides(mosaic, options);
+  return mosaic;
+}
+
+bool isDataset(const fs::path& path) {
+  if (!fs::is_directory(path)) return hasReadableExtension(path);
+  const std::vector<fs::path> files = filesIn(path);
+  return withExtensions(files, {".msot"}).size() == 1 || hasDicom(files);
 }
 
 std::vector<FileFormat> readableFormats() {

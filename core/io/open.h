@@ -20,6 +20,9 @@ struct OpenOptions {
   bool ignoreExif = false;               ///< Leaves a JPEG as it is stored, instead of turning it upright.
   bool joinChannels = false;  ///< Opens "case_0000.nii.gz" with "case_0001.nii.gz" and the rest as its channels.
   std::string series;         ///< Of a DICOM folder: a UID, or a place in `listSeries`, from 1.
+  std::filesystem::path
+      detectors;  ///< With `samplingHertz`, makes a .npy photoacoustic traces. A table in millimetres.
+  double samplingHertz = 0;
 };
 
 /// Opens a file, a folder or a built-in sample. It reads headers only, and throws `Error` for what it cannot use.
@@ -29,6 +32,13 @@ Dataset openDataset(const std::string& name, const OpenOptions& options = {});
 Inputs openInputs(const std::string& name, const std::string& labelsName, const OpenOptions& options = {});
 
 std::vector<FileFormat> readableFormats();
+
+/// True for a file whose extension is among `readableFormats`, and for a folder that is one scan: DICOM or iThera.
+bool isDataset(const std::filesystem::path& path);
+
+/// Opens georeferenced tiles on one lattice as one raster. What they leave uncovered is nodata.
+Dataset openMosaic(const std::vector<std::filesystem::path>& tiles, const std::string& name,
+                   const OpenOptions& options = {});
 
 /// A title for each DICOM series in a folder; none for anything else. With several, opening needs a choice.
 std::vector<std::string> listSeries(const std::filesystem::path& folder);

@@ -18,15 +18,11 @@ struct WrittenFormat {
 
 const std::vector<WrittenFormat>& writtenFormats() {
   static const std::vector<WrittenFormat> formats{
-      {{"TIFF", {".tif", ".tiff"}}, newTiffWriter},
-      {{"PNG", {".png"}}, newPngWriter},
-      {{"JPEG", {".jpg", ".jpeg"}}, newJpegWriter},
-      {{"BMP", {".bmp"}}, newBmpWriter},
-      {{"NIfTI", {".nii.gz", ".nii"}}, newNiftiWriter},
-      {{"NRRD", {".nrrd", ".nhdr"}}, newNrrdWriter},
-      {{"MetaImage", {".mha", ".mhd"}}, newMetaImageWriter},
-      {{"ESRI ASCII grid", {".asc"}}, newAsciiGridWriter},
-      {{"NumPy array", {".npy"}}, newNpyWriter},
+      {{"TIFF", {".tif", ".tiff"}}, newTiffWriter},          {{"PNG", {".png"}}, newPngWriter},
+      {{"JPEG", {".jpg", ".jpeg"}}, newJpegWriter},          {{"BMP", {".bmp"}}, newBmpWriter},
+      {{"NIfTI", {".nii.gz", ".nii"}}, newNiftiWriter},      {{"NRRD", {".nrrd", ".nhdr"}}, newNrrdWriter},
+      {{"MetaImage", {".mha", ".mhd"}}, newMetaImageWriter}, {{"ESRI ASCII grid", {".asc"}}, newAsciiGridWriter},
+      {{"HDF5", {".h5", ".hdf5"}}, newHdf5Writer},           {{"NumPy array", {".npy"}}, newNpyWriter},
   };
   return formats;
 }
@@ -57,6 +53,7 @@ std::vector<std::string> extensionsFor(const Description& description) {
   const auto offer = [&](const char* extension) {
     if (std::ranges::count(extensions, extension) == 0) extensions.emplace_back(extension);
   };
+  if (description.grid.space == Space::scanner && description.channels == 1) offer(".h5");
   if (plane) offer(".png");
   if (plane && description.kind != Kind::labels) offer(".jpg");
   offer(".npy");
@@ -87,6 +84,9 @@ OpenSink createSink(const std::filesystem::path& path, const Description& descri
   if (options.splitChannels && description.kind != Kind::labels) return createChannelSinks(path, description, options);
   auto newWriter = formatOf(path).newWriter;
   if (newWriter == newTiffWriter && (isScan(description) || isStack(description))) newWriter = newTiffStackWriter;
+  if (options.cloudOptimised && newWriter != newTiffWriter && description.kind != Kind::labels) {
+    throw Error(ErrorCode::usage, "'" + path.string() + "' is not a GeoTIFF, so --cog does not apply.");
+  }
   return sinkOver(newWriter(), path, description, options);
 }
 

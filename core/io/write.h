@@ -17,7 +17,8 @@ struct WriteOptions {
   Layout layout = Layout::channelsLast;               ///< For .npy.
   int quality = 95;                                   ///< For JPEG.
   bool splitChannels = false;                         ///< One file per channel, named as nnU-Net does.
-  std::size_t memoryBytes = 0;                        ///< As in `OpenOptions`.
+  bool cloudOptimised = false;  ///< For GeoTIFF; the creation options are then those of GDAL's COG driver.
+  std::size_t memoryBytes = 0;  ///< As in `OpenOptions`.
 };
 
 struct OpenSink {

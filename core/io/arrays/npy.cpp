@@ -1,6 +1,7 @@
 #include "core/io/arrays/npy_header.h"
 #include "core/io/image_reader.h"
 #include "core/io/image_writer.h"
+#include "core/io/photoacoustic/signals.h"
 
 namespace diptych {
 namespace {
@@ -25,14 +26,25 @@ std::vector<int> guessAxes(const std::vector<std::int64_t>& shape, const OpenOpt
   return axes;
 }
 
-void setSize(Description& description, int axis, std::int64_t size) {
-  if (axis == channelAxis) {
-    description.channels = static_cast<int>(size);
-  } else {
-    (axis == frameAxis        ? description.frames
-     : axis == wavelengthAxis ? description.wavelengths
-                              : description.grid.size[axis]) = size;
+Traces describeArray(const NpyHeader& array, const OpenOptions& options) {
+  Traces plain{{.encoding = {.type = *array.type.valueType()}}, guessAxes(array.shape, options)};
+  for (std::size_t i = 0; i < array.shape.size(); ++i) setSize(plain.description, plain.axes[i], array.shape[i]);
+  classifyByGrid(plain.description);
+  return plain;
+}
+
+Traces describeSignals(const NpyHeader& array, const OpenOptions& options, const std::filesystem::path& path) {
+  if (options.detectors.empty() || options.samplingHertz == 0) {
+    throw Error(ErrorCode::usage,
+                "'" + path.string() + "' needs both --detectors and --sampling-rate to be read as traces.");
   }
+  Acquisition acquisition{.samplingHertz = options.samplingHertz,
+                          .detectorsMillimetres = readDetectors(options.detectors)};
+  Traces traces{.axes = findTraceAxes(array.shape, std::ssize(acquisition.detectorsMillimetres), path)};
+  if (array.shape.size() == 3) std::ranges::replace(traces.axes, wavelengthAxis, frameAxis);
+  traces.description = describeTraces(array.shape, traces.axes, *array.type.valueType());
+  attachAcquisition(traces, std::move(acquisition), path);
+  return traces;
 }
 
 class NpyReader final : public ImageReader {
@@ -49,17 +61,16 @@ class NpyReader final : public ImageReader {
     if (array.shape.empty() || array.shape.size() > axisCount) {
       throw fileError(path(), "has " + std::to_string(array.shape.size()) + " axes; 1 to 5 can be read.");
     }
-    Description data;
-    data.encoding.type = *array.type.valueType();
-    const std::vector<int> axes = guessAxes(array.shape, options());
-    for (std::size_t i = 0; i < axes.size(); ++i) setSize(data, axes[i], array.shape[i]);
-    classifyByGrid(data);
-
+    const bool signals = !options().detectors.empty() || options().samplingHertz != 0;
+    const auto [data, axes, warnings] =
+        signals ? describeSignals(array, options(), path()) : describeArray(array, options());
     checkDescription(data, path());
     layout_ = array.layout(data, axes);
     file_->requireSize(layout_->end);
     const bool rowsAreDense = layout_->strides[xAxis] <= data.channels;
-    return {.description = data, .access = rowsAreDense ? Access::random : Access::whole, .block = rawBlock(data)};
+    Header header{data, rowsAreDense ? Access::random : Access::whole, rawBlock(data), {}, warnings};
+    if (signals) header.otherFiles.push_back(options().detectors);
+    return header;
   }
 
   std::optional<File> file_;

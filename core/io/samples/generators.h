@@ -8,6 +8,7 @@ namespace diptych {
 Inputs terrainSample();
 Inputs photoSample();
 Inputs headSample();
+Inputs photoacousticSample();
 
 /// A dataset whose values `generate` returns as a vector, when they are first needed.
 template <class Generate>

@@ -11,6 +11,7 @@ const std::vector<Sample>& samples() {
       {"sample:terrain", "Mountain range", terrainSample},
       {"sample:photo", "Balloons over a lake", photoSample},
       {"sample:head", "Head with labels", headSample},
+      {"sample:photoacoustic", "Ring scan of two vessel trees", photoacousticSample},
   };
   return all;
 }

@@ -39,7 +39,8 @@ std::string stemOf(const std::filesystem::path& path) {
 
 File::File(std::filesystem::path path, Mode mode) : path_(std::move(path)) {
   // Without O_NONBLOCK a named pipe would hang the program.
-  const int flags = mode == Mode::read ? O_RDONLY | O_NONBLOCK : O_RDWR | O_CREAT | O_TRUNC;
+  const int flags =
+      mode == Mode::read ? O_RDONLY | O_NONBLOCK : O_RDWR | O_CREAT | (mode == Mode::create ? O_TRUNC : 0);
   descriptor_ = ::open(path_.c_str(), flags | O_CLOEXEC, 0666);
   if (descriptor_ < 0) throw systemError(path_, mode == Mode::read ? "read" : "written");
 }

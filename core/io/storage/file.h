@@ -23,7 +23,7 @@ std::string stemOf(const std::filesystem::path& path);
 /// An open file that several threads may read and write at their own offsets.
 class File {
  public:
-  enum class Mode { read, create };
+  enum class Mode { read, create, update };
 
   explicit File(std::filesystem::path path, Mode mode = Mode::read);
   File(const File&) = delete;

@@ -131,6 +131,15 @@ std::optional<ValueType> StoredType::valueType() const {
   return std::nullopt;
 }
 
+void setSize(Description& description, int axis, std::int64_t size) {
+  switch (axis) {
+    case channelAxis: description.channels = static_cast<int>(size); break;
+    case frameAxis: description.frames = size; break;
+    case wavelengthAxis: description.wavelengths = size; break;
+    default: description.grid.size[axis] = size;
+  }
+}
+
 RawLayout::RawLayout(const Description& description, StoredType stored, std::int64_t start,
                      const std::vector<int>& order)
     : type(stored), offset(start), channels(description.channels) {

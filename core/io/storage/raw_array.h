@@ -23,6 +23,9 @@ struct StoredType {
 /// Stands for the channels in an order of axes.
 constexpr int channelAxis = axisCount;
 
+/// Sets the length of an `Axis`, or of `channelAxis`.
+void setSize(Description& description, int axis, std::int64_t size);
+
 /// Where each value of an uncompressed array lies.
 struct RawLayout {
   StoredType type;

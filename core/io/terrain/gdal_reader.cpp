@@ -28,6 +28,8 @@ class OverviewSource final : public Source {
 /// Elevation models, and TIFF in all its layouts.
 class GdalReader final : public ImageReader {
  public:
+  explicit GdalReader(std::string xml = {}) : xml_(std::move(xml)) {}
+
   void readRegion(const Region& region, std::byte* values, std::stop_token stop) const override {
     stack_ ? stack_->read(values, stop) : raster_->read(region, 1, values, stop);
   }
@@ -41,7 +43,8 @@ class GdalReader final : public ImageReader {
     limitGdalCache(options().memoryBytes);
     const bool asIndices = options().kind == Kind::labels || options().kind == Kind::elevation;
     // GDAL gives a meaning to names such as "GTIFF_DIR:1:a.tif", but not to absolute paths.
-    raster_ = std::make_shared<GdalRaster>(std::filesystem::absolute(path()), path(), asIndices);
+    raster_ = std::make_shared<GdalRaster>(xml_.empty() ? std::filesystem::absolute(path()).string() : xml_, path(),
+                                           asIndices);
     if (TiffStack::isOne(*raster_)) return {.description = stack_.emplace(*raster_, path(), asIndices).description()};
     return {.description = raster_->description(),
             .access = raster_->isRandomAccess() ? Access::random : Access::whole,
@@ -49,6 +52,7 @@ class GdalReader final : public ImageReader {
             .otherFiles = raster_->files()};
   }
 
+  std::string xml_;
   std::shared_ptr<const GdalRaster> raster_;
   std::optional<TiffStack> stack_;
 };
@@ -56,5 +60,6 @@ class GdalReader final : public ImageReader {
 }  // namespace
 
 ReaderHandle newGdalReader() { return makeImageIO<GdalReader>(); }
+ReaderHandle newVrtReader(std::string xml) { return makeImageIO<GdalReader>(std::move(xml)); }
 
 }  // namespace diptych

@@ -93,9 +93,8 @@ class TiffWriter final : public ImageWriter {
     limitGdalCache(options().memoryBytes);
     CPLErrorReset();
     const Description& data = description();
-    dataset_.reset(GDALCreate(GDALGetDriverByName("GTiff"), std::filesystem::absolute(path()).c_str(),
-                              data.grid.size[0], data.grid.size[1], data.channels, gdalTypeOf(data.encoding.type),
-                              creation_.List()));
+    dataset_.reset(GDALCreate(GDALGetDriverByName("GTiff"), tiledPath().c_str(), data.grid.size[0], data.grid.size[1],
+                              data.channels, gdalTypeOf(data.encoding.type), creation_.List()));
     checkWritten(dataset_ != nullptr, path());
     describeToGdal(data, dataset_.get());
   }
@@ -113,9 +112,15 @@ class TiffWriter final : public ImageWriter {
     checkWritten(status == CE_None, path());
   }
 
-  void finish(std::stop_token /*stop*/) override {
+  void finish(std::stop_token stop) override {
     CPLErrorReset();
     closeWritten(std::move(dataset_), path());
+    if (!options().cloudOptimised) return;
+    GdalDataset tiles = openWithGdal(tiledPath());
+    checkWritten(tiles != nullptr, path());
+    copyAs("COG", tiles.get(), path(), cloudCreation_, stop);
+    tiles.reset();
+    GDALDeleteDataset(GDALGetDriverByName("GTiff"), tiledPath().c_str());
   }
 
  private:
@@ -124,18 +129,31 @@ class TiffWriter final : public ImageWriter {
     if (dataset_) GDALDatasetMarkSuppressOnClose(dataset_.get());
   }
 
+  /// A cloud-optimised file has its overviews first, so it is made from a complete plain one.
+  std::string tiledPath() const {
+    return std::filesystem::absolute(path()).string() + (options().cloudOptimised ? ".tiles" : "");
+  }
+
   WritePlan plan() override {
     const Description& data = description();
-    std::vector<std::string> defaults{"TILED=YES", "COMPRESS=DEFLATE", "BIGTIFF=IF_SAFER",
+    std::vector<std::string> defaults{"COMPRESS=DEFLATE", "BIGTIFF=IF_SAFER",
                                       "NUM_THREADS=" + std::to_string(cpuThreads())};
+    std::vector<std::string> chosen = options().creationOptions;
+    if (options().cloudOptimised) {
+      std::vector<std::string> cloud = defaults;
+      cloud.emplace_back(data.kind == Kind::labels || data.display.cyclic ? "RESAMPLING=NEAREST"
+                                                                          : "RESAMPLING=AVERAGE");
+      cloudCreation_ = creationOptions("COG", cloud, std::exchange(chosen, {"COMPRESS=ZSTD", "ZSTD_LEVEL=1"}));
+    }
+    defaults.emplace_back("TILED=YES");
     defaults.emplace_back(data.kind == Kind::picture && data.colourChannels() == 3 ? "PHOTOMETRIC=RGB"
                                                                                    : "PHOTOMETRIC=MINISBLACK");
     if (data.hasAlpha) defaults.emplace_back("ALPHA=YES");
-    creation_ = creationOptions("GTiff", defaults, options().creationOptions);
+    creation_ = creationOptions("GTiff", defaults, chosen);
 
     const auto side = [&](const char* name, int axis, std::int64_t otherwise) {
-      const double chosen = toNumber(creation_.FetchNameValueDef(name, "")).value_or(otherwise);
-      return static_cast<std::int64_t>(std::clamp<double>(chosen, 1, data.grid.size[axis]));
+      const double cells = toNumber(creation_.FetchNameValueDef(name, "")).value_or(otherwise);
+      return static_cast<std::int64_t>(std::clamp<double>(cells, 1, data.grid.size[axis]));
     };
     const Index block = creation_.FetchBool("TILED", true)
                             ? Index{side("BLOCKXSIZE", 0, tileSize), side("BLOCKYSIZE", 1, tileSize), 1, 1, 1}
@@ -143,7 +161,7 @@ class TiffWriter final : public ImageWriter {
     return {.encoding = data.encoding, .block = block, .obsoleteSideCars = gdalSideCars(path())};
   }
 
-  CPLStringList creation_;
+  CPLStringList creation_, cloudCreation_;
   GdalDataset dataset_;
 };
 

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/data/description.h"
+
+namespace diptych {
+
+/// An HDF5 file that any thread may use: the library is called by one at a time, and loads no plug-ins.
+class Hdf5File {
+ public:
+  enum class Mode { read, create };
+  using Shape = std::vector<std::int64_t>;
+
+  explicit Hdf5File(std::filesystem::path path, Mode mode = Mode::read);
+  Hdf5File(const Hdf5File&) = delete;
+  Hdf5File& operator=(const Hdf5File&) = delete;
+  ~Hdf5File();
+
+  const std::filesystem::path& path() const { return path_; }
+  bool has(const std::string& name) const;
+  std::vector<std::string> namesIn(const std::string& group) const;
+  Shape shape(const std::string& dataset) const;
+  /// The type in which to read an array of numbers. Throws for anything else.
+  ValueType valueType(const std::string& dataset) const;
+
+  /// All values of a small dataset. None if it is missing, or holds text such as "None".
+  std::vector<double> numbers(const std::string& dataset) const;
+  /// The same for an attribute.
+  std::vector<double> attribute(const std::string& object, const std::string& name) const;
+  void read(const std::string& dataset, const Shape& start, const Shape& count, ValueType type,
+            std::byte* values) const;
+
+  void writeNumbers(const std::string& dataset, const std::vector<double>& values, const Shape& shape = {});
+  void writeText(const std::string& dataset, const std::string& text);
+  /// Sets room aside for a dense array, and returns its offset in the file.
+  std::int64_t reserve(const std::string& dataset, const Shape& shape, ValueType type);
+  /// Throws if what was written is not complete.
+  void close();
+
+ private:
+  class Id;
+
+  /// Throws if a call failed.
+  std::int64_t checked(std::int64_t result, const std::string& name) const;
+  Id open(const std::string& dataset) const;
+
+  std::filesystem::path path_;
+  Mode mode_;
+  std::int64_t file_ = -1;
+};
+
+}  // namespace diptych

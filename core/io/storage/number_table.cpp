@@ -1,0 +1,108 @@
+#include "core/io/number_table.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "core/data/text.h"
+#include "core/io/storage/file.h"
+#include "core/io/write.h"
+
+namespace diptych {
+namespace {
+
+using Cells = std::vector<std::string>;
+/// Which cells of a line are numbers.
+using Pattern = std::vector<bool>;
+
+Cells cellsOf(const std::string& line, char separator) {
+  Cells cells(1);
+  bool quoted = false;
+  for (const char letter : line) {
+    const bool separates = !quoted && (letter == separator || (separator == ' ' && letter == '\t'));
+    if (letter == '"') {
+      quoted = !quoted;
+    } else if (!separates) {
+      cells.back() += letter;
+    } else if (separator != ' ' || !cells.back().empty()) {
+      cells.emplace_back();
+    }
+  }
+  for (std::string& cell : cells) cell = trimmed(join(split(cell, "\u00A0"), " "));
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+  return cells;
+}
+
+std::optional<double> numberIn(const std::string& cell) {
+  const std::optional<double> number = toNumber(join(split(join(split(cell, ","), "."), "\u2212"), "-"));
+  return number && std::isfinite(*number) ? number : std::nullopt;
+}
+
+Pattern patternOf(const Cells& cells) {
+  Pattern pattern;
+  for (const std::string& cell : cells) pattern.push_back(numberIn(cell).has_value());
+  return pattern;
+}
+
+struct Dialect {
+  char separator = ',';
+  Pattern pattern;
+  std::size_t score = 0;
+};
+
+/// The separator under which most lines agree on two or more numbers and least is left over.
+Dialect findDialect(const std::vector<std::string>& lines) {
+  Dialect best;
+  for (const char separator : {';', '\t', ' ', ','}) {
+    std::map<Pattern, std::size_t> votes;
+    for (const std::string& line : lines) {
+      const Cells cells = cellsOf(line, separator);
+      // In "1, 2, 3" the commas are separators, though "1," alone would pass for a number.
+      if (std::ranges::none_of(cells, [](const std::string& cell) { return cell.ends_with(','); }))
+        ++votes[patternOf(cells)];
+    }
+    for (const auto& [pattern, count] : votes) {
+      const std::size_t score = 2 * count + (std::ranges::count(pattern, false) == 0);
+      if (std::ranges::count(pattern, true) >= 2 && score > best.score) best = {separator, pattern, score};
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+NumberTable readNumberTable(const std::filesystem::path& path) {
+  std::string text = join(split(readTextFile(path), "\r\n"), "\n");
+  std::ranges::replace(text, '\r', '\n');
+  const std::vector<std::string> lines = split(text, "\n");
+  const Dialect dialect = findDialect(lines);
+  if (dialect.score == 0) throw fileError(path, "holds no rows of two or more numbers.");
+
+  NumberTable table;
+  for (std::size_t number = 0; number < lines.size(); ++number) {
+    const bool comment = trimmed(lines[number]).starts_with('#');
+    const Cells cells = cellsOf(lines[number].substr(comment ? lines[number].find('#') + 1 : 0), dialect.separator);
+    const Pattern pattern = patternOf(cells);
+    if (cells.empty() || (comment && (!table.rows.empty() || pattern == dialect.pattern))) continue;
+    const bool isRow = pattern == dialect.pattern;
+    const bool isDamagedRow =
+        !comment && 2 * std::ranges::count(pattern, true) > std::ssize(pattern) && pattern.size() > 1;
+    if (!isRow && (!table.rows.empty() || isDamagedRow)) {
+      throw fileError(path, "has other columns in line " + std::to_string(number + 1) + " than in the rest: '" +
+                                lines[number].substr(0, 60) + "'. Mend or remove that line.");
+    }
+    if (cells.size() != dialect.pattern.size()) continue;
+    if (isRow) {
+      table.rows.emplace_back();
+    } else {
+      table.headings.clear();
+    }
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+      if (!dialect.pattern[column]) continue;
+      isRow ? table.rows.back().push_back(*numberIn(cells[column])) : table.headings.push_back(cells[column]);
+    }
+  }
+  return table;
+}
+
+}  // namespace diptych

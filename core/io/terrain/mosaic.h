@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/io/open.h"
+
+namespace diptych {
+
+/// As `openMosaic`, before the user's overrides.
+Dataset mosaicOf(const std::vector<std::filesystem::path>& tiles, const std::string& name, const OpenOptions& options);
+
+}  // namespace diptych
