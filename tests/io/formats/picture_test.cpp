@@ -107,10 +107,16 @@ TEST_F(Pictures, EveryExifOrientationIsTurnedUpright) {
 
 TEST_F(Pictures, CmykBecomesRgb) {
   Raster inks = picture(8, 8, 4);
-  // Stored inverted, as Adobe does: full cyan, half magenta, no yellow and no black.
-  for (int i = 0; i < 64; ++i) inks.values.insert(inks.values.end(), {0, 128, 255, 255});
+  for (int i = 0; i < 64; ++i) inks.values.insert(inks.values.end(), {255, 127, 0, 51});
   writeRaster(folder / "a.jpg", inks, {"QUALITY=100"}, "JPEG");
-  EXPECT_THAT(valuesOf(openDataset(folder / "a.jpg"), {}), ElementsAre(0, 128, 255));
+  EXPECT_THAT(valuesOf(openDataset(folder / "a.jpg"), {}), ElementsAre(0, 102, 204));
+  // Adobe's segment says that the inks are stored inverted.
+  const std::string adobe(
+      "\xFF\xEE\0\x0E"
+      "Adobe\0\x64\0\0\0\0\0",
+      16);
+  writeFile(folder / "a.jpg", readFile(folder / "a.jpg").insert(2, adobe));
+  EXPECT_THAT(valuesOf(openDataset(folder / "a.jpg"), {}), ElementsAre(51, 25, 0));
 }
 
 TEST_F(Pictures, MasksGiveIndicesAndRgbOnesAreRefused) {
