@@ -49,6 +49,14 @@ const std::vector<Option>& options() {
       {"--record", "FILE", "apply", "Writes the recipe with every draw filled in."},
       {"--overwrite", "", stepping + " gallery", "Replaces outputs that exist. An input is never replaced."},
 
+      {"--out-dir", "DIR", "batch", "Receives the outputs, in the inputs' folder structure."},
+      {"--count", "N", "batch", "Samples of each input, named <stem>_<sample>."},
+      {"--format", "EXT", "batch", "The outputs' format; by default each input's, or .npy for pictures of floats."},
+      {"--labels-dir", "DIR", "batch", "Holds a label map for each input, under the same relative name."},
+      {"--labels-out-dir", "DIR", "batch", "Receives the labels after the steps."},
+      {"--mosaic", "", "batch", "The inputs are tiles; each is computed with its neighbours."},
+      {"--shard", "K/N", "batch", "This process's share, with K from 0; a Slurm job array sets it."},
+
       {"--compare", "wipe|side|difference", "view", "How before and after are shown."},
       {"--screenshot", "PNG", "view", "Saves the window once the result is final, and exits."},
       {"--range", "", "info", "Measures the values even of a large input."},

@@ -11,6 +11,13 @@ const std::vector<Command>& commands() {
        "--labels-out, --displacement-out and --record belong to the nearest -o before them.\n\n"
        "  diptych apply dem.tif slope -o slope.tif hillshade azimuth=270 -o shade.tif\n",
        runApply},
+      {"batch", "INPUT... --out-dir DIR (--recipe FILE | --preset NAME | -- STEP...)", "run steps over many inputs",
+       "An INPUT may also be a folder of files, or a .txt that lists them. Run again, a batch makes what is missing.\n"
+       "--device also takes all.\n\n"
+       "  diptych batch photos --out-dir augmented --count 10 -- rotate angle=-30..30 hue angle=-20..20\n",
+       runBatchCommand},
+      {"gallery", "INPUT -o PNG", "a captioned sheet: the input, and each step that suits it",
+       "  diptych gallery sample:photo -o gallery.png\n", runGallery},
       {"info", "INPUT", "kind, size, spacing, type, range, georeferencing", "  diptych info dem.tif --json\n", runInfo},
       {"ops", "[NAME]", "the steps and presets, or one of them in full", "  diptych ops hillshade\n", runOps},
       {"devices", "", "the CPU and the GPUs", "  diptych devices --json\n", runDevices},

@@ -19,7 +19,9 @@ struct Command {
 const std::vector<Command>& commands();
 
 int runApply(CommandLine& line);
+int runBatchCommand(CommandLine& line);
 int runDevices(CommandLine& line);
+int runGallery(CommandLine& line);
 int runInfo(CommandLine& line);
 int runOps(CommandLine& line);
 

@@ -26,4 +26,10 @@ std::vector<fs::path> entriesIn(const fs::path& folder, bool folders) {
 std::vector<fs::path> filesIn(const fs::path& folder) { return entriesIn(folder, false); }
 std::vector<fs::path> foldersIn(const fs::path& folder) { return entriesIn(folder, true); }
 
+void makeFolder(const fs::path& folder) {
+  std::error_code failure;
+  fs::create_directories(folder, failure);
+  if (failure) throw fileError(folder, "cannot be created: " + failure.message() + ".");
+}
+
 }  // namespace diptych

@@ -47,8 +47,8 @@ TEST_F(Commands, TheStepsPageIsCurrent) {
 }
 
 TEST_F(Commands, TheCommandsPageNamesEveryOption) {
-  const std::string page = readFile(DIPTYCH_DOCS_DIR "/commands.md");
-  for (const std::string command : {"apply", "view", "info", "ops"}) {
+  const std::string page = readFile(DIPTYCH_DOCS_DIR "/commands.md") + readFile(DIPTYCH_DOCS_DIR "/batch.md");
+  for (const std::string command : {"apply", "batch", "gallery", "view", "info", "ops"}) {
     std::istringstream help(run(command + " --help").out);
     for (std::string line; std::getline(help, line);) {
       if (!line.starts_with("  -")) continue;

@@ -1,0 +1,182 @@
+#include "core/batch/items.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "core/data/text.h"
+#include "core/io/channel_files.h"
+#include "core/io/samples/samples.h"
+#include "core/io/storage/file.h"
+#include "core/io/storage/folder.h"
+
+namespace diptych {
+namespace fs = std::filesystem;
+namespace {
+
+fs::path resolved(const fs::path& path) {
+  const fs::path full = fs::weakly_canonical(fs::absolute(path));
+  return full.has_filename() ? full : full.parent_path();
+}
+
+fs::path withoutExtension(const fs::path& path) { return path.parent_path() / stemOf(path); }
+
+bool isListFile(const fs::path& path) {
+  const std::string extension = extensionOf(path);
+  return extension == ".txt" || extension == ".lst" || extension == ".list";
+}
+
+class ItemFinder {
+ public:
+  /// Does not look into the folders that are `passedOver`.
+  explicit ItemFinder(const std::vector<fs::path>& passedOver) {
+    for (const fs::path& folder : passedOver) {
+      if (!folder.empty()) passedOver_.insert(resolved(folder));
+    }
+  }
+
+  void addArgument(const std::string& argument) {
+    const fs::path path = argument;
+    if (isSampleName(argument)) {
+      const std::string name = argument.substr(argument.find(':') + 1);
+      items.push_back({argument, name, name});
+    } else if (isListFile(path)) {
+      addList(path);
+    } else if (fs::is_directory(path)) {
+      addFolder(path, isDataset(path) ? resolved(path).filename() : "");
+    } else {
+      add(path, path.filename());
+    }
+  }
+
+  std::vector<BatchItem> items;
+
+ private:
+  void add(const fs::path& path, const fs::path& name) {
+    items.push_back({path, name, fs::is_directory(path) ? name : withoutExtension(name)});
+  }
+
+  void addFolder(const fs::path& folder, const fs::path& name) {
+    if (isDataset(folder)) return add(folder, name);
+    for (const fs::path& file : filesIn(folder)) {
+      if (isDataset(file)) add(file, name / file.filename());
+    }
+    // A link may lead back to a folder that is being listed.
+    const auto here = passedOver_.insert(resolved(folder));
+    for (const fs::path& inner : foldersIn(folder)) {
+      if (!passedOver_.contains(resolved(inner))) addFolder(inner, name / inner.filename());
+    }
+    if (here.second) passedOver_.erase(here.first);
+  }
+
+  void addList(const fs::path& list) {
+    std::string text = readTextFile(list);
+    std::ranges::replace(text, '\r', '\n');
+    for (const std::string& line : split(text, "\n")) {
+      std::string word = trimmed(line);
+      if (word.size() > 1 && word.starts_with('"') && word.ends_with('"')) word = word.substr(1, word.size() - 2);
+      if (word.empty() || word.starts_with('#')) continue;
+      fs::path entry = fs::path(word).lexically_normal();
+      if (!entry.has_filename()) entry = entry.parent_path();
+      const fs::path beside = list.parent_path() / entry;
+      const fs::path path = fs::exists(beside) || !fs::exists(entry) ? beside : entry;
+      // Outputs stay within their folder, whatever a list says.
+      const bool within = entry.is_relative() && *entry.begin() != ".." && entry != ".";
+      const fs::path name =
+          within ? entry : resolved(path.parent_path()).append(path.filename().string()).lexically_normal().filename();
+      fs::is_directory(path) ? addFolder(path, name.empty() ? resolved(path).filename() : name) : add(path, name);
+    }
+  }
+
+  std::set<fs::path> passedOver_;
+};
+
+/// The files of the labels' folder, by their relative names without the extension.
+std::map<std::string, std::string> labelsByStem(const Batch& batch) {
+  if (batch.labelsFolder.empty()) return {};
+  if (!fs::is_directory(batch.labelsFolder))
+    throw fileError(batch.labelsFolder, "is not a folder. Check --labels-dir.");
+  ItemFinder finder({batch.outFolder, batch.labelsOutFolder});
+  finder.addArgument(batch.labelsFolder);
+  std::map<std::string, std::string> labels;
+  for (const BatchItem& item : finder.items) {
+    const auto [other, fresh] = labels.emplace(item.stem, item.input);
+    if (!fresh)
+      throw fileError(item.input, "and '" + other->second + "' are labels for the same input. Move one away.");
+  }
+  return labels;
+}
+
+/// Numbered photographs are named as channels are, so pictures make a case only if their labels say so.
+bool isChannel(const Batch& batch, const BatchItem& item, const std::map<std::string, std::string>& labels) {
+  constexpr int mostChannels = 16;
+  const std::optional<fs::path> casePath = caseOf(item.input);
+  if (!casePath || !fs::is_regular_file(channelFile(*casePath, 0)) || fs::exists(*casePath)) return false;
+  if (batch.open.joinChannels) return true;
+  if (labels.contains(item.stem) || batch.mosaic) return false;
+  if (labels.contains(withoutExtension(*caseOf(item.name)))) return true;
+  const std::string extension = extensionOf(item.input);
+  const bool volume = extension.starts_with(".nii") || extension == ".nrrd" || extension == ".mha";
+  return volume && !fs::exists(channelFile(*casePath, mostChannels));
+}
+
+void requireDistinctOutputs(const Batch& batch, const std::vector<BatchItem>& items) {
+  std::map<std::string, const BatchItem*> byStem;
+  std::set<fs::path> inputStems;
+  for (const BatchItem& item : items) {
+    const auto [other, fresh] = byStem.emplace(item.stem, &item);
+    if (!fresh) {
+      throw Error(ErrorCode::usage, "'" + item.input + "' and '" + other->second->input +
+                                        "' would both be written as '" + item.stem +
+                                        "'. Rename one, or name a folder that holds both.");
+    }
+    for (const std::string& input : {item.input, item.labels}) {
+      if (!input.empty()) inputStems.insert(withoutExtension(resolved(input)));
+    }
+  }
+  for (const fs::path& folder : {batch.outFolder, batch.labelsOutFolder}) {
+    const fs::path root = folder.empty() ? folder : resolved(folder);
+    for (const BatchItem& item : items) {
+      if (root.empty() ||
+          !(inputStems.contains(root / item.stem) || inputStems.contains(root / outputStem(batch, item, 0))))
+        continue;
+      throw Error(ErrorCode::usage,
+                  "'" + folder.string() + "' holds inputs. Write the outputs to a folder of their own.");
+    }
+  }
+  if (!batch.labelsOutFolder.empty() && resolved(batch.labelsOutFolder) == resolved(batch.outFolder)) {
+    throw Error(ErrorCode::usage,
+                "--labels-out-dir and --out-dir are the same folder. Give the labels one of their own.");
+  }
+}
+
+}  // namespace
+
+std::vector<BatchItem> listItems(const Batch& batch) {
+  ItemFinder finder({batch.outFolder, batch.labelsFolder, batch.labelsOutFolder});
+  for (const std::string& argument : batch.inputs) finder.addArgument(argument);
+  std::vector<BatchItem> items = std::move(finder.items);
+  if (items.empty()) throw fileError(join(batch.inputs, "', '"), "holds no file that can be read.");
+
+  const std::map<std::string, std::string> labels = labelsByStem(batch);
+  for (BatchItem& item : items) {
+    if (isChannel(batch, item, labels)) {
+      const fs::path name = *caseOf(item.name);
+      item = {.input = *caseOf(item.input), .name = name, .stem = withoutExtension(name), .isCase = true};
+    }
+    // A case may also be named directly.
+    item.isCase = item.isCase || (!fs::exists(item.input) && !channelFilesOf(item.input).empty());
+    if (labels.contains(item.stem)) item.labels = labels.at(item.stem);
+  }
+  const auto identity = [](const BatchItem& item) { return std::tie(item.name, item.input); };
+  std::ranges::sort(items, {}, identity);
+  items.erase(std::ranges::unique(items, {}, identity).begin(), items.end());
+  requireDistinctOutputs(batch, items);
+  return items;
+}
+
+std::string outputStem(const Batch& batch, const BatchItem& item, std::int64_t sample) {
+  return batch.count ? item.stem + "_" + std::to_string(sample) : item.stem;
+}
+
+}  // namespace diptych

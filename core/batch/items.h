@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/batch/batch.h"
+
+namespace diptych {
+
+/// One input of a batch.
+struct BatchItem {
+  std::string input;    ///< What opens it.
+  std::string name;     ///< Relative to the folder or list that gave it, as "cats/a.jpg". It keys the random draws.
+  std::string stem;     ///< The same without its extension.
+  std::string labels;   ///< What opens its labels, if it has any.
+  bool isCase = false;  ///< Its channels are files of their own, as in nnU-Net.
+};
+
+/// In the order of their names. Throws if there are none, or if their outputs would collide with each other or with
+/// them.
+std::vector<BatchItem> listItems(const Batch& batch);
+
+/// The name of a sample's outputs within their folders, without the extension.
+std::string outputStem(const Batch& batch, const BatchItem& item, std::int64_t sample);
+
+}  // namespace diptych

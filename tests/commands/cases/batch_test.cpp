@@ -1,0 +1,208 @@
+#include <nlohmann/json.hpp>
+
+#include <csignal>
+#include <map>
+#include <set>
+
+#include "core/data/text.h"
+#include "tests/commands/support/program.h"
+#include "tests/io/support/volumes.h"
+
+namespace diptych::test {
+namespace fs = std::filesystem;
+namespace {
+
+using nlohmann::json;
+
+class BatchCommand : public Program {
+ protected:
+  BatchCommand() {
+    for (const char* name : {"in/a.png", "in/cats/b.PNG", "in/cats/c d.png"}) writePicture(name);
+    writeFile(folder / "in/notes.md", "not a picture");
+  }
+
+  void writePicture(const std::string& name, int bands = 3) const {
+    fs::create_directories((folder / name).parent_path());
+    writeRaster(folder / name, {.width = 20, .height = 16, .bands = bands, .type = GDT_Byte, .transform = {}}, {},
+                "PNG");
+  }
+
+  /// Every file below a folder with its bytes, hidden ones too.
+  std::map<std::string, std::string> contentsOf(const std::string& name) const {
+    std::map<std::string, std::string> files;
+    for (const auto& entry : fs::recursive_directory_iterator(folder / name)) {
+      if (entry.is_regular_file()) files[entry.path().lexically_relative(folder / name)] = readFile(entry.path());
+    }
+    return files;
+  }
+
+  std::vector<std::string> filesBelow(const std::string& name) const {
+    std::vector<std::string> names;
+    for (const auto& [file, bytes] : contentsOf(name)) names.push_back(file);
+    return names;
+  }
+
+  const std::string steps = " --seed 5 -- rotate angle=-90..90";
+};
+
+TEST_F(BatchCommand, KeepsTheFoldersAndApplyReproducesAnySample) {
+  EXPECT_EQ(run("batch in --out-dir out --count 2" + steps).out, "6 written, 0 already there, 0 failed\n");
+  EXPECT_THAT(filesBelow("out"), ElementsAre("a_0.png", "a_1.png", "batch.json", "cats/b_0.png", "cats/b_1.png",
+                                             "cats/c d_0.png", "cats/c d_1.png", "manifest.jsonl"));
+  auto out = contentsOf("out");
+  EXPECT_NE(out["a_0.png"], out["a_1.png"]);
+  EXPECT_NE(out["a_1.png"], out["cats/b_1.png"]) << "equal pictures get different draws";
+
+  ASSERT_THAT(run("apply in/cats/b.PNG rotate angle=-90..90 --seed 5 --key cats/b.PNG --sample 1 -o one.png"),
+              succeeds());
+  EXPECT_EQ(readFile(folder / "one.png"), out["cats/b_1.png"]);
+
+  const json entry = json::parse(split(out["manifest.jsonl"], "\n")[3]);
+  EXPECT_EQ(entry["output"], "cats/b_1.png");
+  EXPECT_EQ(entry["input"], "in/cats/b.PNG");
+  EXPECT_TRUE(entry["recipe"]["steps"][0]["angle"].is_number());
+  writeFile(folder / "record.json", entry["recipe"].dump());
+  ASSERT_THAT(run("apply in/cats/b.PNG --recipe record.json -o again.png"), succeeds());
+  EXPECT_EQ(readFile(folder / "again.png"), out["cats/b_1.png"]);
+}
+
+TEST_F(BatchCommand, ThreeShardsGiveTheBytesOfOneRun) {
+  ASSERT_THAT(run("batch in --out-dir whole --count 7 --threads 1" + steps), succeeds());
+  const std::string words = "batch in --out-dir shared --count 7";
+  const std::array shards{
+      start(words + " --shard 0/3" + steps), start(words + " --shard 2/3" + steps),
+      start(words + steps, {"SLURM_ARRAY_TASK_ID=12", "SLURM_ARRAY_TASK_COUNT=3", "SLURM_ARRAY_TASK_MIN=10",
+                            "SLURM_ARRAY_TASK_MAX=14", "SLURM_ARRAY_TASK_STEP=2"})};
+  for (const pid_t shard : shards) EXPECT_THAT(wait(shard), succeeds());
+
+  auto shared = contentsOf("shared");
+  for (const std::string index : {"0", "1", "2"})
+    shared["manifest.jsonl"] += shared.extract("manifest-" + index + "-of-3.jsonl").mapped();
+  EXPECT_TRUE(shared == contentsOf("whole"));
+  EXPECT_EQ(run(words + steps).out, "0 written, 21 already there, 0 failed\n");
+}
+
+TEST_F(BatchCommand, AKilledRunResumesToTheSameBytes) {
+  ASSERT_THAT(run("batch in --out-dir whole --count 300" + steps), succeeds());
+  const std::string words = "batch in --out-dir killed --count 300" + steps;
+  const pid_t process = start(words);
+  ASSERT_TRUE(appears("killed/a_20.png", process));
+  kill(process, SIGKILL);
+  wait(process);
+  // As if the kill had also come in the middle of a line.
+  const std::string journal = readFile(folder / "killed/manifest.jsonl");
+  writeFile(folder / "killed/manifest.jsonl", journal.substr(0, journal.size() - 30));
+  fs::remove(folder / "killed/a_3.png");
+
+  const Result resumed = run(words);
+  EXPECT_THAT(resumed, succeeds());
+  EXPECT_THAT(resumed.out, testing::Not(HasSubstr(" 0 already")));
+  EXPECT_TRUE(contentsOf("killed") == contentsOf("whole"));
+}
+
+TEST_F(BatchCommand, AChangedRecipeAndForeignFilesAreRefused) {
+  ASSERT_THAT(run("batch in --out-dir out" + steps), succeeds());
+  const auto before = contentsOf("out");
+  EXPECT_THAT(run("batch in --out-dir out -- rotate angle=5"), failsWith(2, "another recipe"));
+  EXPECT_TRUE(contentsOf("out") == before);
+  EXPECT_THAT(run("batch in --out-dir out --overwrite -- rotate angle=5"), succeeds());
+  EXPECT_NE(readFile(folder / "out/a.png"), before.at("a.png"));
+
+  writePicture("mine/cats/b.png");
+  EXPECT_THAT(run("batch in --out-dir mine" + steps), failsWith(1, "--overwrite"));
+  EXPECT_THAT(filesBelow("mine"), ElementsAre("cats/b.png"));
+  EXPECT_THAT(run("batch in --out-dir in --overwrite" + steps), failsWith(2, "holds inputs"));
+  writePicture("in/a.bmp");
+  EXPECT_THAT(run("batch in --out-dir other" + steps), failsWith(2, "would both be written"));
+}
+
+TEST_F(BatchCommand, ABadFileIsReportedOnceAndTheRestGoOn) {
+  writeFile(folder / "in/broken.png", readFile(folder / "in/a.png").substr(0, 70));
+  const Result result = run("batch in --out-dir in/out --count 3" + steps);
+  EXPECT_THAT(result, failsWith(1, "broken.png' is cut short"));
+  EXPECT_EQ(std::ranges::count(result.err, '\n'), 1);
+  EXPECT_EQ(result.out, "9 written, 0 already there, 3 failed\n");
+  writePicture("in/broken.png");
+  EXPECT_EQ(run("batch in --out-dir in/out --count 3" + steps).out, "3 written, 9 already there, 0 failed\n");
+}
+
+TEST_F(BatchCommand, ListsAreReadAsPeopleSaveThemAndFloatsGoToNpy) {
+  writeFile(folder / "in/list.txt", "\xEF\xBB\xBF# mine\r\n\r\n\"cats/c d.png\"\r\n../in/a.png \r\n");
+  ASSERT_THAT(run("batch in/list.txt --out-dir out --layout chw -- normalize"), succeeds());
+  EXPECT_THAT(filesBelow("out"), ElementsAre("a.npy", "batch.json", "cats/c d.npy", "manifest.jsonl"));
+  EXPECT_THAT(readFile(folder / "out/a.npy"), HasSubstr("'<f4', 'fortran_order': False, 'shape': (3, 16, 20)"));
+}
+
+TEST_F(BatchCommand, LabelsPairByNameAndNumberedPicturesStaySeparate) {
+  for (const char* name : {"photos/img_0000.png", "photos/img_0001.png"}) writePicture(name);
+  writePicture("masks/img_0000.png", 1);
+  const Result result =
+      run("batch photos --labels-dir masks --labels-out-dir moved --out-dir out --format jpg" + steps);
+  EXPECT_THAT(result, failsWith(1, "img_0001.png' has no labels"));
+  EXPECT_THAT(filesBelow("out"), testing::Contains("img_0000.jpg"));
+  EXPECT_THAT(filesBelow("moved"), ElementsAre("img_0000.png"));
+}
+
+TEST_F(BatchCommand, AnNnUnetDataSetComesOutAsOne) {
+  for (const char* name : {"imagesTr", "labelsTr"}) fs::create_directory(folder / name);
+  writeVolume(folder / "imagesTr/liver_0000.nii.gz", {{3, 1, 2}, 1, "short", {}, {1, 2, 3, 4, 5, 6}});
+  writeVolume(folder / "imagesTr/liver_0001.nii.gz", {{3, 1, 2}, 1, "short", {}, {11, 12, 13, 14, 15, 16}});
+  writeVolume(folder / "labelsTr/liver.nii.gz", {{3, 1, 2}, 1, "short", {}, {0, 0, 1, 0, 2, 2}});
+  ASSERT_THAT(run("batch imagesTr --labels-dir labelsTr --out-dir x --labels-out-dir y --count 1 -- crop size=2,1,2 "
+                  "start=1,0,0"),
+              succeeds());
+  EXPECT_THAT(filesBelow("x"),
+              ElementsAre("batch.json", "liver_0_0000.nii.gz", "liver_0_0001.nii.gz", "manifest.jsonl"));
+  EXPECT_THAT(readVolume(folder / "x/liver_0_0001.nii.gz").values, ElementsAre(12, 13, 15, 16));
+  EXPECT_THAT(readVolume(folder / "y/liver_0.nii.gz").values, ElementsAre(0, 1, 2, 2));
+}
+
+TEST_F(BatchCommand, MosaicTilesJoinWithoutSeams) {
+  const auto height = [](int x, int y) { return 40 * std::sin(x * 0.7) + 30 * std::cos(x * y * 0.05); };
+  const auto part = [&](int left, int top, int width, int rows) {
+    Raster raster{
+        .width = width, .height = rows, .transform = {{500000.0 + 10 * left, 10, 0, 4000000.0 - 10 * top, 0, -10}}};
+    for (int i = 0; i < width * rows; ++i) raster.values.push_back(height(left + i % width, top + i / width));
+    return raster;
+  };
+  fs::create_directory(folder / "tiles");
+  writeRaster(folder / "whole.tif", part(0, 0, 20, 16));
+  const auto nameOf = [](int tile) { return std::to_string(tile) + ".tif"; };
+  for (int tile = 0; tile < 4; ++tile)
+    writeRaster(folder / "tiles" / nameOf(tile), part(tile % 2 * 10, tile / 2 * 8, 10, 8));
+
+  EXPECT_THAT(run("batch tiles --out-dir apart -- slope"), failsWith(0, "--mosaic"));
+  for (const std::string shard : {"0/2", "1/2"}) {
+    const Result result = run("batch tiles --mosaic --out-dir joined --shard " + shard + " -- slope");
+    EXPECT_EQ(result.out + result.err, "2 written, 0 already there, 0 failed\n");
+  }
+  const Values whole = applied("whole.tif slope").values;
+  EXPECT_EQ(applied("tiles slope").values, whole);
+  for (int tile = 0; tile < 4; ++tile) {
+    const Raster result = readRaster(folder / "joined" / nameOf(tile));
+    EXPECT_EQ(result.transform, readRaster(folder / "tiles" / nameOf(tile)).transform);
+    for (int i = 0; i < 80; ++i)
+      ASSERT_EQ(result.values[i], whole[(tile / 2 * 8 + i / 10) * 20 + tile % 2 * 10 + i % 10]);
+  }
+  EXPECT_THAT(run("batch tiles --mosaic --out-dir cut -- crop size=4,4"), failsWith(2, "keep the grid"));
+}
+
+TEST_F(BatchCommand, MistakesAreExplainedBeforeAnythingIsWritten) {
+  const std::vector<std::tuple<std::string, int, std::string>> mistakes{
+      {"batch in --out-dir out", 2, "no steps"},
+      {"batch in -- blur", 2, "--out-dir"},
+      {"batch in --out-dir out -- blurr", 2, "'blur'"},
+      {"batch in --out-dir out --shard 3/3 -- blur", 2, "--shard"},
+      {"batch in --out-dir out --format doc -- blur", 2, ".png"},
+      {"batch in --out-dir out --labels-out-dir l -- blur", 2, "--labels-dir"},
+      {"batch in --out-dir out --labels-dir absent -- blur", 1, "absent"},
+      {"batch in --out-dir out --device cuda:99 -- blur", 1, "cuda:99"},
+  };
+  for (const auto& [words, status, text] : mistakes) {
+    EXPECT_THAT(run(words), failsWith(status, text)) << words;
+    EXPECT_THAT(namesIn(folder.path()), ElementsAre("in")) << words;
+  }
+}
+
+}  // namespace
+}  // namespace diptych::test
