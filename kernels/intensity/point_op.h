@@ -19,10 +19,10 @@ struct PointOp {
 
   Kind kind = Kind::line;
   int channels = 4;  ///< Later ones, such as alpha, are left alone.
-  PerChannel pivot{}, factor{1, 1, 1, 1}, shift{};
+  alignas(16) PerChannel pivot{}, factor{1, 1, 1, 1}, shift{};
   float low = -infinity, high = infinity;  ///< The result saturates at these.
   bool keepsZeros = false;
-  std::array<float, 9> matrix{};
+  alignas(16) std::array<float, 9> matrix{};
   float exponent = 1;
   std::uint64_t key = 0;
 };

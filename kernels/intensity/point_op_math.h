@@ -49,8 +49,12 @@ DIPTYCH_PORTABLE void applyPointOp(const R& run, const PointOp& op, std::uint32_
     auto& channel = values[c];
     if (kind == PointOp::Kind::line) {
       const float pivot = op.pivot[c], factor = op.factor[c], shift = op.shift[c];
-      const float kept = op.keepsZeros ? 0 : notANumber;
-      run.forEach([&](int i) { channel[i] = channel[i] == kept ? 0 : fmaf(channel[i] - pivot, factor, shift); });
+      const auto line = [&](int i) { return fmaf(channel[i] - pivot, factor, shift); };
+      if (op.keepsZeros) {
+        run.forEach([&](int i) { channel[i] = channel[i] == 0 ? 0 : line(i); });
+      } else {
+        run.forEach([&](int i) { channel[i] = line(i); });
+      }
     } else if (kind == PointOp::Kind::power) {
       const float pivot = op.pivot[c], factor = op.factor[c], range = 1 / factor, exponent = op.exponent;
       run.forEach([&](int i) {

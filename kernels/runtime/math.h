@@ -36,6 +36,14 @@ DIPTYCH_PORTABLE T clamped(T value, T low, T high) {
   return smaller(larger(value, low), high);
 }
 
+#if __CUDA_ARCH__ >= 800
+DIPTYCH_PORTABLE float clamped(float value, float low, float high) {
+  asm("max.NaN.f32 %0, %0, %1;" : "+f"(value) : "f"(low));
+  asm("min.NaN.f32 %0, %0, %1;" : "+f"(value) : "f"(high));
+  return value;
+}
+#endif
+
 template <class To, class From>
 DIPTYCH_PORTABLE To bitCast(From from) {
   To to;
@@ -53,6 +61,15 @@ DIPTYCH_PORTABLE float polynomial(float x, float first, Rest... rest) {
   }
 }
 
+/// 0 for NaN.
+DIPTYCH_PORTABLE float positivePart(float x) {
+#ifdef __CUDA_ARCH__
+  return fmaxf(x, 0);
+#else
+  return x > 0 ? x : 0;  // The CPU's fmaxf does not vectorise.
+#endif
+}
+
 DIPTYCH_PORTABLE float mix(float from, float to, float share) { return fmaf(share, to - from, from); }
 
 // The GPU's one-instruction roots and reciprocals are within 2 units in the last place; the exact ones cost ten.
@@ -63,6 +80,16 @@ DIPTYCH_PORTABLE float inverseRoot(float x) {
   return result;
 #else
   return 1 / sqrtf(x);
+#endif
+}
+
+DIPTYCH_PORTABLE float root(float x) {
+#ifdef __CUDA_ARCH__
+  float result;
+  asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x));
+  return result;
+#else
+  return sqrtf(x);
 #endif
 }
 

@@ -23,6 +23,7 @@ Stream::~Stream() {
   if (!cuda_) return;
   // A destructor has nobody to tell; a failed device fails the next call too.
   cudaStreamSynchronize(cuda_);
+  attachments_.clear();
   cudaStreamDestroy(cuda_);
 }
 
@@ -38,6 +39,25 @@ Buffer Stream::allocate(std::size_t bytes) {
   return {static_cast<std::byte*>(memory), [index = device_.cudaIndex](std::byte* start) {
             if (cudaSetDevice(index) == cudaSuccess) cudaFreeAsync(start, nullptr);
           }};
+}
+
+Stream::Letter Stream::newLetter(std::size_t bytes) {
+  constexpr std::size_t mailBytes = 1 << 20, alignment = 256;
+  if (!isGpu() || mailUsed_ + bytes > mailBytes) {
+    std::byte* onHost = scratch_.emplace_back(allocateOnHost(bytes)).get();
+    return {onHost, isGpu() ? scratch<std::byte>(bytes) : onHost, bytes};
+  }
+  if (!deviceMail_) {
+    hostMail_ = allocatePinned(mailBytes);
+    deviceMail_ = allocate(mailBytes);
+  }
+  const Letter letter{hostMail_.get() + mailUsed_, deviceMail_.get() + mailUsed_, bytes};
+  mailUsed_ += (bytes + alignment - 1) / alignment * alignment;
+  return letter;
+}
+
+void Stream::sendLetter(const Letter& letter) {
+  if (isGpu()) copy(letter.onDevice, letter.onHost, letter.bytes);
 }
 
 void Stream::copy(void* target, const void* source, std::size_t bytes) {
@@ -67,6 +87,7 @@ void Stream::fill(void* target, unsigned char byte, std::size_t bytes) {
 void Stream::wait() {
   if (isGpu()) check(cudaStreamSynchronize(cuda()), "compute");
   scratch_.clear();
+  mailUsed_ = 0;
 }
 
 }  // namespace diptych

@@ -1,6 +1,8 @@
 #pragma once
 
-#include <span>
+#include <cstring>
+#include <map>
+#include <string>
 #include <vector>
 
 #include "kernels/runtime/buffer.h"
@@ -32,18 +34,26 @@ class Stream {
     return reinterpret_cast<T*>(scratch_.emplace_back(allocate(count * sizeof(T))).get());
   }
 
+  /// Memory that the host fills and kernels read, until the next `wait`: `sendLetter` takes it from one to the other.
+  struct Letter {
+    std::byte *onHost, *onDevice;
+    std::size_t bytes;
+  };
+  Letter newLetter(std::size_t bytes);
+  void sendLetter(const Letter& letter);
+
   /// A copy on the device that lasts until the next `wait`; null if there are no values.
   template <class T>
-  const T* send(std::span<const T> values) {
-    if (values.empty()) return nullptr;
-    T* onDevice = scratch<T>(values.size());
-    copy(onDevice, values.data(), values.size_bytes());
-    return onDevice;
-  }
-  template <class T>
   const T* send(const std::vector<T>& values) {
-    return send(std::span<const T>(values));
+    if (values.empty()) return nullptr;
+    const Letter letter = newLetter(values.size() * sizeof(T));
+    std::memcpy(letter.onHost, values.data(), letter.bytes);
+    sendLetter(letter);
+    return reinterpret_cast<const T*>(letter.onDevice);
   }
+
+  /// A place for something that belongs to this stream and is dear to make, such as an FFT plan.
+  std::shared_ptr<void>& attachment(const std::string& name) { return attachments_[name]; }
 
   /// Waits, and gives values that were on the device.
   template <class T>
@@ -67,6 +77,10 @@ class Stream {
   Device device_;
   CUstream_st* cuda_ = nullptr;
   std::vector<Buffer> scratch_;
+  /// Small letters go through these, which spares a GPU an allocation and a staged copy for each.
+  Buffer hostMail_, deviceMail_;
+  std::size_t mailUsed_ = 0;
+  std::map<std::string, std::shared_ptr<void>> attachments_;
 };
 
 }  // namespace diptych

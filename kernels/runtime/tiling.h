@@ -21,7 +21,7 @@ class Tiling {
   DIPTYCH_PORTABLE unsigned bricks() const { return counts_[0] * counts_[1] * counts_[2]; }
 
   DIPTYCH_PORTABLE Int3 corner(unsigned number) const {
-    const unsigned row = number / counts_[0], slice = row / counts_[1];
+    const unsigned row = number / counts_[0], slice = counts_[2] == 1 ? 0 : row / counts_[1];
     return {box_.begin[0] + static_cast<int>(number - row * counts_[0]) * shape_[0],
             box_.begin[1] + static_cast<int>(row - slice * counts_[1]) * shape_[1],
             box_.begin[2] + static_cast<int>(slice) * shape_[2]};
@@ -40,5 +40,18 @@ class Tiling {
   Int3 shape_{};
   std::array<unsigned, 3> counts_{};
 };
+
+/// A brick of a power of two of cells, as near to a cube as a box allows.
+inline Int3 compactShape(const Box& box, int cells) {
+  Int3 shape{1, 1, 1};
+  for (; cells > 1; cells /= 2) {
+    int shortest = -1;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (shape[axis] < box.size(axis) && (shortest < 0 || shape[axis] < shape[shortest])) shortest = axis;
+    }
+    shape[larger(shortest, 0)] *= 2;
+  }
+  return shape;
+}
 
 }  // namespace diptych::kernels

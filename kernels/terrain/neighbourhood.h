@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "kernels/runtime/stream.h"
 #include "kernels/runtime/view.h"
 
@@ -39,8 +37,8 @@ struct TerrainParameters {
   TerrainFormula formula = TerrainFormula::slope;
   int width = 1, height = 1;  ///< Of the whole raster.
   bool computeEdges = true;   ///< Otherwise a cell with any neighbour missing is nodata.
-  /// The weights of the corner and side differences in a gradient: Horn's, or 0 and 1/2 for Zevenbergen and Thorne's.
-  float cornerWeight = 0.125F, sideWeight = 0.25F;
+  /// Of a gradient's corner differences against its side ones: 1/2 in Horn's, and 0 in Zevenbergen and Thorne's.
+  float cornerWeight = 0.5F;
   float heightScale = 1;  ///< Multiplies stored values, whose own scale and offset are ignored.
   GroundMetric metric;
   const GroundMetric* rowMetrics = nullptr;  ///< On the device, one per output row, in place of `metric`.

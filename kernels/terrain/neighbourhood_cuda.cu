@@ -6,7 +6,11 @@ namespace diptych::kernels {
 namespace {
 
 // A thread computes a patch. It loads all of its heights first, so that enough loads are in flight to fill the bus.
-constexpr int patchWidth = 4, patchHeight = 4;
+#ifndef PATCH_HEIGHT
+#define PATCH_HEIGHT 4
+#define PATCH_BLOCKS 8
+#endif
+constexpr int patchWidth = 4, patchHeight = PATCH_HEIGHT;
 constexpr int threadsAcross = 32, threadsDown = 4;
 using Patch = std::array<std::array<float, patchWidth + 2>, patchHeight + 2>;
 
@@ -22,12 +26,13 @@ struct Launch {
   bool alignedHeights, alignedOutput;
 };
 
-/// For a patch whose surroundings are all there.
+/// For a patch whose surroundings all lie in the view. Nodata stays as it is stored.
 template <class T, bool aligned>
 __device__ __forceinline__ void loadPatch(const View& heights, int x, int y, int z, Patch& patch) {
-  const T* __restrict__ row = heights.as<T>() + heights.offset(x, y - 1, z);
+  const T* row = heights.as<T>() + heights.offset(x, y - 1, z);
 #pragma unroll
   for (int j = 0; j < patchHeight + 2; ++j, row += heights.rowPitch) {
+    __builtin_assume(__isGlobal(row));
     Quad<T> quad;
     if constexpr (aligned) {
       quad = *reinterpret_cast<const Quad<T>*>(row);
@@ -35,124 +40,120 @@ __device__ __forceinline__ void loadPatch(const View& heights, int x, int y, int
 #pragma unroll
       for (int i = 0; i < patchWidth; ++i) quad.values[i] = row[i];
     }
-    patch[j][0] = heights.codec.unscaled(row[-1]);
-    patch[j][patchWidth + 1] = heights.codec.unscaled(row[patchWidth]);
-#pragma unroll
-    for (int i = 0; i < patchWidth; ++i) patch[j][i + 1] = heights.codec.unscaled(quad.values[i]);
+    patch[j] = {1.F * row[-1],        1.F * quad.values[0], 1.F * quad.values[1],
+                1.F * quad.values[2], 1.F * quad.values[3], 1.F * row[patchWidth]};
   }
 }
 
-/// For any patch. What is not there is NaN, which sends its neighbours the careful way.
-template <class T>
-__device__ __forceinline__ void loadPartialPatch(const View& heights, int x, int y, int z, Patch& patch) {
-  const T* __restrict__ row = heights.as<T>() + heights.offset(x - 1, y - 1, z);
-#pragma unroll
-  for (int j = 0; j < patchHeight + 2; ++j, row += heights.rowPitch) {
-#pragma unroll
-    for (int i = 0; i < patchWidth + 2; ++i) {
-      patch[j][i] = heights.box.contains(x + i - 1, y + j - 1, z) ? heights.codec.unscaled(row[i]) : notANumber;
-    }
-  }
-}
-
-template <class T>
-__device__ __forceinline__ void loadAnyPatch(const Launch& launch, int x, int y, int z, Patch& patch) {
+/// Returns false if any height of the patch is missing.
+__device__ __forceinline__ bool loadWholePatch(const Launch& launch, int x, int y, int z, Patch& patch) {
   const View& heights = launch.heights;
-  if (!heights.box.contains(x - 1, y - 1, z) || !heights.box.contains(x + patchWidth, y + patchHeight, z)) {
-    loadPartialPatch<T>(heights, x, y, z, patch);
-  } else if (launch.alignedHeights) {
-    loadPatch<T, true>(heights, x, y, z, patch);
+  if (heights.codec.type == ValueType::float32) {
+    launch.alignedHeights ? loadPatch<float, true>(heights, x, y, z, patch)
+                          : loadPatch<float, false>(heights, x, y, z, patch);
   } else {
-    loadPatch<T, false>(heights, x, y, z, patch);
+    launch.alignedHeights ? loadPatch<std::int16_t, true>(heights, x, y, z, patch)
+                          : loadPatch<std::int16_t, false>(heights, x, y, z, patch);
   }
+  // One ordered comparison finds both NaN and the nodata value.
+  const float nodata = isMissing(heights.codec.narrowNodata) ? infinity : heights.codec.narrowNodata;
+  bool whole = true;
+#pragma unroll
+  for (int k = 0; k < (patchHeight + 2) * (patchWidth + 2); ++k) {
+    const float height = patch[k / (patchWidth + 2)][k % (patchWidth + 2)];
+    whole &= (height < nodata) | (height > nodata);
+  }
+  return whole;
 }
 
 template <TerrainFormula formula>
 using Natural = std::conditional_t<isShade(formula), std::uint8_t, float>;
 
 template <TerrainFormula formula>
-__device__ __forceinline__ Natural<formula> encodeQuickly(const Codec& codec, float value) {
+__device__ __forceinline__ Natural<formula> encodeValid(const Codec& codec, float value) {
   if constexpr (isShade(formula)) {
-    return isMissing(value) ? 0 : __float_as_int(value + 0x1p23F);  // A whole number, now in the low bits.
+    return __float_as_int(value + 0x1p23F);  // A whole number, now in the low bits.
+  } else if constexpr (formula == TerrainFormula::aspect) {
+    return codec.encode<float>(value);  // Flat ground has none.
   } else {
-    return codec.encode<float>(value);
+    return value;
   }
 }
 
+/// Any cell of any stored type, with the same value as a patch gives it.
 template <TerrainFormula formula>
-__device__ __noinline__ void redo(const Launch& launch, int x, int y, int z) {
-  const View& output = launch.output;
+__device__ __noinline__ void computeCell(const Launch& launch, int x, int y, int z) {
+  const View &heights = launch.heights, &output = launch.output;
+  if (!output.box.contains(x, y, z)) return;
   const GroundMetric metric = metricOfRow(output, y, launch.given);
-  output.store(output.offset(x, y, z), carefulValue<formula>(launch.heights, x, y, z, metric, launch.given));
+  float value = withType(heights.codec.type, [&]<class T>(T) {
+    const T* centre = heights.as<T>() + heights.offset(x, y, z);
+    const auto at = [&](int dx, int dy) { return heights.codec.unscaled(centre[dx + dy * heights.rowPitch]); };
+    if (isMissing(at(0, 0))) return notANumber;
+    if (!heights.box.contains(x - 1, y - 1, z) || !heights.box.contains(x + 1, y + 1, z)) return needsCare;
+    const Window<RealFor<T>> window{at(-1, -1), at(0, -1), at(1, -1), at(-1, 0), at(0, 0),
+                                    at(1, 0),   at(-1, 1), at(0, 1),  at(1, 1)};
+    return quickValue<formula>(window, metric, launch.given);
+  });
+  if (value == needsCare) value = carefulValue<formula>(heights, x, y, z, metric, launch.given);
+  output.store(output.offset(x, y, z), value);
 }
 
-template <TerrainFormula formula>
-__global__ void __launch_bounds__(threadsAcross* threadsDown, 8) patchKernel(const __grid_constant__ Launch launch) {
+/// Unless it is `general`, the metric is the same on every row and the output is aligned.
+template <TerrainFormula formula, bool general>
+__device__ __forceinline__ void computePatch(const Launch& launch, int x, int y, int z, const Patch& h) {
   const View& output = launch.output;
-  const Int3 corner = launch.tiling.corner(blockIdx.x);
-  const int x = corner[0] + threadIdx.x * patchWidth, y = corner[1] + threadIdx.y * patchHeight, z = corner[2];
-  const int columns = output.box.end[0] - x, rows = output.box.end[1] - y;
-  if (columns <= 0 || rows <= 0) return;
-
-  Patch h;
-  if (launch.heights.codec.type == ValueType::float32) {
-    loadAnyPatch<float>(launch, x, y, z, h);
-  } else {
-    loadAnyPatch<std::int16_t>(launch, x, y, z, h);
-  }
-
-  unsigned unfinished = 0;
   auto* row = output.as<Natural<formula>>() + output.offset(x, y, z);
 #pragma unroll
   for (int j = 0; j < patchHeight; ++j, row += output.rowPitch) {
-    if (j >= rows) break;
-    const GroundMetric metric = metricOfRow(output, y + j, launch.given);
+    __builtin_assume(__isGlobal(row));
+    const GroundMetric metric = general ? metricOfRow(output, y + j, launch.given) : launch.given.metric;
     Quad<Natural<formula>> quad;
 #pragma unroll
     for (int i = 0; i < patchWidth; ++i) {
       const Window<float> window{h[j][i],         h[j][i + 1], h[j][i + 2],     h[j + 1][i],    h[j + 1][i + 1],
                                  h[j + 1][i + 2], h[j + 2][i], h[j + 2][i + 1], h[j + 2][i + 2]};
-      const float value = quickValue<formula>(window, metric, launch.given);
-      if (value == needsCare) unfinished |= 1U << (j * patchWidth + i);
-      quad.values[i] = encodeQuickly<formula>(output.codec, value);
+      quad.values[i] = encodeValid<formula>(output.codec, wholeValue<formula>(window, metric, launch.given));
     }
-    if (launch.alignedOutput && columns >= patchWidth) {
+    if (!general || launch.alignedOutput) {
       *reinterpret_cast<Quad<Natural<formula>>*>(row) = quad;
     } else {
 #pragma unroll
-      for (int i = 0; i < patchWidth; ++i) {
-        if (i < columns) row[i] = quad.values[i];
-      }
+      for (int i = 0; i < patchWidth; ++i) row[i] = quad.values[i];
     }
-  }
-
-  for (; unfinished != 0; unfinished &= unfinished - 1) {
-    const int cell = __ffs(unfinished) - 1;
-    if (cell % patchWidth < columns) redo<formula>(launch, x + cell % patchWidth, y + cell / patchWidth, z);
   }
 }
 
-/// For the stored types that elevation models rarely have: a thread per cell, with the same values as a patch.
+template <TerrainFormula formula>
+__global__ void __launch_bounds__(threadsAcross* threadsDown, PATCH_BLOCKS)
+    patchKernel(const __grid_constant__ Launch launch) {
+  const Int3 corner = launch.tiling.corner(blockIdx.x);
+  const int x = corner[0] + threadIdx.x * patchWidth, y = corner[1] + threadIdx.y * patchHeight, z = corner[2];
+  const Box &from = launch.heights.box, &to = launch.output.box;
+  const bool surrounded = x > from.begin[0] && y > from.begin[1] && x + patchWidth < from.end[0] &&
+                          y + patchHeight < from.end[1] && x + patchWidth <= to.end[0] && y + patchHeight <= to.end[1];
+  Patch heights;
+  const bool whole = surrounded && loadWholePatch(launch, x, y, z, heights);
+  if (whole && !launch.given.rowMetrics && launch.alignedOutput) {
+    computePatch<formula, false>(launch, x, y, z, heights);
+  } else if (whole) {
+    computePatch<formula, true>(launch, x, y, z, heights);
+  }
+
+  // The warp shares out the cells of its patches at a border or beside nodata, so that one such patch stalls nobody.
+  constexpr int patchCells = patchWidth * patchHeight;
+  const unsigned left = __ballot_sync(~0U, !whole && x < to.end[0] && y < to.end[1]);
+  for (int k = threadIdx.x; k < __popc(left) * patchCells; k += threadsAcross) {
+    const int owner = left == ~0U ? k / patchCells : __fns(left, 0, k / patchCells + 1), cell = k % patchCells;
+    computeCell<formula>(launch, corner[0] + owner * patchWidth + cell % patchWidth, y + cell / patchWidth, z);
+  }
+}
+
+/// For the stored types that elevation models rarely have.
 template <TerrainFormula formula>
 __global__ void cellKernel(const __grid_constant__ Launch launch) {
-  const View &heights = launch.heights, &output = launch.output;
   const Int3 corner = launch.tiling.corner(blockIdx.x);
-  const int x = corner[0] + threadIdx.x, y = corner[1] + threadIdx.y, z = corner[2];
-  if (!output.box.contains(x, y, z)) return;
-  std::array<double, 9> h;
-#pragma unroll 1
-  for (int k = 0; k < 9; ++k) {
-    const int column = x + k % 3 - 1, row = y + k / 3 - 1;
-    h[k] = heights.box.contains(column, row, z) ? heights.loadUnscaled(heights.offset(column, row, z)) : notANumber;
-  }
-  const auto quick = [&]<class Real>(Real) {
-    const auto at = [&](int k) { return static_cast<Real>(h[k]); };
-    const Window<Real> window{at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7), at(8)};
-    return quickValue<formula>(window, metricOfRow(output, y, launch.given), launch.given);
-  };
-  const float value = heights.codec.isWide() ? quick(0.) : quick(0.F);
-  if (value == needsCare) return redo<formula>(launch, x, y, z);
-  output.store(output.offset(x, y, z), value);
+  computeCell<formula>(launch, corner[0] + threadIdx.x, corner[1] + threadIdx.y, corner[2]);
 }
 
 bool holdsQuads(const View& view, int x) {

@@ -20,10 +20,10 @@ struct Gradient {
 // Differences come before sums: heights are large and their differences small.
 template <class Real>
 DIPTYCH_PORTABLE Gradient gradientOf(const Window<Real>& w, const GroundMetric& m, const TerrainParameters& given) {
-  const float corner = given.cornerWeight * given.heightScale, side = given.sideWeight * given.heightScale;
-  const float u = fmaf(corner, static_cast<float>((w.c - w.a) + (w.i - w.g)), side * static_cast<float>(w.f - w.d));
-  const float v = fmaf(corner, static_cast<float>((w.g - w.a) + (w.i - w.c)), side * static_cast<float>(w.h - w.b));
-  return {fmaf(u, m.pFromU, v * m.pFromV), fmaf(u, m.qFromU, v * m.qFromV)};
+  const float corner = given.cornerWeight, scale = given.heightScale * (corner == 0 ? 0.5F : 0.25F);
+  const float u = fmaf(corner, static_cast<float>((w.c - w.a) + (w.i - w.g)), static_cast<float>(w.f - w.d));
+  const float v = fmaf(corner, static_cast<float>((w.g - w.a) + (w.i - w.c)), static_cast<float>(w.h - w.b));
+  return {fmaf(u, scale * m.pFromU, v * (scale * m.pFromV)), fmaf(u, scale * m.qFromU, v * (scale * m.qFromV))};
 }
 
 DIPTYCH_PORTABLE float aspectOf(Gradient g, const TerrainParameters& given) {
@@ -35,7 +35,7 @@ DIPTYCH_PORTABLE float aspectOf(Gradient g, const TerrainParameters& given) {
 
 /// The cosine between the ground's normal and a light towards which the ground rises by `rise`.
 DIPTYCH_PORTABLE float lightOf(Gradient g, float rise, const TerrainParameters& given) {
-  return fmaf(-given.cosAltitude, rise, given.sinAltitude) * inverseRoot(1 + g.squared());
+  return fmaf(-given.cosAltitude, rise, given.sinAltitude) * inverseRoot(fmaf(g.p, g.p, fmaf(g.q, g.q, 1)));
 }
 
 /// Lights from 225, 270, 315 and 360 degrees, each weighted by half the squared cosine of its angle to the aspect.
@@ -62,7 +62,7 @@ DIPTYCH_PORTABLE float shadeOf(Gradient g, const TerrainParameters& given) {
     light = fmaf(darkness, -255.F / 254, 1);  // Igor's runs from 0, not 1.
   }
   // Rounds by adding 2^23, which is quicker on a GPU than its rounding unit.
-  return (fmaf(254, light > 0 ? light : 0, 1) + 0x1p23F) - 0x1p23F;
+  return (fmaf(254, positivePart(light), 1) + 0x1p23F) - 0x1p23F;
 }
 
 template <class Real>
@@ -118,12 +118,17 @@ DIPTYCH_PORTABLE float formulaOf(const Window<Real>& w, Gradient g, const Ground
 /// What `quickValue` gives for a valid cell with a missing neighbour, which `carefulValue` must redo.
 constexpr float needsCare = infinity;
 
+/// For a window with nothing missing.
+template <TerrainFormula formula, class Real>
+DIPTYCH_PORTABLE float wholeValue(const Window<Real>& w, const GroundMetric& metric, const TerrainParameters& given) {
+  return formulaOf<formula>(w, gradientOf(w, metric, given), metric, given);
+}
+
 /// Branch-free. A missing neighbour makes the gradient NaN, even under a weight of 0.
 template <TerrainFormula formula, class Real>
 DIPTYCH_PORTABLE float quickValue(const Window<Real>& w, const GroundMetric& metric, const TerrainParameters& given) {
-  const Gradient g = gradientOf(w, metric, given);
-  const float value = formulaOf<formula>(w, g, metric, given);
-  return isMissing(w.e) ? notANumber : isMissing(g.p) ? needsCare : value;
+  const float value = wholeValue<formula>(w, metric, given);
+  return isMissing(w.e) ? notANumber : isMissing(gradientOf(w, metric, given).p) ? needsCare : value;
 }
 
 /// The heights above the centre, with the edge rule applied; the centre is NaN if the cell has no value.
@@ -161,7 +166,7 @@ template <TerrainFormula formula>
 DIPTYCH_PORTABLE float carefulValue(const View& heights, int x, int y, int z, const GroundMetric& metric,
                                     const TerrainParameters& given) {
   const Window<float> w = mendedWindow(heights, x, y, z, given);
-  return isMissing(w.e) ? notANumber : formulaOf<formula>(w, gradientOf(w, metric, given), metric, given);
+  return isMissing(w.e) ? notANumber : wholeValue<formula>(w, metric, given);
 }
 
 /// Calls `function` with the formula as a compile-time constant.

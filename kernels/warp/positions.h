@@ -34,19 +34,26 @@ DIPTYCH_PORTABLE double mapRow(const IndexMap& map, int row, const Point& point)
   return sum;
 }
 
+/// Moves positions on to another run of the same anchor.
+template <class R>
+DIPTYCH_PORTABLE void placeRun(const R& run, const IndexMap& map, Positions<R>& positions) {
+  const auto fromAnchor = [&](int axis) { return static_cast<float>(run.first[axis] & (anchorSpacing - 1)); };
+  repeat<R::dimensions>([&](int row) {
+    float across = 0;
+    repeat<R::dimensions>([&](int axis) {
+      if (axis != R::axis) across = fmaf(map.narrow[row][axis], fromAnchor(axis), across);
+    });
+    const float step = map.narrow[row][R::axis], start = fromAnchor(R::axis);
+    run.forEach([&](int i) { positions.offset[row][i] = fmaf(step, start + i, across); });
+  });
+}
+
 template <class R>
 DIPTYCH_PORTABLE Positions<R> startPositions(const R& run, const IndexMap& map) {
   const Int3 anchor{run.first[0] & -anchorSpacing, run.first[1] & -anchorSpacing, run.first[2] & -anchorSpacing};
   Positions<R> positions;
-  repeat<R::dimensions>([&](int row) {
-    positions.anchor[row] = mapRow<R::dimensions>(map, row, anchor);
-    float across = 0;
-    repeat<R::dimensions>([&](int axis) {
-      if (axis != R::axis) across = fmaf(map.narrow[row][axis], run.first[axis] - anchor[axis], across);
-    });
-    const float step = map.narrow[row][R::axis], start = run.first[R::axis] - anchor[R::axis];
-    run.forEach([&](int i) { positions.offset[row][i] = fmaf(step, start + i, across); });
-  });
+  repeat<R::dimensions>([&](int row) { positions.anchor[row] = mapRow<R::dimensions>(map, row, anchor); });
+  placeRun(run, map, positions);
   return positions;
 }
 

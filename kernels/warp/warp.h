@@ -21,7 +21,7 @@ struct IndexMap {
 };
 
 /// A displacement that depends on position, and the affine map that follows it.
-struct Bend {
+struct alignas(16) Bend {
   enum class Kind {
     smoothField,  ///< A quadratic B-spline over `field`, which extends its edge.
     linearField,  ///< Linear interpolation of `field`, and no displacement outside it.

@@ -35,6 +35,18 @@ void withShape(const WarpHeader& task, const Function& function) {
 template <class R, int channels>
 constexpr bool decodesQuickly = R::dimensions == 2 && channels == 1;
 
+/// Linear interpolation of cell i of a run, from `tap(x, y, z)` with each 0 or 1.
+template <class R, class Tap>
+DIPTYCH_PORTABLE float interpolate(const Located<R>& at, int i, Tap tap) {
+  const auto line = [&](int y, int z) { return mix(tap(0, y, z), tap(1, y, z), at.fraction[0][i]); };
+  const auto plane = [&](int z) { return mix(line(0, z), line(1, z), at.fraction[1][i]); };
+  if constexpr (R::dimensions == 2) {
+    return plane(0);
+  } else {
+    return mix(plane(0), plane(1), at.fraction[2][i]);
+  }
+}
+
 /// Samples the cells whose taps all lie in the source, without a branch, and leaves NaN in the others.
 template <class T, bool linear, int channels, class R>
 DIPTYCH_PORTABLE void sampleInterior(const R& run, const View& source, int firstChannel, const Located<R>& at,
@@ -56,16 +68,9 @@ DIPTYCH_PORTABLE void sampleInterior(const R& run, const View& source, int first
       const auto tap = [&](std::int64_t offset) {
         return decodesQuickly<R, channels> ? codec.decode(corner[offset + c]) : static_cast<float>(corner[offset + c]);
       };
-      const auto line = [&](std::int64_t offset) { return mix(tap(offset), tap(offset + next), at.fraction[0][i]); };
-      const auto plane = [&](std::int64_t offset) { return mix(line(offset), line(offset + row), at.fraction[1][i]); };
-      float value = 0;
-      if constexpr (!linear) {
-        value = tap(0);
-      } else if constexpr (R::dimensions == 2) {
-        value = plane(0);
-      } else {
-        value = mix(plane(0), plane(slice), at.fraction[2][i]);
-      }
+      const float value =
+          linear ? interpolate(at, i, [&](int x, int y, int z) { return tap(x * next + y * row + z * slice); })
+                 : tap(0);
       values[c][i] = inside ? value : notANumber;
     });
   });
@@ -119,7 +124,7 @@ DIPTYCH_PORTABLE void storeRun(const R& run, const WarpHeader& task, const RunVa
   const View output = task.output;
   const std::int64_t first = output.offset(run.first[0], run.first[1], run.first[2]) + task.firstChannel;
   const std::int64_t step = R::axis == 0 ? output.channels : R::axis == 1 ? output.rowPitch : output.slicePitch;
-  withType(output.codec.type, [&](auto zero) {
+  const auto store = [&](auto zero) {
     using T = decltype(zero);
     T* __restrict__ stored = output.as<T>() + first;
     RunOf<T, R, channels> encoded;
@@ -127,7 +132,14 @@ DIPTYCH_PORTABLE void storeRun(const R& run, const WarpHeader& task, const RunVa
     run.forEach([&](int i) {
       if (isWanted(run, output, i)) repeat<channels>([&](int c) { stored[i * step + c] = encoded[c][i]; });
     });
-  });
+  };
+  output.codec.type == ValueType::float32 ? store(0.F) : withType(output.codec.type, store);
+}
+
+template <int channels, class R>
+DIPTYCH_PORTABLE void applyPointOps(const R& run, const WarpProgram& task, RunValues<R, channels>& values) {
+  const std::uint32_t layer = task.layer * task.output.channels + task.firstChannel;
+  for (int k = 0; k < task.opCount; ++k) applyPointOp<R, channels>(run, task.ops[k], layer, values);
 }
 
 template <int channels, class R>
@@ -152,8 +164,7 @@ DIPTYCH_PORTABLE void writeValues(const R& run, const WarpProgram& task, const P
     });
   }
 
-  const std::uint32_t layer = task.layer * task.output.channels + task.firstChannel;
-  for (int k = 0; k < task.opCount; ++k) applyPointOp<R, channels>(run, task.ops[k], layer, values);
+  applyPointOps<channels>(run, task, values);
   storeRun<channels>(run, task, values);
 }
 

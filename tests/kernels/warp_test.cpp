@@ -97,6 +97,7 @@ TEST_P(WarpKernel, FollowsTheDefinitionOfEveryInterpolationAndBorder) {
   expectReference<std::uint8_t>(device(), ValueType::uint8, 2, 3);
   expectReference<std::uint16_t>(device(), ValueType::uint16, 2, 4);
   expectReference<std::int16_t>(device(), ValueType::int16, 3, 1);
+  expectReference<float>(device(), ValueType::float32, 3, 1);
   expectReference<double>(device(), ValueType::float64, 3, 1);
 }
 
