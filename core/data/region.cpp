@@ -49,14 +49,20 @@ void copyCells(const Region& part, std::size_t cellBytes, const std::byte* sourc
   constexpr std::size_t bytesPerTask = 1 << 20;
   const std::size_t rowBytes = part.size(xAxis) * cellBytes;
   parallelFor(part.cells() / part.size(xAxis), bytesPerTask / rowBytes + 1, [&](std::int64_t first, std::int64_t last) {
-    for (std::int64_t row = first; row < last; ++row) {
+    for (std::int64_t row = first; row < last;) {
       Index cell = part.begin;
       std::int64_t rest = row;
       for (int axis = yAxis; rest > 0; ++axis) {
         cell[axis] += rest % part.size(axis);
         rest /= part.size(axis);
       }
-      std::memcpy(target + to.offsetOf(cell) * cellBytes, source + from.offsetOf(cell) * cellBytes, rowBytes);
+      std::byte* targetRow = target + to.offsetOf(cell) * cellBytes;
+      const std::byte* sourceRow = source + from.offsetOf(cell) * cellBytes;
+      for (std::int64_t y = cell[yAxis]; y < part.end[yAxis] && row < last; ++y, ++row) {
+        std::memcpy(targetRow, sourceRow, rowBytes);
+        targetRow += to.size(xAxis) * cellBytes;
+        sourceRow += from.size(xAxis) * cellBytes;
+      }
     }
   });
 }

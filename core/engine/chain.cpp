@@ -63,7 +63,8 @@ void Chain::settle() {
 void Chain::beginMoving() {
   if (!held_.ops.empty()) settle();
   held_.moves = true;
-  held_.key = held_.mapKey = key_;
+  held_.key = key_;
+  held_.mapKey = held_.mapKey.with(stepKey_);
   Encoding& encoding = description_.encoding;
   const bool fillsWithNodata = sampling_.fill ? std::isnan(*sampling_.fill) : description_.kind == Kind::elevation;
   if (fillsWithNodata && sampling_.border == Border::constant && !encoding.hasNodata) {
@@ -101,11 +102,7 @@ void Chain::adjust(PointOpFor op, const Description& output) {
   description_ = output;
 }
 
-void Chain::append(Pass pass) {
-  pass.key = key_.with("appended");
-  pass.inputs.insert(pass.inputs.begin(), image());
-  continueFrom(std::make_shared<Pass>(std::move(pass)));
-}
+void Chain::append(Pass pass) { continueFrom(over(image(), key_.with("appended"), std::move(pass))); }
 
 void Chain::continueFrom(PassPtr pass) {
   labels_ = labels();
@@ -127,10 +124,7 @@ PassPtr Chain::blurredSource() const {
   if (std::max({sigma.x, sigma.y, sigma.z}) < smallestWithRadius) return image_;
   Description source = image_->description;
   source.hasAlpha = false;  // Opacity shrinks with the colours.
-  Pass pass = blurPass(source, sigma);
-  pass.key = image_->key.with("antialiased", sigma.x, sigma.y, sigma.z);
-  pass.inputs = {image_};
-  return std::make_shared<Pass>(std::move(pass));
+  return over(image_, image_->key.with("antialiased", sigma.x, sigma.y, sigma.z), blurPass(source, sigma));
 }
 
 float Chain::fillFor(const PassPtr& source) const {
@@ -181,7 +175,10 @@ PassPtr Chain::image() const {
 }
 
 PassPtr Chain::labels() const {
-  return labels_ && held_.moves ? movedLabels(labels_, labels_->key.with(held_.mapKey)) : labels_;
+  return labels_ && held_.moves
+             ? movedLabels(labels_, labels_->key.with(held_.mapKey, sampling_.border, sampling_.labelInterpolation,
+                                                      sampling_.labelFill))
+             : labels_;
 }
 
 PassPtr Chain::displacement() const {

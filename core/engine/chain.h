@@ -23,8 +23,12 @@ class Chain {
   std::optional<ValueType> outputType() const { return outputType_; }
   void setOutputType(std::optional<ValueType> type);
 
+  void beginStep() { stepKey_ = {}; }
   /// Everything that a step's values depend on goes in here before the step adds its work.
-  void dependOn(Key settings) { key_ = key_.with(settings); }
+  void dependOn(Key settings) {
+    key_ = key_.with(settings);
+    stepKey_ = stepKey_.with(settings);
+  }
 
   /// A geometric step: the cells of `output` come from these positions in the current grid.
   void move(const Affine& outputToInput, const Grid& output);
@@ -60,6 +64,7 @@ class Chain {
   Engine* engine_;
   Job job_;
   Key key_;
+  Key stepKey_;  ///< Of this step alone: labels depend on nothing else, so their blobs serve every sample.
   Description description_;
   PassPtr image_, labels_;
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <bit>
 
 #include "core/engine/engine_state.h"
 #include "kernels/runtime/parallel.h"
@@ -10,16 +9,6 @@ namespace {
 constexpr std::size_t megabyte = 1 << 20;
 
 }  // namespace
-
-Buffer Lane::Staging::atLeast(std::size_t wanted) {
-  if (wanted > bytes) {
-    memory.reset();
-    bytes = 0;
-    memory = allocatePinned(wanted + wanted / 16);
-    bytes = wanted + wanted / 16;
-  }
-  return memory;
-}
 
 Budget::Budget(const EngineOptions& options) {
   const bool gpu = options.device.isGpu();
@@ -33,7 +22,8 @@ Budget::Budget(const EngineOptions& options) {
   lanes = std::min(cpuThreads() == 1 ? 1 : cpuThreads() + 1, 4);
   hostCacheBytes = 0.4 * host;
   gpuCacheBytes = gpu ? 0.6 * device : 0;
-  pageBytes = 0.3 * std::min(host, device) / lanes;
+  // Smaller pages would be nearly all margin.
+  pageBytes = std::max<double>(0.3 * std::min(host, device) / lanes, megabyte);
   pageEffort = (gpu ? 160 : std::clamp(cpuThreads() * 6, 24, 96)) * megabyte;
 }
 
@@ -42,18 +32,19 @@ EngineState::EngineState(const EngineOptions& chosen)
       budget(chosen),
       hostCache(budget.hostCacheBytes, 384 * megabyte),
       gpuCache(budget.gpuCacheBytes, 2048 * megabyte),
-      memo(std::clamp(budget.hostCacheBytes / 8, 8 * megabyte, 128 * megabyte)) {}
+      memo(std::clamp(budget.hostCacheBytes / 8, 8 * megabyte, 128 * megabyte)),
+      pinned(allocatePinned, std::min<double>(budget.lanes * budget.pageBytes, 2048 * megabyte)) {}
 
-std::shared_ptr<Lane> EngineState::borrowLane() {
-  std::unique_ptr<Lane> lane;
-  if (const std::scoped_lock lock(mutex); !idleLanes.empty()) {
-    lane = std::move(idleLanes.back());
-    idleLanes.pop_back();
+std::shared_ptr<Stream> EngineState::borrowStream() {
+  std::unique_ptr<Stream> stream;
+  if (const std::scoped_lock lock(mutex); !idleStreams.empty()) {
+    stream = std::move(idleStreams.back());
+    idleStreams.pop_back();
   }
-  if (!lane) lane = std::make_unique<Lane>(options.device);
-  return {lane.release(), [this](Lane* used) {
+  if (!stream) stream = std::make_unique<Stream>(options.device);
+  return {stream.release(), [this](Stream* used) {
             const std::scoped_lock lock(mutex);
-            idleLanes.emplace_back(used);
+            idleStreams.emplace_back(used);
           }};
 }
 

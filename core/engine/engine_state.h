@@ -8,23 +8,9 @@
 #include "core/engine/engine.h"
 #include "core/engine/memo.h"
 #include "core/engine/tile_cache.h"
+#include "kernels/runtime/buffer_pool.h"
 
 namespace diptych {
-
-/// What one thread needs to move a page through a device.
-struct Lane {
-  explicit Lane(Device device) : stream(device) {}
-
-  /// Pinned memory that is reused from page to page.
-  struct Staging {
-    Buffer memory;
-    std::size_t bytes = 0;
-    Buffer atLeast(std::size_t wanted);
-  };
-
-  Stream stream;
-  Staging upload, download;
-};
 
 /// How a memory budget is shared out. Readers and writers keep a quarter of the host's.
 struct Budget {
@@ -42,15 +28,16 @@ struct EngineState {
 
   TileCache& deviceCache() { return options.device.isGpu() ? gpuCache : hostCache; }
   /// Goes back to the pool when let go of.
-  std::shared_ptr<Lane> borrowLane();
+  std::shared_ptr<Stream> borrowStream();
 
   EngineOptions options;
   Budget budget;
   TileCache hostCache, gpuCache;
   Memo memo;
+  BufferPool pinned;
 
   std::mutex mutex;  ///< For what follows.
-  std::vector<std::unique_ptr<Lane>> idleLanes;
+  std::vector<std::unique_ptr<Stream>> idleStreams;
   Timings timings;
 };
 

@@ -17,10 +17,13 @@ void finish(Stream& stream, const std::function<void()>& work) {
   stream.wait();
 }
 
+/// Tiles that share an allocation each start at a multiple of a wide load.
+std::size_t roomFor(std::size_t bytes) { return divideUp(bytes, 256) * 256; }
+
 }  // namespace
 
 Evaluator::Evaluator(Engine& engine, Purpose purpose, std::stop_token stop)
-    : state_(engine.state()), purpose_(purpose), stop_(std::move(stop)), lane_(state_.borrowLane()) {}
+    : state_(engine.state()), purpose_(purpose), stop_(std::move(stop)), stream_(state_.borrowStream()) {}
 
 Tile Evaluator::allocate(const Pass& pass, const Region& region) {
   return {stream().allocate(region.cells() * pass.cellBytes()), region, region, pass.description.channels,
@@ -29,7 +32,7 @@ Tile Evaluator::allocate(const Pass& pass, const Region& region) {
 
 Tile Evaluator::upload(const Pass& pass, const Region& region) {
   const Tile onHost = readSource(state_, pass, region, retention(), stop_,
-                                 [&](std::size_t bytes) { return lane_->upload.atLeast(bytes); });
+                                 [&](std::size_t bytes) { return state_.pinned.take(bytes); });
   const StageTimer timer(state_, &Timings::moving);
   Tile tile = allocate(pass, region);
   finish(stream(), [&] { copyCommon(stream(), onHost, tile); });
@@ -42,21 +45,33 @@ Tiles Evaluator::inputsFor(const Pass& pass, const Region& region, int depth) {
   for (std::size_t i = 0; i < pass.inputs.size(); ++i) {
     inputs.push_back(evaluate(*pass.inputs[i], pass.neededOf(i, region), depth + 1));
   }
-  throwIfStopped(stop_);
   return inputs;
 }
 
-Tile Evaluator::compute(const Pass& pass, const Region& region, int depth) {
-  if (pass.source) return upload(pass, region);
-  const Tiles inputs = inputsFor(pass, region, depth);
+void Evaluator::launch(const Pass& pass, const Tiles& inputs, const Tile& output) {
+  throwIfStopped(stop_);
   const StageTimer timer(state_, &Timings::computing);
-  Tile output = allocate(pass, region);
   finish(stream(), [&] {
     if (pass.run) return pass.run(stream(), inputs, output);
     std::vector<kernels::WarpTask> tasks;
     pass.addTasks(inputs, output, tasks);
     kernels::warp(stream(), tasks);
   });
+}
+
+Tile Evaluator::compute(const Pass& pass, const Region& region, int depth) {
+  if (pass.source) return upload(pass, region);
+  const Tiles inputs = pass.framesPerFetch == 0 ? inputsFor(pass, region, depth) : Tiles{};
+  Tile output = allocate(pass, region);
+  if (pass.framesPerFetch == 0) {
+    launch(pass, inputs, output);
+    return output;
+  }
+  const Region needed = pass.neededOf(0, region);
+  for (std::int64_t frame = needed.begin[frameAxis]; frame < needed.end[frameAxis]; frame += pass.framesPerFetch) {
+    const Region some = intersection(needed, needed.with(frameAxis, frame, frame + pass.framesPerFetch));
+    launch(pass, {evaluate(*pass.inputs.front(), some, depth + 1)}, output);
+  }
   return output;
 }
 
@@ -89,12 +104,9 @@ Tile Evaluator::evaluate(const Pass& pass, const Region& region, int depth) {
 }
 
 Tiles Evaluator::allOnDevice(std::span<const PassPtr> passes) {
-  // One allocation holds them all, each at a multiple of a wide load.
-  const auto roomFor = [](const PassPtr& pass) {
-    return divideUp(pass->whole().cells() * pass->cellBytes(), 256) * 256;
-  };
+  const auto bytesOf = [](const PassPtr& pass) { return pass->whole().cells() * pass->cellBytes(); };
   std::size_t bytes = 0;
-  for (const PassPtr& pass : passes) bytes += pass->addTasks ? roomFor(pass) : 0;
+  for (const PassPtr& pass : passes) bytes += pass->addTasks ? roomFor(bytesOf(pass)) : 0;
   const Buffer all = stream().allocate(bytes);
   std::byte* next = all.get();
 
@@ -109,12 +121,30 @@ Tiles Evaluator::allOnDevice(std::span<const PassPtr> passes) {
     }
     inputs.push_back(inputsFor(*pass, pass->whole(), 0));
     outputs.push_back({Buffer(all, next), pass->whole(), pass->whole(), pass->description.channels, pass->encoding});
-    next += roomFor(pass);
+    next += roomFor(bytesOf(pass));
     pass->addTasks(inputs.back(), outputs.back(), tasks);
   }
   const StageTimer timer(state_, &Timings::computing);
   finish(stream(), [&] { kernels::warp(stream(), tasks); });
   return outputs;
+}
+
+Tiles Evaluator::keepOnHost(Tiles tiles) {
+  if (!stream().isGpu()) return tiles;
+  const StageTimer timer(state_, &Timings::moving);
+  std::size_t bytes = 0;
+  for (const Tile& tile : tiles) bytes += roomFor(tile.bytes());
+  const Buffer all = state_.pinned.take(bytes);
+  const Tiles onDevice = tiles;
+  finish(stream(), [&] {
+    std::byte* next = all.get();
+    for (Tile& tile : tiles) {
+      stream().copy(next, tile.memory.get(), tile.bytes());
+      tile.memory = Buffer(all, next);
+      next += roomFor(tile.bytes());
+    }
+  });
+  return tiles;
 }
 
 void Evaluator::visit(const Pass& pass, const Region& region, const Lattice& lattice,
@@ -149,7 +179,7 @@ Tile Evaluator::onHost(const Pass& pass, const Region& region) {
       return;
     }
     const StageTimer timer(state_, &Timings::moving);
-    if (!result.memory) result.memory = stream().isGpu() ? lane_->download.atLeast(bytes) : allocateOnHost(bytes);
+    if (!result.memory) result.memory = stream().isGpu() ? state_.pinned.take(bytes) : allocateOnHost(bytes);
     finish(stream(), [&] { copyCommon(stream(), tile, result); });
   });
   return result;

@@ -20,7 +20,7 @@ class Evaluator {
  public:
   Evaluator(Engine& engine, Purpose purpose, std::stop_token stop = {});
 
-  Stream& stream() { return lane_->stream; }
+  Stream& stream() { return *stream_; }
   const std::stop_token& stop() const { return stop_; }
 
   /// The tile is complete when this returns, and may lie within a larger one.
@@ -28,17 +28,21 @@ class Evaluator {
   /// All of each pass, with one launch for those that end in the fused kernel.
   Tiles allOnDevice(std::span<const PassPtr> passes);
 
+  /// Dense tiles of the device in host memory of their own.
+  Tiles keepOnHost(Tiles tiles);
+
   /// Hands `use` the region on the device: in one tile or, when memory runs out, in several smaller ones.
   void visit(const Pass& pass, const Region& region, const Lattice& lattice,
              const std::function<void(const Tile&)>& use);
 
-  /// A dense array of the region in host memory, valid until this evaluator's next call.
+  /// A dense array of the region in host memory.
   Tile onHost(const Pass& pass, const Region& region);
 
  private:
   Tile evaluate(const Pass& pass, const Region& region, int depth);
   Tiles inputsFor(const Pass& pass, const Region& region, int depth);
   Tile compute(const Pass& pass, const Region& region, int depth);
+  void launch(const Pass& pass, const Tiles& inputs, const Tile& output);
   Tile upload(const Pass& pass, const Region& region);
   Tile allocate(const Pass& pass, const Region& region);
   Retention retention() const { return purpose_ == Purpose::sweep ? Retention::brief : Retention::lasting; }
@@ -46,7 +50,7 @@ class Evaluator {
   EngineState& state_;
   Purpose purpose_;
   std::stop_token stop_;
-  std::shared_ptr<Lane> lane_;
+  std::shared_ptr<Stream> stream_;
 };
 
 }  // namespace diptych

@@ -4,13 +4,10 @@
 #include <atomic>
 #include <list>
 #include <map>
-#include <numeric>
 #include <set>
 
-#include "core/data/text.h"
-#include "core/engine/chain.h"
-#include "core/engine/plan.h"
 #include "core/engine/sweep.h"
+#include "core/engine/written.h"
 #include "core/recipe/json.h"
 #include "kernels/runtime/error.h"
 #include "kernels/runtime/rows.h"
@@ -56,7 +53,10 @@ class Exporter {
       }
       return region;
     };
-    if (!output.path.empty()) addImage(output, plan);
+    if (!output.path.empty()) {
+      const Written image = writtenImage(plan, output.type);
+      addTarget(output.path, image.pass, image.description, output.region.value_or(image.description.whole()));
+    }
     if (!output.labelsPath.empty()) {
       if (!plan.labels) throw Error(ErrorCode::usage, output.labelsPath.string() + ": there are no labels to write.");
       addTarget(output.labelsPath, plan.labels, plan.labels->description, spatially(plan.labels));
@@ -85,25 +85,14 @@ class Exporter {
     for (Target& target : targets_) {
       target.open.sink->commit();
       report.warnings.insert(report.warnings.end(), target.open.warnings.begin(), target.open.warnings.end());
-      const double share = 100. * target.saturated / target.region.cells() / target.pass->description.channels;
-      if (share < 0.1) continue;
-      report.warnings.push_back(target.path.string() + ": " + toText(share, 2) + "% of the values do not fit " +
-                                toText(target.open.encoding.type) + " and were saturated; float32 holds them.");
+      const std::int64_t values = target.region.cells() * target.pass->description.channels;
+      if (const auto warning = saturationWarning(target.saturated, values, target.open.encoding.type)) {
+        report.warnings.push_back(target.path.string() + ": " + *warning);
+      }
     }
   }
 
  private:
-  void addImage(const Output& output, const Plan& plan) {
-    Description description = plan.output;
-    if (description.grid.space == Space::scanner) description.metadata["recipe"] = toJson(plan.record);
-    if (output.type) description.encoding = retyped(description.encoding, *output.type);
-    // The kernel rounds, unless what saturates has to be counted. A picture's own steps saturate by design.
-    const bool counted = isInteger(description.encoding.type) && description.kind != Kind::picture;
-    const bool roundsInKernel = description.encoding == plan.output.encoding && !counted;
-    addTarget(output.path, roundsInKernel ? rounded(plan.image) : plan.image, description,
-              output.region.value_or(description.whole()));
-  }
-
   void addTarget(const fs::path& path, PassPtr pass, const Description& description, const Region& wanted) {
     const Region region = intersection(wanted, description.whole());
     if (region.empty()) throw Error(ErrorCode::usage, path.string() + ": the area to export lies outside the result.");
@@ -169,12 +158,8 @@ ExportReport exportOutputs(Engine& engine, const Inputs& inputs, const std::vect
   Exporter exporter(engine, guarded);
   for (const Output& output : outputs) {
     const Plan plan = makePlan(engine, inputs, output.recipe, job.part(0, 0), output.type);
-    for (std::size_t i = 0; i < plan.steps.size(); ++i) {
-      const StepOutcome& step = plan.steps[i];
-      for (const std::string& warning : step.warnings)
-        report.warnings.push_back(stepId(output.recipe, i) + ": " + warning);
-      report.findings.insert(report.findings.end(), step.findings.begin(), step.findings.end());
-    }
+    std::ranges::copy(warningsOf(plan, output.recipe), std::back_inserter(report.warnings));
+    for (const StepOutcome& step : plan.steps) std::ranges::copy(step.findings, std::back_inserter(report.findings));
     report.records.push_back(plan.record);
     exporter.add(output, plan);
   }

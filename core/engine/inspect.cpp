@@ -2,32 +2,17 @@
 
 #include "core/engine/plan.h"
 #include "core/engine/reductions.h"
-#include "core/engine/sweep.h"
+#include "core/engine/written.h"
 #include "kernels/runtime/rows.h"
 
 namespace diptych {
 namespace {
 
-/// The pass's values in host memory, described as it holds them.
-Dataset inMemory(const Pass& pass, Buffer values) {
-  Description description = pass.description;
-  description.encoding = pass.encoding;
-  return datasetInMemory(std::move(description), std::move(values));
-}
-
-Tile hostTileFor(const Pass& pass) {
-  const Region whole = pass.whole();
-  return {allocateOnHost(whole.cells() * pass.cellBytes()), whole, whole, pass.description.channels, pass.encoding};
-}
-
+/// Described as the pass holds them.
 Dataset computePass(Engine& engine, const PassPtr& pass, const Job& job) {
-  const Tile all = hostTileFor(*pass);
-  const std::vector<Region> pages = splitIntoPages(engine.state(), {pass}, all.region);
-  sweep(engine, Purpose::sweep, pages.size(), job, [&](Evaluator& evaluator, std::size_t page) {
-    const Tile tile = evaluator.onHost(*pass, pages[page]);
-    copyCells(tile.region, tile.cellBytes(), tile.memory.get(), tile.layout, all.memory.get(), all.layout);
-  });
-  return inMemory(*pass, all.memory);
+  Description description = pass->description;
+  description.encoding = pass->encoding;
+  return datasetInMemory(std::move(description), computeOnHost(engine, pass, job).memory);
 }
 
 }  // namespace

@@ -30,16 +30,28 @@ Cost ownCost(const EngineState& state, const Pass& pass, const Region& region) {
 Cost costOf(const EngineState& state, const Pass& pass, const Region& region) {
   Cost cost = ownCost(state, pass, region);
   for (std::size_t i = 0; i < pass.inputs.size(); ++i) {
-    const Cost input = costOf(state, *pass.inputs[i], pass.neededOf(i, region));
+    Region needed = pass.neededOf(i, region);
+    if (pass.framesPerFetch > 0) needed = intersection(needed, needed.with(frameAxis, 0, pass.framesPerFetch));
+    const Cost input = costOf(state, *pass.inputs[i], needed);
     cost = {cost.bytes + input.bytes, cost.effort + input.effort};
   }
   return cost;
 }
 
+std::int64_t framesTogether(const Pass& pass) {
+  std::int64_t most = pass.framesTogether;
+  for (const PassPtr& input : pass.inputs) most = std::max(most, framesTogether(*input));
+  return most;
+}
+
 class Splitter {
  public:
   Splitter(const EngineState& state, std::vector<const Pass*> passes, const Lattice& lattice)
-      : state_(state), passes_(std::move(passes)), lattice_(lattice) {}
+      : state_(state), passes_(std::move(passes)), lattice_(lattice), preferred_(lattice.step) {
+    for (const Pass* pass : passes_) {
+      if (state.options.device.isGpu()) preferred_[frameAxis] = std::max(preferred_[frameAxis], framesTogether(*pass));
+    }
+  }
 
   struct Cut {
     std::array<Region, 2> halves;
@@ -61,8 +73,9 @@ class Splitter {
   }
 
   std::optional<Cut> bestCut(const Region& region, bool mayLeaveLattice) const {
-    std::optional<Cut> cut = bestCutOn(region, lattice_.step);
-    return cut || !mayLeaveLattice || lattice_.binding ? cut : bestCutOn(region, Lattice{}.step);
+    if (!mayLeaveLattice) return bestCutOn(region, preferred_);
+    const std::optional<Cut> cut = bestCutOn(region, lattice_.step);
+    return cut || lattice_.binding ? cut : bestCutOn(region, Lattice{}.step);
   }
 
   void split(const Region& region, const Cost& whole, std::vector<Region>& pages) const {
@@ -100,6 +113,7 @@ class Splitter {
   const EngineState& state_;
   std::vector<const Pass*> passes_;
   Lattice lattice_;
+  Index preferred_;
 };
 
 }  // namespace
@@ -121,8 +135,12 @@ std::optional<std::pair<Region, Region>> halve(const EngineState& state, const P
   return std::pair{cut->halves[0], cut->halves[1]};
 }
 
+double workingBytes(const EngineState& state, const Pass& pass, const Region& region) {
+  return costOf(state, pass, region).bytes;
+}
+
 bool fitsOnePage(const EngineState& state, const Pass& pass, const Region& region) {
-  return state.options.pageCells == 0 && costOf(state, pass, region).bytes <= state.budget.pageBytes;
+  return state.options.pageCells == 0 && workingBytes(state, pass, region) <= state.budget.pageBytes;
 }
 
 bool isKeptWhole(const EngineState& state, const Pass& pass) {

@@ -24,6 +24,8 @@ std::vector<Region> splitIntoPages(const EngineState& state, const std::vector<P
 std::optional<std::pair<Region, Region>> halve(const EngineState& state, const Pass& pass, const Region& region,
                                                const Lattice& lattice);
 
+/// Of a region and all that it needs.
+double workingBytes(const EngineState& state, const Pass& pass, const Region& region);
 bool fitsOnePage(const EngineState& state, const Pass& pass, const Region& region);
 
 /// True if a GPU takes all of this source at once and keeps it, whatever part is asked for.

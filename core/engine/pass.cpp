@@ -33,6 +33,12 @@ PassPtr sourcePass(const Dataset& dataset) {
       Pass{withEncoding(key, description.encoding), description, description.encoding, dataset.source});
 }
 
+PassPtr over(const PassPtr& input, Key key, Pass pass) {
+  pass.key = key;
+  pass.inputs.insert(pass.inputs.begin(), input);
+  return std::make_shared<Pass>(std::move(pass));
+}
+
 PassPtr rounded(const PassPtr& pass) {
   if (pass->source || pass->encoding == pass->description.encoding) return pass;
   auto result = std::make_shared<Pass>(*pass);
@@ -57,6 +63,8 @@ PassPtr shrunk(const PassPtr& pass, const std::array<std::int64_t, 3>& factors) 
   });
   return std::make_shared<Pass>(std::move(result));
 }
+
+PassPtr plainFloats(const PassPtr& pass) { return pass->encoding.isPlainFloat() ? pass : shrunk(pass, {1, 1, 1}); }
 
 decltype(Pass::run) eachLayer(LayerKernel kernel) {
   return [kernel = std::move(kernel)](Stream& stream, const Tiles& inputs, const Tile& output) {

@@ -34,6 +34,10 @@ struct Pass {
   double scratchBytesPerInputCell = 0;
   /// Arithmetic beyond the moving of values, as the bytes that could be moved in its time. It keeps pages brief.
   double effortPerCell = 0;
+  /// If set, `run` is called for the needed frames this many at a time, in order, and accumulates in its output.
+  std::int64_t framesPerFetch = 0;
+  /// How many frames a page on a GPU should have, memory allowing.
+  std::int64_t framesTogether = 1;
 
   Region whole() const { return description.whole(); }
   std::size_t cellBytes() const { return static_cast<std::size_t>(description.channels) * bytesOf(encoding.type); }
@@ -42,8 +46,14 @@ struct Pass {
 
 PassPtr sourcePass(const Dataset& dataset);
 
+/// Completes a pass with its key and its first input.
+PassPtr over(const PassPtr& input, Key key, Pass pass);
+
 /// The same computation, writing the description's own encoding. A source stays as it is stored.
 PassPtr rounded(const PassPtr& pass);
+
+/// The same values in the form that kernels compute in.
+PassPtr plainFloats(const PassPtr& pass);
 
 /// Plain floats on the grid coarsened by `factors`: means, or samples where values have no mean.
 PassPtr shrunk(const PassPtr& pass, const std::array<std::int64_t, 3>& factors);

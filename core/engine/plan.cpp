@@ -43,6 +43,7 @@ std::vector<Step> addStep(Chain& chain, const Recipe& recipe, std::size_t index,
   Chain next = drawn ? chain : chain.withoutEngine();
   StepOutcome result = outcome;
   StepContext context(next, arguments, random, result);
+  next.beginStep();
   next.dependOn(arguments.key());
   type.build(context);
   if (probability < 1 && next.description().whole() != chain.description().whole()) {

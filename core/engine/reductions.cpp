@@ -5,6 +5,7 @@
 
 #include "core/engine/sweep.h"
 #include "kernels/reduce/reduce.h"
+#include "kernels/runtime/error.h"
 
 namespace diptych {
 namespace {
@@ -101,6 +102,20 @@ double percentileOf(Engine& engine, const PassPtr& pass, double percent, const J
   };
   const double position = percent / 100 * (count - 1);
   return std::lerp(valueAt(std::floor(position)), valueAt(std::ceil(position)), position - std::floor(position));
+}
+
+std::shared_ptr<const std::vector<kernels::Blob>> blobsOf(Engine& engine, const PassPtr& labels, double background,
+                                                          const Job& job) {
+  const Region first = labels->whole().with(wavelengthAxis, 0, 1).with(frameAxis, 0, 1);
+  if (first.cells() >= std::numeric_limits<int>::max()) {
+    throw Error(ErrorCode::usage, "objects can be found among fewer than 2^31 cells; crop or resample first.");
+  }
+  return engine.state().memo.obtain(labels->key.with("blobs", background), [&] {
+    Evaluator evaluator(engine, Purpose::reduction, job.stop);
+    const Tile tile = evaluator.onDevice(*labels, first);
+    const StageTimer timer(engine.state(), &Timings::computing);
+    return kernels::findBlobs(evaluator.stream(), tile.firstView(), background);
+  });
 }
 
 Statistics pooled(std::span<const Statistics> channels) {

@@ -6,6 +6,16 @@
   step(hillshadeStep) \
   step(slopeStep) \
   step(aspectStep) \
+  step(curvatureStep) \
+  step(triStep) \
+  step(tpiStep) \
+  step(roughnessStep) \
+  step(colorReliefStep) \
+  step(skyViewStep) \
+  step(opennessStep) \
+  step(localReliefStep) \
+  step(castShadowStep) \
+  step(vatStep) \
   step(rotateStep) \
   step(scaleStep) \
   step(translateStep) \
@@ -20,6 +30,8 @@
   step(resizeStep) \
   step(resampleStep) \
   step(resizedCropStep) \
+  step(roiCropStep) \
+  step(objectCropStep) \
   step(brightnessStep) \
   step(contrastStep) \
   step(hueStep) \
@@ -31,7 +43,20 @@
   step(normalizeStep) \
   step(clipStep) \
   step(stretchStep) \
-  step(channelsStep)
+  step(channelsStep) \
+  step(selectStep) \
+  step(averageFramesStep) \
+  step(removeMeanStep) \
+  step(bandpassStep) \
+  step(deconvolveStep) \
+  step(hilbertStep) \
+  step(ubpFilterStep) \
+  step(correctEnergyStep) \
+  step(patatoPreprocessStep) \
+  step(backprojectStep) \
+  step(envelopeStep) \
+  step(logCompressStep) \
+  step(unmixStep)
 // clang-format on
 
 namespace diptych {

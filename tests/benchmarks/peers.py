@@ -90,8 +90,10 @@ def cupy_elastic(workload: Workload) -> Iterator[Measured]:
     gain = cupy.float32(strength * (2 * sigma * np.sqrt(np.pi)) ** 1.5)
 
     def deform() -> Any:
-        noise = cupy.random.standard_normal((3, *shape), cupy.float32)
-        return ndimage.map_coordinates(volume, grid + gain * ndimage.gaussian_filter(noise, (0, *[sigma] * 3)), order=1)
+        field = cupy.random.standard_normal((3, *shape), cupy.float32)
+        for axis in range(3):
+            field[axis] = grid[axis] + gain * ndimage.gaussian_filter(field[axis], sigma)
+        return ndimage.map_coordinates(volume, field, order=1)
 
     milliseconds, result = timed(deform, cupy.cuda.Device().synchronize)
     inner = (slice(24, -24),) * 3

@@ -70,6 +70,12 @@ Dataset noisy(const Description& description, double low, double high) {
   return withValues(description, randomValues<double>(description.whole().cells() * description.channels, low, high));
 }
 
+Dataset labelRow(const std::vector<double>& labels) {
+  Description description = picture(std::ssize(labels), 1, 1, ValueType::uint8);
+  description.kind = Kind::labels;
+  return withValues(description, labels);
+}
+
 Dataset tiled(const Dataset& dataset, std::function<void(const Region&)> onRead) {
   return {dataset.description, std::make_shared<TiledSource>(dataset.source, std::move(onRead))};
 }

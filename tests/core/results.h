@@ -28,9 +28,13 @@ Description terrain(std::int64_t width, std::int64_t height, double cellWidth = 
 Description picture(std::int64_t width, std::int64_t height, int channels = 1, ValueType type = ValueType::float32);
 Description volume(std::array<std::int64_t, 3> size, Vec3 spacing = {1, 1, 1});
 
+inline double eastward(Vec3 position) { return position.x; }
+inline double level(Vec3 /*position*/) { return 500; }
+
 /// Stores `valueAt(world position)` in every channel, in the description's type.
 Dataset filled(const Description& description, const std::function<double(Vec3)>& valueAt);
 Dataset withValues(const Description& description, const std::vector<double>& values);
+Dataset labelRow(const std::vector<double>& labels);
 Dataset noisy(const Description& description, double low = 0, double high = 200);
 
 /// The same values behind a source that is read in small blocks, as a tiled file is. `onRead` sees each request.

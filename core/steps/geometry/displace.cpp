@@ -29,15 +29,13 @@ void build(StepContext& step) {
            "D, but has " + toText(field.channels) + " in " + toText(field.dimensions()) + "D.");
   }
   const PassPtr vectors = sourcePass(dataset);
-  Pass padded = pickPass(field, dimensions == 3 ? std::vector{0, 1, 2, 0} : std::vector{0, 1, 0, 0});
-  padded.key = vectors->key.with("padded");
-  padded.inputs = {vectors};
+  const PassPtr padded = over(vectors, vectors->key.with("four channels"), pickPass(field, {0, 1, dimensions - 1, 0}));
 
   const Affine& toWorld = step.input.grid.indexToWorld;
   const Affine toCells{.axes = toWorld.inverse().axes};
   BendStage stage{.bend = {.kind = kernels::Bend::Kind::linearField},
                   .toLocal = field.grid.indexToWorld.inverse() * toWorld,
-                  .field = std::make_shared<Pass>(std::move(padded))};
+                  .field = padded};
   stage.bend.fieldToCells = toIndexMap(toCells).narrow;
 
   Bounds range;

@@ -52,10 +52,8 @@ PassPtr latticePass(Key key, const kernels::Int3& centre) {
   noise.run = [key, centre](Stream& stream, const Tiles&, const Tile& output) {
     kernels::forEachCell(stream, boxOf(output.region), kernels::WhiteNoise{output.firstView(), centre, key.value()});
   };
-  Pass blurred = blurPass(lattice, {nodeSigma, nodeSigma, nodeSigma});
-  blurred.key = noise.key.with("blurred");
-  blurred.inputs = {std::make_shared<Pass>(std::move(noise))};
-  return std::make_shared<Pass>(std::move(blurred));
+  return over(std::make_shared<Pass>(noise), noise.key.with("blurred"),
+              blurPass(lattice, {nodeSigma, nodeSigma, nodeSigma}));
 }
 
 /// Whether the Jacobian's determinant is negative midway between any nodes, where the spline's slope is just their

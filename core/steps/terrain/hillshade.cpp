@@ -8,10 +8,7 @@ void build(StepContext& step) {
   constexpr std::array variants{shade, combinedShade, multidirectionalShade, igorShade};
   kernels::TerrainParameters parameters{.formula = variants[step.arguments.choice<int>("variant")]};
   setLight(parameters, step.arguments.number("azimuth"), step.arguments.number("altitude"));
-
-  Description output = terrainProduct(step.input, "shade", "", {"gray", Interval{0, 255}});
-  output.encoding = {.type = ValueType::uint8, .hasNodata = true};
-  addGradientProduct(step, output, parameters);
+  addGradientProduct(step, shadeProduct(step.input), parameters);
 }
 
 }  // namespace

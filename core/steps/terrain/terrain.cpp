@@ -63,6 +63,16 @@ Parameter scaleParameter() {
           .advanced = true};
 }
 
+Parameter radiusParameter(std::string help, int initial) {
+  return {.name = "radius",
+          .type = ParameterType::integer,
+          .help = std::move(help),
+          .unit = "cells",
+          .initial = toText(initial),
+          .slider = {1, 5. * initial},
+          .limits = {1, 4096}};
+}
+
 std::string needsOneBand(const Description& input) {
   if (input.channels == 1 && input.dimensions() == 2) return {};
   return "it needs one band of heights in 2D, but gets " + toText(input.channels) + " in " +
@@ -76,6 +86,12 @@ Description terrainProduct(const Description& input, std::string quantity, std::
   output.unit = std::move(unit);
   output.metresPerValue.reset();
   output.display = std::move(display);
+  return output;
+}
+
+Description shadeProduct(const Description& input) {
+  Description output = terrainProduct(input, "shade", "", {"gray", Interval{0, 255}});
+  output.encoding = {.type = ValueType::uint8, .hasNodata = true};
   return output;
 }
 
@@ -136,7 +152,6 @@ void addGradientProduct(StepContext& step, const Description& output, TerrainPar
   parameters.computeEdges = step.arguments.is("edges", "compute");
   if (parameters.formula == kernels::TerrainFormula::curvature || !step.arguments.is("gradient", "horn")) {
     parameters.cornerWeight = 0;
-    parameters.sideWeight = 0.5;
   }
   step.chain.append(neighbourhoodPass(output, parameters, Ground(step)));
 }

@@ -13,10 +13,15 @@ Parameter edgesParameter();
 Parameter zFactorParameter();
 Parameter scaleParameter();
 
+Parameter radiusParameter(std::string help, int initial);
+
 std::string needsOneBand(const Description& input);
 
 /// A float32 product on the input's grid, with nodata -9999.
 Description terrainProduct(const Description& input, std::string quantity, std::string unit, DisplayHint display);
+
+/// Bytes from 1 to 255, with nodata 0.
+Description shadeProduct(const Description& input);
 
 /// How heights relate to the ground, by the input and the step's `z-factor` and `scale`.
 class Ground {

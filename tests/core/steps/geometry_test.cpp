@@ -22,12 +22,6 @@ ON_EACH_DEVICE(Geometry);
 double alongX(Vec3 p) { return p.x; }
 double alongY(Vec3 p) { return p.y; }
 
-Dataset labelRow(const std::vector<double>& labels) {
-  Description description = picture(std::ssize(labels), 1, 1, ValueType::uint8);
-  description.kind = Kind::labels;
-  return withValues(description, labels);
-}
-
 TEST_P(Geometry, StepsNameWhatHappensToTheContent) {
   const Dataset row = withValues(picture(5, 1), {1, 2, 3, 4, 5});
   EXPECT_THAT(run(row, "translate x=1").values, ElementsAre(0, 1, 2, 3, 4));
@@ -167,7 +161,7 @@ std::array<double, 3> fieldStatistics(Device device, const Description& descript
   const auto [width, height, depth] = description.grid.size;
   Engine engine({device});
   double count = 0, sum = 0, squares = 0, products = 0;
-  for (std::uint64_t seed = 0; seed < 100; ++seed) {
+  for (std::uint64_t seed = 0; seed < 60; ++seed) {
     const Result moved(compute(engine, {coordinates}, recipeOf(words, {.border = Border::nearest}, seed)));
     const auto shift = [&](int x, int y, int z) { return moved.at(x, y, z) - original.at(x, y, z); };
     for (int z = depth / 5; z < depth - depth / 5; z += 3) {

@@ -12,9 +12,7 @@ using testing::IsNan;
 using Terrain = StepTest;
 ON_EACH_DEVICE(Terrain);
 
-double eastward(Vec3 p) { return p.x; }
 double northward(Vec3 p) { return p.y; }
-double level(Vec3 /*position*/) { return 500; }
 
 TEST_P(Terrain, APlaneHasOneValueEverywhereCornersIncluded) {
   const Dataset ramp = filled(terrain(9, 7), eastward), flat = filled(terrain(9, 7), level);

@@ -1,0 +1,144 @@
+#include <algorithm>
+#include <map>
+
+#include "core/engine/reductions.h"
+#include "core/steps/geometry/region_crop.h"
+
+namespace diptych {
+namespace {
+
+using kernels::Blob;
+using Blobs = std::vector<const Blob*>;
+
+bool lists(const Arguments& given, const std::string& name, double label) {
+  return given.has(name) && std::ranges::count(given.numbers(name), label) > 0;
+}
+
+void checkClasses(const Arguments& given) {
+  if (given.has("classes") && lists(given, "classes", given.number("background")))
+    refuse("classes must not hold the background.");
+  if (!given.has("weights")) return;
+  if (given.flag("ignore-class")) refuse("weights have no meaning with ignore-class=true.");
+  if (given.has("classes") && given.numbers("classes").size() != given.numbers("weights").size()) {
+    refuse("weights needs one number for each of the classes.");
+  }
+}
+
+/// Without `classes`, weights belong to the labels 0, 1, 2 and so on, less the background.
+double weightOf(const Arguments& given, double label) {
+  if (lists(given, "ignore", label) || (given.has("classes") && !lists(given, "classes", label))) return 0;
+  if (!given.has("weights")) return 1;
+  const double background = given.number("background");
+  double index = label - (background >= 0 && label > background ? 1 : 0);
+  if (given.has("classes"))
+    index = std::ranges::find(given.numbers("classes"), label) - given.numbers("classes").begin();
+  const std::vector<double>& weights = given.numbers("weights");
+  return index >= 0 && index < weights.size() ? weights[index] : 0;
+}
+
+/// Those that are large enough, and of them the largest few.
+Blobs eligible(Blobs blobs, const StepContext& step) {
+  const Vec3 least = step.arguments.perAxis("min-size", step.input.dimensions(), 1);
+  std::erase_if(blobs, [&](const Blob* blob) {
+    return blob->box.size(0) < least.x || blob->box.size(1) < least.y || blob->box.size(2) < least.z;
+  });
+  if (!step.arguments.has("k-largest")) return blobs;
+  std::ranges::stable_sort(blobs, std::greater{}, [](const Blob* blob) { return blob->box.cells(); });
+  blobs.resize(std::min<std::size_t>(blobs.size(), step.arguments.number("k-largest")));
+  return blobs;
+}
+
+/// Null if no class has an eligible blob. Leaving such classes out at once is the same as trying another after them.
+const Blob* pickBlob(const std::vector<Blob>& blobs, const StepContext& step, Random random) {
+  const bool together = step.arguments.flag("ignore-class");
+  std::map<double, Blobs> byClass;
+  for (const Blob& blob : blobs) {
+    if (weightOf(step.arguments, blob.label) > 0) byClass[together ? 0 : blob.label].push_back(&blob);
+  }
+  std::map<double, Blobs> byRunningWeight;
+  double total = 0;
+  for (const auto& [label, members] : byClass) {
+    Blobs left = eligible(members, step);
+    if (!left.empty())
+      byRunningWeight.emplace(total += together ? 1 : weightOf(step.arguments, label), std::move(left));
+  }
+  if (byRunningWeight.empty()) return nullptr;
+  const Blobs& chosen = byRunningWeight.lower_bound(random.uniform(0, total))->second;
+  return chosen[random.whole(0, std::ssize(chosen) - 1)];
+}
+
+void build(StepContext& step) {
+  const Arguments& given = step.arguments;
+  const PassPtr labels = step.input.kind == Kind::labels ? step.chain.image() : step.chain.labels();
+  if (!labels) refuse("it needs labels; open them beside the image, or give --labels.");
+  checkClasses(given);
+  const Vec3 size = given.perAxis("size", step.input.dimensions(), 1);
+  given.perAxis("min-size", step.input.dimensions(), 1);
+
+  const Random random = step.random();
+  CellBox region{{}, sizeOf(step.input.grid)};
+  if (Engine* engine = step.chain.engine();
+      engine && random.named("foreground").uniform() < given.number("foreground")) {
+    const auto blobs = blobsOf(*engine, labels, given.number("background"), step.chain.job());
+    if (const Blob* blob = pickBlob(*blobs, step, random.named("blob"))) {
+      for (int axis = 0; axis < 3; ++axis) {
+        region.start[axis] = blob->box.begin[axis];
+        region.size[axis] = blob->box.size(axis);
+      }
+      step.outcome.overlays.push_back(boxOverlay(step.input.grid, region, "label " + toText(blob->label)));
+    }
+  }
+  addCropAround(step, region, size, true, random.named("place"));
+}
+
+Parameter labelList(std::string name, std::string help) {
+  return {.name = std::move(name), .type = ParameterType::integers, .help = std::move(help), .advanced = true};
+}
+
+}  // namespace
+
+StepType objectCropStep() {
+  return {.name = "object-crop",
+          .title = "Crop around an object",
+          .family = "geometry",
+          .help = "A random crop that favours labelled objects, as nnU-Net's does",
+          .kinds = movableKinds(),
+          .parameters = {sizeParameter("The size of the result; a smaller input is padded evenly"),
+                         {.name = "foreground",
+                          .help = "The probability that an object is looked for",
+                          .initial = "1",
+                          .limits = {0, 1}},
+                         flagOf("ignore-class", "Makes all objects equally likely, rather than all classes"),
+                         labelList("classes", "The labels to look for; by default all"),
+                         {.name = "weights",
+                          .type = ParameterType::numbers,
+                          .help = "How likely each of the classes is; without classes, each label from 1 on",
+                          .limits = {0, 1e9},
+                          .advanced = true},
+                         labelList("ignore", "Labels never to look for"),
+                         {.name = "background",
+                          .type = ParameterType::integer,
+                          .help = "The label of no object",
+                          .initial = "0",
+                          .slider = {0, 255},
+                          .advanced = true},
+                         {.name = "min-size",
+                          .type = ParameterType::integers,
+                          .help = "Passes over objects whose box is smaller on any axis",
+                          .unit = "cells",
+                          .initial = "1",
+                          .slider = {1, 64},
+                          .limits = {0, 1 << 28},
+                          .count = 1,
+                          .advanced = true},
+                         {.name = "k-largest",
+                          .type = ParameterType::integer,
+                          .help = "Keeps only this many of a class's objects, by the volume of their boxes",
+                          .slider = {1, 10},
+                          .limits = {1, 1e9},
+                          .advanced = true}},
+          .telling = [](const Description& input) { return sizeShare(input, 0.4); },
+          .build = build};
+}
+
+}  // namespace diptych

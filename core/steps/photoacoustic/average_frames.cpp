@@ -1,0 +1,55 @@
+#include <algorithm>
+
+#include "core/steps/photoacoustic/signals.h"
+#include "kernels/photoacoustic/cells.h"
+#include "kernels/runtime/for_each_cell.h"
+
+namespace diptych {
+namespace {
+
+/// Of values that are laid out [frame][`perFrame`].
+std::vector<double> meansOver(const std::vector<double>& values, std::int64_t perFrame) {
+  std::vector<double> means(values.empty() ? 0 : perFrame);
+  for (std::size_t i = 0; i < values.size(); ++i) means[i % perFrame] += values[i] * perFrame / values.size();
+  return means;
+}
+
+void build(StepContext& step) {
+  const Description& input = step.input;
+  Pass pass{.description = filtered(input, input.quantity), .needs = allOf(input, {frameAxis}), .framesPerFetch = 8};
+  Description& output = pass.description;
+  output.frames = 1;
+  output.display = input.display;
+  output.frameSeconds = meansOver(input.frameSeconds, 1);
+  output.frameZMillimetres = meansOver(input.frameZMillimetres, 1);
+  if (input.acquisition) {
+    auto acquisition = std::make_shared<Acquisition>(*input.acquisition);
+    acquisition->pulseEnergies = meansOver(acquisition->pulseEnergies, input.wavelengths);
+    output.acquisition = std::move(acquisition);
+  }
+  if (const auto& z = input.frameZMillimetres; !z.empty() && std::ranges::max(z) - std::ranges::min(z) > 0.1) {
+    step.warn("the frames are slices at different positions; `select z=` keeps those of one.");
+  }
+
+  pass.run = [share = 1.F / input.frames](Stream& stream, const Tiles& inputs, const Tile& tile) {
+    forEachLayer(inputs[0].region, [&](std::int64_t wavelength, std::int64_t frame) {
+      const kernels::View sums = tile.view(wavelength, 0);
+      kernels::forEachCell(stream, sums.box,
+                           kernels::AddWeighted{inputs[0].view(wavelength, frame), sums, share, frame > 0});
+    });
+  };
+  step.chain.append(std::move(pass));
+}
+
+}  // namespace
+
+StepType averageFramesStep() {
+  return {.name = "average-frames",
+          .title = "Average frames",
+          .family = "photoacoustic",
+          .help = "The mean of all frames, for each wavelength",
+          .kinds = {Kind::signals, Kind::volume, Kind::picture},
+          .build = build};
+}
+
+}  // namespace diptych

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/engine/outline.h"
+#include "core/engine/pass.h"
+#include "core/jobs/job.h"
+#include "kernels/photoacoustic/backproject.h"
+
+namespace diptych {
+
+class Engine;
+
+/// All that a backprojection depends on, but for the speed of sound.
+struct Reconstruction {
+  Key key;
+  PassPtr signals;  ///< Plain floats.
+  Description image;
+  kernels::BackprojectParameters parameters;  ///< Its lengths are filled in for each speed.
+  double delayMicroseconds = 0;
+};
+
+PassPtr backprojectionPass(const Reconstruction& reconstruction, double speedMetresPerSecond);
+
+/// The speed that gives the sharpest image in the scan's middle frame, and the sharpness of all that were tried.
+Finding findFocus(Engine& engine, const Reconstruction& reconstruction, const Job& job);
+
+}  // namespace diptych

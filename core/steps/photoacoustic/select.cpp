@@ -1,0 +1,84 @@
+#include <algorithm>
+
+#include "core/steps/photoacoustic/choose.h"
+#include "core/steps/photoacoustic/signals.h"
+#include "kernels/filter/shrink.h"
+
+namespace diptych {
+namespace {
+
+using Indices = std::vector<std::int64_t>;
+
+template <class T>
+std::vector<T> picked(const std::vector<T>& values, const Indices& indices) {
+  std::vector<T> result;
+  for (std::size_t i = 0; i < indices.size() && !values.empty(); ++i) result.push_back(values[indices[i]]);
+  return result;
+}
+
+Indices chosenFrames(const StepContext& step) {
+  const Description& input = step.input;
+  Indices frames = chooseAmong(step.arguments, "frames", countUpTo(input.frames), 0);
+  if (!step.arguments.has("z")) return frames;
+  if (input.frameZMillimetres.empty()) refuse("this input does not say where its frames were taken; use frames=.");
+  // A scanner comes back to a position to within a few hundredths of a millimetre.
+  const Indices there = chooseAmong(step.arguments, "z", input.frameZMillimetres, 0.05);
+  std::erase_if(frames, [&](std::int64_t frame) { return std::ranges::count(there, frame) == 0; });
+  if (frames.empty()) refuse("none of those frames was taken at that z.");
+  return frames;
+}
+
+Description selected(const Description& input, const Indices& wavelengths, const Indices& frames) {
+  Description output = input;
+  output.frames = std::ssize(frames);
+  output.wavelengths = std::ssize(wavelengths);
+  output.frameSeconds = picked(input.frameSeconds, frames);
+  output.frameZMillimetres = picked(input.frameZMillimetres, frames);
+  output.wavelengthsNanometres = picked(input.wavelengthsNanometres, wavelengths);
+  if (!input.acquisition) return output;
+  Indices pulses;
+  for (const std::int64_t frame : frames) {
+    for (const std::int64_t wavelength : wavelengths) pulses.push_back(frame * input.wavelengths + wavelength);
+  }
+  auto acquisition = std::make_shared<Acquisition>(*input.acquisition);
+  acquisition->pulseEnergies = picked(acquisition->pulseEnergies, pulses);
+  output.acquisition = std::move(acquisition);
+  return output;
+}
+
+void build(StepContext& step) {
+  const Indices frames = chosenFrames(step), wavelengths = chosenWavelengths(step);
+  Pass pass{.description = selected(step.input, wavelengths, frames)};
+  pass.needs = [frames, wavelengths](std::size_t, Region region) {
+    for (const auto& [axis, indices] : {std::pair{frameAxis, &frames}, std::pair{wavelengthAxis, &wavelengths}}) {
+      const auto [first, last] =
+          std::minmax_element(indices->begin() + region.begin[axis], indices->begin() + region.end[axis]);
+      region = region.with(axis, *first, *last + 1);
+    }
+    return region;
+  };
+  pass.run = [frames, wavelengths](Stream& stream, const Tiles& inputs, const Tile& output) {
+    forEachLayer(output.region, [&](std::int64_t wavelength, std::int64_t frame) {
+      kernels::shrink(stream, inputs[0].view(wavelengths[wavelength], frames[frame]), output.view(wavelength, frame),
+                      {1, 1, 1}, false);
+    });
+  };
+  step.chain.append(std::move(pass));
+}
+
+}  // namespace
+
+StepType selectStep() {
+  return {.name = "select",
+          .title = "Select",
+          .family = "photoacoustic",
+          .help = "Keeps some frames and wavelengths",
+          .kinds = {Kind::signals, Kind::volume, Kind::picture},
+          .parameters = {listParameter("frames", "Numbers from 0 and spans, as in 0,4..9", ""),
+                         listParameter("wavelengths", "Values and spans; numbers from 0 if the file names none", "nm"),
+                         listParameter("z", "The scanner's positions, as values and spans", "mm")},
+          .telling = always({{"frames", "0"}}),
+          .build = build};
+}
+
+}  // namespace diptych

@@ -1,0 +1,82 @@
+#include <algorithm>
+
+#include "core/steps/terrain/colour_ramp.h"
+#include "core/steps/terrain/terrain.h"
+#include "kernels/runtime/for_each_cell.h"
+
+namespace diptych {
+namespace {
+
+using kernels::ColourStop;
+
+std::vector<ColourStop> stopsOf(const ColourRamp& ramp, Chain& chain) {
+  Statistics heights;
+  if (std::ranges::any_of(ramp.entries, &ColourRamp::Entry::percent)) heights = chain.statistics().front();
+  std::vector<ColourStop> stops;
+  for (const auto& [value, percent, colour] : ramp.entries) {
+    const double height =
+        percent && heights.count > 0 ? std::lerp(heights.minimum, heights.maximum, value / 100) : value;
+    stops.push_back({static_cast<float>(height), colour});
+    chain.dependOn(Key{}.with(value, percent, colour, ramp.missing));
+  }
+  std::ranges::stable_sort(stops, {}, &ColourStop::value);
+  return stops;
+}
+
+void build(StepContext& step) {
+  const std::string& name = step.arguments.text("ramp");
+  if (std::ranges::count(builtInRamps(), name) == 0) step.outcome.files.emplace_back(name);
+  const ColourRamp ramp = loadRamp(name);
+  const std::vector<ColourStop> stops = stopsOf(ramp, step.chain);
+
+  Pass pass{
+      .key = step.chain.key(), .description = terrainProduct(step.input, "", "", {}), .inputs = {step.chain.image()}};
+  pass.description.kind = Kind::picture;
+  pass.description.channels = 4;
+  pass.description.hasAlpha = true;
+  pass.description.encoding = {ValueType::uint8};
+  pass.effortPerCell = 30;
+  const float share = step.arguments.number("shade");
+  if (share > 0) {
+    kernels::TerrainParameters shade{.formula = kernels::TerrainFormula::shade};
+    setLight(shade, step.arguments.number("azimuth"), 45);
+    pass.inputs.push_back(over(pass.inputs.front(), pass.key.with("shade"),
+                               neighbourhoodPass(shadeProduct(step.input), shade, Ground(step))));
+  }
+  pass.run = [stops, missing = ramp.missing, share](Stream& stream, const Tiles& inputs, const Tile& tile) {
+    const ColourStop* onDevice = stream.send(stops);
+    forEachLayer(tile.region, [&](std::int64_t wavelength, std::int64_t frame) {
+      kernels::forEachCell(stream, boxOf(tile.region),
+                           kernels::ColourRelief{inputs.front().view(wavelength, frame),
+                                                 inputs.back().view(wavelength, frame), tile.view(wavelength, frame),
+                                                 onDevice, static_cast<int>(stops.size()), missing, share});
+    });
+  };
+  step.chain.continueFrom(std::make_shared<Pass>(std::move(pass)));
+}
+
+}  // namespace
+
+StepType colorReliefStep() {
+  return {.name = "color-relief",
+          .title = "Colour relief",
+          .family = "terrain",
+          .help = "Colours the heights, with a hillshade blended in if you like",
+          .kinds = {Kind::elevation},
+          .parameters =
+              {{.name = "ramp",
+                .type = ParameterType::file,
+                .help = "A gdaldem colour file, or a built-in ramp; atlas is by metres above the sea, the others "
+                        "span the data",
+                .initial = "terrain",
+                .choices = builtInRamps()},
+               {.name = "shade", .help = "How much of a hillshade is blended in", .initial = "0", .limits = {0, 1}},
+               azimuthParameter(),
+               zFactorParameter(),
+               scaleParameter()},
+          .telling = always({{"shade", "0.7"}}),
+          .objection = needsOneBand,
+          .build = build};
+}
+
+}  // namespace diptych
