@@ -13,6 +13,7 @@ class ImageWriter;
 using ReaderHandle = std::shared_ptr<ImageReader>;
 using WriterHandle = std::shared_ptr<ImageWriter>;
 
+ReaderHandle newAsciiGridReader();
 ReaderHandle newDicomReader();
 ReaderHandle newGdalReader();
 /// Reads this XML in place of the file that it is given.

@@ -27,7 +27,8 @@ struct ReadFormat {
 const std::vector<ReadFormat>& readFormats() {
   static const std::vector<ReadFormat> formats{
       {{"TIFF and GeoTIFF", {".tif", ".tiff"}}, newGdalReader},
-      {{"Elevation models", {".asc", ".hgt", ".dem", ".dt0", ".dt1", ".dt2", ".vrt"}}, newGdalReader},
+      {{"ESRI ASCII grid", {".asc"}}, newAsciiGridReader},
+      {{"Elevation models", {".hgt", ".dem", ".dt0", ".dt1", ".dt2", ".vrt"}}, newGdalReader},
       {{"PNG", {".png"}}, newPngReader, "\x89PNG"},
       {{"JPEG", {".jpg", ".jpeg"}}, newJpegReader, "\xFF\xD8\xFF"},
       {{"BMP", {".bmp"}}, newGdalReader},

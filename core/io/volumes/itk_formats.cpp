@@ -1,6 +1,8 @@
 #include <itkBMPImageIO.h>
 #include <itkMetaImageIO.h>
 #include <itkNrrdImageIO.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <mutex>
 
@@ -9,13 +11,12 @@
 #include "core/io/pictures/picture_writer.h"
 #include "core/io/storage/gzip.h"
 #include "core/io/storage/raw_array.h"
+#include "core/io/volumes/nrrd_header.h"
 
 // Formats that ITK's own classes serve, with guards where those would pass over a short file or a full disk.
 namespace diptych {
 namespace fs = std::filesystem;
 namespace {
-
-constexpr std::int64_t longestTextHeader = 1 << 20;
 
 /// The libraries behind these classes keep their errors and settings in globals.
 std::mutex& itkMutex() {
@@ -40,9 +41,9 @@ class ItkReader : public ImageReader {
 
   itk::ImageIOBase& io() const { return *io_; }
 
-  Description readItkHeader() const {
+  Description readItkHeader(const fs::path& file) const {
     guarded([&] {
-      io_->SetFileName(path().string());
+      io_->SetFileName(file.string());
       io_->ReadImageInformation();
     });
     Description data = describeFromItk(*io_);
@@ -78,30 +79,35 @@ class NrrdReader final : public ItkReader {
 
  private:
   Header readHeader() override {
-    const std::string head = File(path()).head(longestTextHeader);
-    if (!head.starts_with("NRRD")) throw fileError(path(), "is not a NRRD file, despite its name.");
-    Header header;
-    bool raw = false;
-    bool oneFile = true;
-    for (const std::string& line : split(head, "\n")) {
-      if (trimmed(line).empty()) break;
-      const std::string value = trimmed(line.substr(line.find(':') + 1));
-      if (line.starts_with("encoding:")) raw = value == "raw";
-      if (!line.starts_with("data file:") && !line.starts_with("datafile:")) continue;
-      // The library would hand such a name to printf.
-      if (value.find('%') != std::string::npos) throw fileError(path(), "names its data files by a pattern. Use LIST.");
-      if (value == "-") throw fileError(path(), "names the standard input as its data. Name a file.");
-      oneFile = !value.starts_with("LIST");
-      if (oneFile) header.otherFiles.push_back(path().parent_path() / value);
+    const NrrdHeader nrrd(path());
+    Header header{.otherFiles = nrrd.dataFiles()};
+    Description& data = header.description;
+    if (const std::int64_t frames = nrrd.framesOutsideSpace()) {
+      data = readItkHeader(inMemory(nrrd.withFramesAsSlices()));
+      data.frames = frames;
+      data.grid.size[2] /= frames;
+    } else {
+      data = readItkHeader(path());
     }
-    header.description = readItkHeader();
-    const double bytes = denseLayout(header.description, 0, false).end;
-    if (oneFile) {
-      File(header.otherFiles.empty() ? path() : header.otherFiles.front())
-          .requireSize(raw ? bytes : std::floor(bytes / bestDeflateRatio));
+    double stored = header.otherFiles.empty() ? File(path()).size() : 0;
+    for (const fs::path& file : header.otherFiles) stored += File(file).size();
+    if (denseLayout(data, 0, false).end > stored * (nrrd.field("encoding") == "raw" ? 1 : bestDeflateRatio)) {
+      throw cutShortError(header.otherFiles.size() == 1 ? header.otherFiles.front() : path(),
+                          "it has fewer values than the header says");
     }
     return header;
   }
+
+  /// A name under which ITK can open a text for as long as this reader lives.
+  fs::path inMemory(const std::string& text) {
+    const auto nameOf = [](int descriptor) { return "/proc/self/fd/" + std::to_string(descriptor); };
+    const int descriptor = memfd_create("header", MFD_CLOEXEC);
+    const std::shared_ptr<void> closer(nullptr, [descriptor](void*) { close(descriptor); });
+    rewritten_.emplace(nameOf(descriptor), File::Mode::update).append(text);
+    return nameOf(rewritten_->descriptor());
+  }
+
+  std::optional<File> rewritten_;
 };
 
 /// ITK reads the header. The values are read here where they can be: by region, and never short.
@@ -121,11 +127,11 @@ class MetaImageReader final : public ItkReader {
 
  private:
   Header readHeader() override {
-    const std::string head = File(path()).head(longestTextHeader);
+    const std::string head = File(path()).head(1 << 20);
     const std::size_t lastLine = head.find("ElementDataFile");
     const std::size_t end = head.find('\n', lastLine);
     if (lastLine == std::string::npos) throw cutShortError(path(), "its header has no ElementDataFile");
-    Header header{.description = readItkHeader()};
+    Header header{.description = readItkHeader(path())};
     const MetaImage& meta = *static_cast<itk::MetaImageIO&>(io()).GetMetaImagePointer();
     const std::string name = meta.ElementDataFileName();
     if (name.find('%') != std::string::npos) throw fileError(path(), "names its data files by a pattern. Use LIST.");

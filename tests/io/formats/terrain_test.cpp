@@ -183,6 +183,43 @@ TEST_F(TerrainFiles, OtherElevationFormatsOpenAndAreRefusedWhenCutShort) {
   }
 }
 
+TEST_F(TerrainFiles, AsciiGridsAreReadAsPeopleSaveThem) {
+  const std::string header = "ncols 2\nnrows 2\nxllcorner 100\nyllcorner 200\ncellsize 0.5\nNODATA_value -9\n";
+  for (const std::string& text : std::vector<std::string>{
+           header + "1.5 -9\n3 4\n",
+           header + "1.5 -9 3\n4",
+           header + "1,5 -9\n3 4\n",
+           header + "1.5, -9\n3, 4\n",
+           "\xEF\xBB\xBFNCOLS\t2\r\nNRows 2\r\n\r\nXLLCENTER 100.25\r\nYLLCENTER 200.25\r\nDX .5\r\nDY "
+           ".5\r\n15e-1\tnan\r\n\r\n3\t4\r\n\x1A",
+           "2024 survey\nncols;2\nnrows;2\nxllcorner;100\nyllcorner;200\ncellsize;0,5\nNODATA_value;-9\n1,5;-9\n3;4\n",
+           "ncols,2\nnrows,2\nxllcorner,100\nyllcorner,200\ncellsize,0.5\nNODATA_value,-9\n1.5,-9\n3,4\n",
+       }) {
+    writeFile(folder / "a.ASC", text);
+    const Dataset grid = openDataset(folder / "a.ASC");
+    EXPECT_THAT(valuesOf(grid), ElementsAre(1.5, IsNan(), 3, 4)) << text;
+    EXPECT_EQ(grid.description.grid.indexToWorld({1, 0, 0}), (Vec3{100.75, 200.75, 0})) << text;
+  }
+  const auto errorFor = [&](const std::string& text) {
+    writeFile(folder / "a.asc", text);
+    return errorReading(folder / "a.asc");
+  };
+  EXPECT_THAT(errorFor(header + "1 2\n#N/A 4\n"), HasSubstr("'#N/A' in row 2, column 1"));
+  EXPECT_THAT(errorFor(header + "1 2\n3\n"), HasSubstr("3 of its 4 values"));
+  EXPECT_THAT(errorFor(header + "1 2 3\n4 5 6\n"), HasSubstr("more values"));
+  EXPECT_THAT(errorFor(header.substr(8) + "1 2\n3 4\n"), HasSubstr("no ncols"));
+}
+
+TEST_F(TerrainFiles, AnAsciiGridTakesItsCrsAndUnitFromBesideIt) {
+  writeRaster(folder / "a.asc", {.crs = "EPSG:2227"}, {}, "AAIGrid",
+              [](GDALDatasetH dataset) { GDALSetRasterUnitType(GDALGetRasterBand(dataset, 1), "m"); });
+  EXPECT_EQ(openDataset(folder / "a.asc").description.metresPerValue, 1);
+  std::filesystem::remove(folder / "a.asc.aux.xml");
+  const Description grid = openDataset(folder / "a.asc").description;
+  EXPECT_NEAR(grid.grid.crs.unit, 0.3048006, 1e-7);
+  EXPECT_EQ(grid.unit, "ft");
+}
+
 TEST_F(TerrainFiles, RealFilesHoldWhatGdalReads) {
   SKIP_WITHOUT_REAL_FILES();
   for (const auto& entry : std::filesystem::directory_iterator(realFile("terrain"))) {

@@ -221,6 +221,31 @@ TEST_F(Nifti, LabelsInFloatsBecomeIntegers) {
   EXPECT_THAT(errorReading(path, {.kind = Kind::labels}), HasSubstr("holds 0.5"));
 }
 
+TEST(Nrrd, ATimeAxisOutsideSpaceIsFrames) {
+  const TemporaryFolder folder;
+  writeFile(folder / "a.nrrd",
+            "NRRD0004\n# A series\ntype: uchar\ndimension: 4\nspace: right-anterior-superior\nsizes: 2 1 2 3\n"
+            "space directions: (2,0,0) (0,3,0) (0,0,4) none\nkinds: domain domain domain time\nencoding: raw\n"
+            "space origin: (1,2,3)\n\n" +
+                bytesOfAll<char>({0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}));
+  const Dataset series = openDataset(folder / "a.nrrd");
+  EXPECT_EQ(series.description.whole().end, (Index{2, 1, 2, 1, 3}));
+  EXPECT_EQ(series.description.grid.indexToWorld({1, 1, 1}), (Vec3{-3, -5, 7}));
+  EXPECT_EQ(valuesOf(series), counting(12));
+}
+
+TEST(Nrrd, ListedDataFilesAreInputsAndPatternsAreRefused) {
+  const TemporaryFolder folder;
+  const std::string start = "NRRD0004\ntype: uchar\ndimension: 3\nsizes: 2 1 2\nencoding: raw\n";
+  writeFile(folder / "a.nhdr", start + "data file: LIST\n0.raw\n1.raw\n");
+  writeFile(folder / "0.raw", "\1\2");
+  writeFile(folder / "1.raw", "\3\4");
+  EXPECT_THAT(valuesOf(folder / "a.nhdr"), ElementsAre(1, 2, 3, 4));
+  EXPECT_THAT(openDataset(folder / "a.nhdr").files, testing::Contains(folder / "1.raw"));
+  writeFile(folder / "a.nhdr", start + "Data File: %d.raw 0 1 1\n");
+  EXPECT_THAT(errorReading(folder / "a.nhdr"), HasSubstr("pattern"));
+}
+
 TEST(TiffVolumes, KeepTheirPlaceAndAreRefusedWhenShort) {
   const TemporaryFolder folder;
   save(folder / "a.tif", scan(), counting(120));

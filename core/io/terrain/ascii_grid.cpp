@@ -1,0 +1,183 @@
+#include <cpl_string.h>
+#include <ogr_spatialref.h>
+
+#include <map>
+
+#include "core/data/text.h"
+#include "core/io/image_reader.h"
+#include "core/io/overrides.h"
+#include "core/io/terrain/gdal_raster.h"
+
+// GDAL's own reader refuses a byte-order mark or a title, takes a word for 0, and ignores surplus values.
+namespace diptych {
+namespace fs = std::filesystem;
+namespace {
+
+/// The words of a text, between blanks, semicolons, quotes and perhaps commas.
+class WordScanner {
+ public:
+  WordScanner(std::string_view text, bool commasSeparate) : rest_(text), commasSeparate_(commasSeparate) {}
+
+  /// Empty at the end.
+  std::string_view next() {
+    const auto separates = [&](unsigned char letter) {
+      return letter <= ' ' || letter == ';' || letter == '"' || (letter == ',' && commasSeparate_);
+    };
+    const auto first = std::ranges::find_if_not(rest_, separates);
+    const auto last = std::find_if(first, rest_.end(), separates);
+    rest_ = {last, rest_.end()};
+    return {first, last};
+  }
+
+ private:
+  std::string_view rest_;
+  bool commasSeparate_;
+};
+
+std::optional<double> numberIn(std::string_view word) {
+  if (const std::optional<double> plain = toNumber(word)) return plain;
+  return toNumber(join(split(word, ","), "."));
+}
+
+Crs crsBeside(const fs::path& grid, std::vector<fs::path>& files) {
+  for (const char* extension : {".prj", ".PRJ"}) {
+    const fs::path path = fs::path(grid).replace_extension(extension);
+    if (!fs::exists(path)) continue;
+    files.push_back(path);
+    startGdal();
+    CPLStringList lines;
+    for (const std::string& line : split(readTextFile(path), "\n")) {
+      if (!trimmed(line).empty()) lines.AddString(trimmed(line).c_str());
+    }
+    OGRSpatialReference reference;
+    if (!lines.empty() && reference.importFromESRI(lines.List()) == OGRERR_NONE)
+      return crsOf(OGRSpatialReference::ToHandle(&reference));
+  }
+  return {};
+}
+
+class AsciiGridReader final : public ImageReader {
+ public:
+  void readRegion(const Region& region, std::byte* values, std::stop_token stop) const override {
+    WordScanner words(body_, commasSeparate_);
+    const std::int64_t width = region.size(xAxis);
+    const bool whole = isInteger(description().encoding.type);
+    for (std::int64_t cell = 0; cell < region.cells(); ++cell) {
+      if (cell % width == 0) throwIfStopped(stop);
+      const std::string_view word = words.next();
+      if (word.empty())
+        throw cutShortError(path(),
+                            "it has " + std::to_string(cell) + " of its " + std::to_string(region.cells()) + " values");
+      const std::optional<double> number = numberIn(word);
+      if (!number || (whole && std::abs(*number) > std::numeric_limits<std::int32_t>::max())) {
+        throw fileError(path(), "has '" + std::string(word.substr(0, 40)) + "' in row " +
+                                    std::to_string(cell / width + 1) + ", column " + std::to_string(cell % width + 1) +
+                                    ". Put a height or NODATA_value there.");
+      }
+      if (whole) {
+        reinterpret_cast<std::int32_t*>(values)[cell] = static_cast<std::int32_t>(*number);
+      } else {
+        reinterpret_cast<float*>(values)[cell] =
+            static_cast<float>(storedNodata(*number, ValueType::float32).value_or(NAN));
+      }
+    }
+    if (!words.next().empty()) throw fileError(path(), "has more values than ncols x nrows. Mend its header.");
+  }
+
+ private:
+  /// Leaves `body_` at the first line that starts with a number.
+  std::map<std::string, double> readKeys() {
+    std::map<std::string, double> keys;
+    while (!body_.empty()) {
+      const std::size_t end = std::min(body_.find_first_of("\r\n"), body_.size() - 1) + 1;
+      const std::string_view line = body_.substr(0, end);
+      const std::string_view first = WordScanner(line, true).next();
+      if (!keys.empty() && numberIn(first)) break;
+      body_.remove_prefix(end);
+      if (first.empty()) continue;
+      const std::string_view rest = line.substr(first.end() - line.begin());
+      const std::optional<double> value = numberIn(WordScanner(rest, rest.starts_with(',')).next());
+      if (value && !numberIn(first)) keys[lowercase(std::string(first))] = *value;
+    }
+    return keys;
+  }
+
+  Grid gridOf(const std::map<std::string, double>& keys) const {
+    const auto either = [&](const std::string& name, const std::string& other) {
+      if (!keys.contains(name) && !keys.contains(other)) throw fileError(path(), "has no " + name + " in its header.");
+      return keys.at(keys.contains(name) ? name : other);
+    };
+    const auto count = [&](const std::string& name) {
+      const double cells = either(name, name);
+      return cells >= 1 && cells < 1e12 ? static_cast<std::int64_t>(cells) : 0;
+    };
+    Grid grid{.size = {count("ncols"), count("nrows"), 1}, .space = Space::ground};
+    const Vec3 cell{either("cellsize", "dx"), either("cellsize", "dy"), 1};
+    const double west = either("xllcorner", "xllcenter") - (keys.contains("xllcorner") ? 0 : cell.x / 2);
+    const double south = either("yllcorner", "yllcenter") - (keys.contains("yllcorner") ? 0 : cell.y / 2);
+    grid.indexToWorld = affineOf({west, cell.x, 0, south + grid.size[1] * cell.y, 0, -cell.y});
+    return grid;
+  }
+
+  Header readHeader() override {
+    const File file(path());
+    const std::string mark = file.head(2);
+    if (mark.empty() || mark[0] == '\xFF' || mark[0] == '\xFE') {
+      body_ = converted_ = readTextFile(path());
+    } else {
+      mapped_ = mapFile(file);
+      body_ = {reinterpret_cast<const char*>(mapped_.get()), static_cast<std::size_t>(file.size())};
+      if (body_.starts_with("\xEF\xBB\xBF")) body_.remove_prefix(3);
+    }
+    const std::map<std::string, double> keys = readKeys();
+    Header header{.description = {.kind = Kind::elevation, .grid = gridOf(keys)}};
+    Description& data = header.description;
+    checkDescription(data, path());
+    file.requireSize(2.0 * data.whole().cells());
+    data.grid.crs = crsBeside(path(), header.otherFiles);
+
+    // A comma is a decimal one unless it is needed to make up the first row.
+    std::int64_t inFirstRow = 0;
+    const std::string_view firstRow = body_.substr(0, body_.find_first_of("\r\n"));
+    for (WordScanner words(firstRow, false); !words.next().empty();) ++inFirstRow;
+    commasSeparate_ = firstRow.find(", ") != std::string_view::npos || (inFirstRow == 1 && data.grid.size[0] > 1);
+
+    const auto nodata = keys.find("nodata_value");
+    const bool whole = (nodata == keys.end() || storedNodata(nodata->second, ValueType::int32)) &&
+                       std::ranges::none_of(body_, [&](char letter) {
+                         return letter == '.' || letter > ';' || (letter == ',' && !commasSeparate_);
+                       });
+    data.encoding.type = whole ? ValueType::int32 : ValueType::float32;
+    if (const auto stored = nodata == keys.end() ? std::nullopt : storedNodata(nodata->second, data.encoding.type)) {
+      data.encoding.hasNodata = true;
+      data.encoding.nodata = *stored;
+    }
+    addWhatGdalNoted(header);
+    return header;
+  }
+
+  /// What the format has no place for, GDAL keeps in a file beside it.
+  void addWhatGdalNoted(Header& header) const {
+    const fs::path notes = path().string() + ".aux.xml";
+    if (!fs::exists(notes)) return;
+    header.otherFiles.push_back(notes);
+    const Description noted = GdalRaster(fs::absolute(path()), path(), true).description();
+    Description& data = header.description;
+    data.unit = noted.unit;
+    data.metresPerValue = noted.metresPerValue;
+    data.encoding.scale = noted.encoding.scale;
+    data.encoding.offset = noted.encoding.offset;
+    if (!noted.grid.crs.wkt.empty()) data.grid.crs = noted.grid.crs;
+  }
+
+  std::shared_ptr<const std::byte> mapped_;
+  std::string converted_;
+  std::string_view body_;
+  bool commasSeparate_ = false;
+};
+
+}  // namespace
+
+ReaderHandle newAsciiGridReader() { return makeImageIO<AsciiGridReader>(); }
+
+}  // namespace diptych

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace diptych {
+
+/// The text of a NRRD header, for what has to be known before ITK sees it.
+class NrrdHeader {
+ public:
+  explicit NrrdHeader(std::filesystem::path path);
+
+  /// By its name in lower case and without spaces; empty if it is absent.
+  std::string field(const std::string& name) const;
+  /// None if the values follow the header.
+  const std::vector<std::filesystem::path>& dataFiles() const { return dataFiles_; }
+
+  /// The length of a fourth axis of time in a space of three, which ITK refuses; else 0.
+  std::int64_t framesOutsideSpace() const;
+  /// A detached header for the same values, with the frames stacked as further slices.
+  std::string withFramesAsSlices() const;
+
+ private:
+  std::vector<std::int64_t> sizes() const;
+
+  std::filesystem::path path_;
+  std::map<std::string, std::string> fields_;
+  std::vector<std::filesystem::path> dataFiles_;
+  std::int64_t lines_ = 0;  ///< With the blank one that ends it.
+};
+
+}  // namespace diptych
