@@ -8,6 +8,7 @@
 #include "kernels/runtime/parallel.h"
 #include "ui/model/workbench.h"
 #include "ui/window/application.h"
+#include "ui/window/autosave.h"
 #include "ui/window/main_window.h"
 
 namespace diptych {
@@ -41,6 +42,9 @@ void settle(Workbench& workbench) {
   QApplication::exec();
 
   if (failure) throw Error(*failure);
+  if (QApplication::activeModalWidget() != nullptr) {
+    throw Error(ErrorCode::file, "the window needs an answer to open this; start it without --screenshot.");
+  }
   if (!workbench.document.mistake().empty()) throw Error(ErrorCode::usage, workbench.document.mistake());
   if (const QString& why = workbench.previewer.failure(); !why.isEmpty())
     throw Error(ErrorCode::file, why.toStdString());
@@ -66,9 +70,13 @@ int runWindow(int argc, char** argv) {
   openFiles(arguments, window.opener());
   workbench.jobs.findDevices(arguments.device);
   window.show();
-  if (arguments.screenshot.empty()) return QApplication::exec();
-  saveScreenshot(arguments, workbench, window);
-  return 0;
+  if (!arguments.screenshot.empty()) {
+    saveScreenshot(arguments, workbench, window);
+    return 0;
+  }
+  Autosave autosave(workbench);
+  autosave.offerRecovery(window.opener());
+  return QApplication::exec();
 }
 
 }  // namespace

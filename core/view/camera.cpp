@@ -72,9 +72,11 @@ Viewport Camera::viewport() const {
 
 bool isVolume(const Grid& grid) { return std::ranges::min(grid.size) > 1; }
 
+int flatAxis(const Grid& grid) { return grid.size[2] == 1 || isVolume(grid) ? 2 : grid.size[1] == 1 ? 1 : 0; }
+
 Plane mainPlane(const Grid& grid) {
   if (isVolume(grid)) return Plane::axial;
-  const int thin = grid.size[2] == 1 ? 2 : grid.size[1] == 1 ? 1 : 0;
+  const int thin = flatAxis(grid);
   const Vec3 normal = cross(grid.indexToWorld.axes[(thin + 1) % 3], grid.indexToWorld.axes[(thin + 2) % 3]);
   return static_cast<Plane>(std::ranges::max({2, 1, 0}, {}, [&](int axis) { return std::abs(normal[axis]); }));
 }
@@ -87,6 +89,10 @@ int axisAlong(const Grid& grid, Vec3 normal) {
 }
 
 Vec3 worldCentre(const Grid& grid) { return grid.indexToWorld(grid.centreIndex()); }
+
+Vec3 worldOf(const Grid& grid, const Index& cell) {
+  return grid.indexToWorld({static_cast<double>(cell[0]), static_cast<double>(cell[1]), static_cast<double>(cell[2])});
+}
 
 std::vector<Vec3> worldCorners(const Grid& grid) {
   std::vector<Vec3> corners;

@@ -37,11 +37,14 @@ struct Camera {
 
 /// True if the data is more than one cell thick on every axis.
 bool isVolume(const Grid& grid);
+/// The last axis on which the data is one cell thick; z for a volume.
+int flatAxis(const Grid& grid);
 /// The plane that flat data lies in; axial for a volume.
 Plane mainPlane(const Grid& grid);
 /// The grid's axis that is most nearly square to a plane with this normal.
 int axisAlong(const Grid& grid, Vec3 normal);
 Vec3 worldCentre(const Grid& grid);
+Vec3 worldOf(const Grid& grid, const Index& cell);
 /// The outer corners of the outermost cells; bit n of a corner's number is set at the far end of axis n.
 std::vector<Vec3> worldCorners(const Grid& grid);
 /// The cell that holds a position, if any does.

@@ -78,6 +78,15 @@ const ColourMap& findColourMap(std::string_view name) {
   return found == colourMaps().end() ? colourMaps().front() : *found;
 }
 
+std::uint32_t blend(std::uint32_t from, std::uint32_t to, double share) {
+  std::uint32_t mixed = 0;
+  for (int shift = 0; shift < 32; shift += 8) {
+    const double start = from >> shift & 255, end = to >> shift & 255;
+    mixed |= static_cast<std::uint32_t>(start + (end - start) * share) << shift;
+  }
+  return mixed;
+}
+
 const ColourTable& labelColours() {
   static const ColourTable table = [] {
     constexpr double goldenAngleDegrees = 137.508;

@@ -94,7 +94,7 @@ std::shared_ptr<const Picture> pictureOf(const Frame& frame, std::size_t slice, 
 std::string toText(Compare compare) { return compareNames()[static_cast<int>(compare)]; }
 Compare parseCompare(const std::string& name) { return parseName<Compare>(name, compareNames(), "comparison"); }
 
-bool Frame::sharesLook() const {
+bool shareLook(const BySide<Legend>& legends) {
   return subjectOf(legends.before.description) == subjectOf(legends.after.description) &&
          legends.before.colouring == legends.after.colouring;
 }

@@ -75,10 +75,10 @@ struct Frame {
   std::vector<StepOutcome> steps;
   bool final = false;
   std::chrono::steady_clock::time_point begun, ready;
-
-  /// True if the colours of before and after mean the same.
-  bool sharesLook() const;
 };
+
+/// True if the colours of before and after mean the same.
+bool shareLook(const BySide<Legend>& legends);
 
 /// Computes and colours the slices, and calls `show` as they improve. Pictures of `previous` that still hold are kept.
 void makeFrames(Engine& engine, const Inputs& inputs, const FrameRequest& request,

@@ -18,10 +18,27 @@ float fullOpacity(const Description& data) {
 /// The axis on which a slice is one cell thick. A slice of a single row has two, and the viewer's direction decides.
 int thinAxis(const Grid& grid, Vec3 normal) {
   const int facing = axisAlong(grid, normal);
-  return grid.size[facing] == 1 ? facing : static_cast<int>(std::ranges::min_element(grid.size) - grid.size.begin());
+  return grid.size[facing] == 1 ? facing : flatAxis(grid);
 }
 
 }  // namespace
+
+void colourCells(const Patch& patch, const Colouring& colouring, std::uint32_t* pixels) {
+  const int channels = patch.description.channels;
+  const std::int64_t cells = std::ssize(patch.values) / channels;
+  if (colouring.method == Colouring::Method::labels && channels == 1) {
+    return colouriseLabels(patch.values.data(), cells, labelColours().data(), pixels);
+  }
+  const bool mapped = colouring.method != Colouring::Method::colours;
+  colourise(patch.values.data(), cells,
+            {.channels = channels,
+             .channel = std::max(colouring.channel, 0),
+             .table = mapped ? findColourMap(colouring.colourMap).table.data() : nullptr,
+             .low = static_cast<float>(colouring.range.low),
+             .high = static_cast<float>(colouring.range.high),
+             .opaque = colouring.channel == channels - 1 ? 0 : fullOpacity(patch.full)},
+            pixels);
+}
 
 Picture toPicture(const Patch& slice, const Colouring& colouring, Vec3 normal) {
   if (slice.values.empty()) return {};
@@ -37,21 +54,7 @@ Picture toPicture(const Patch& slice, const Colouring& colouring, Vec3 normal) {
                   .corner = grid.indexToWorld(corner),
                   .row = grid.indexToWorld.axes[across] * grid.size[across],
                   .column = grid.indexToWorld.axes[down] * grid.size[down]};
-
-  if (colouring.method == Colouring::Method::labels) {
-    colouriseLabels(slice.values.data(), cells, labelColours().data(), picture.pixels.get());
-    return picture;
-  }
-  const bool mapped = colouring.method == Colouring::Method::colourMap;
-  const bool showsOpacity = colouring.channel == slice.description.channels - 1;
-  colourise(slice.values.data(), cells,
-            {.channels = slice.description.channels,
-             .channel = std::max(colouring.channel, 0),
-             .table = mapped ? findColourMap(colouring.colourMap).table.data() : nullptr,
-             .low = static_cast<float>(colouring.range.low),
-             .high = static_cast<float>(colouring.range.high),
-             .opaque = showsOpacity ? 0 : fullOpacity(slice.full)},
-            picture.pixels.get());
+  colourCells(slice, colouring, picture.pixels.get());
   return picture;
 }
 

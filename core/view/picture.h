@@ -17,7 +17,10 @@ struct Picture {
   Vec3 row, column;  ///< The whole length of the first row and of the first column.
 };
 
-/// Colours a slice that is seen along `normal`. Nodata is transparent.
+/// Fills one pixel for each cell of a patch. Nodata is transparent.
+void colourCells(const Patch& patch, const Colouring& colouring, std::uint32_t* pixels);
+
+/// Colours a slice that is seen along `normal`.
 Picture toPicture(const Patch& slice, const Colouring& colouring, Vec3 normal);
 
 /// Makes every other square of `side` pixels transparent.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/view/colour_map.h"
 #include "core/view/frame.h"
 
 namespace diptych {
@@ -17,14 +18,6 @@ Camera cameraFor(const Description& data, int width, int height) {
   constexpr double mostCellsPerPixel = 3;
   const double cellsPerPixel = length(fitted.right) / data.grid.spacing().x;
   return fitted.zoomed(std::max(1.0, cellsPerPixel / mostCellsPerPixel), {width / 2.0, height / 2.0});
-}
-
-std::uint32_t blend(std::uint32_t under, std::uint32_t over, double opacity) {
-  std::uint32_t mixed = 0;
-  for (int shift = 0; shift < 32; shift += 8) {
-    mixed |= std::lround(std::lerp(under >> shift & 255, over >> shift & 255, opacity)) << shift;
-  }
-  return mixed;
 }
 
 void draw(const Picture& picture, const Camera& camera, double opacity, Thumbnail& thumbnail) {

@@ -41,7 +41,7 @@ struct Framing {
 
 /// Where the eye of the 3D view is.
 struct Orbit {
-  double azimuthDegrees = 25, altitudeDegrees = 30;
+  double azimuthDegrees = 25, altitudeDegrees = 26;
   double zoom = 1;
   bool operator==(const Orbit&) const = default;
 };
@@ -57,7 +57,7 @@ struct ViewSettings {
   std::int64_t frame = 0, wavelength = 0;
   int channel = allColours;
   std::optional<std::size_t> lastStep;  ///< Shows the result of this step instead of the whole recipe's.
-  double labelOpacity = 0.4;
+  double labelOpacity = 0.25;
   bool deformedGrid = false;
   bool overlays = true;
   Orbit orbit;

@@ -16,4 +16,16 @@ picture() {
   convert "$scratch/shot.png" -strip +dither -colors 256 "PNG8:$1.png"
 }
 
+# workspace SAMPLE STEPS VIEW: prints the path of a workspace, for views that the command line cannot ask for.
+workspace() {
+  printf '{"format": 1, "input": {"sample": "sample:%s"}, "recipe": {"steps": [%s]}, "view": {%s}}' "$@" \
+    >"$scratch/$1.diptych"
+  echo "$scratch/$1.diptych"
+}
+
 picture terrain dark sample:terrain blur sigma=8 hillshade z-factor=0.7
+picture terrain-3d light "$(workspace terrain '{"op": "hillshade", "z-factor": 0.7}' '"soloPane": "3d"')"
+picture volume dark "$(workspace head '{"op": "rotate", "z": "-30..30"}, {"op": "elastic", "sigma": 20, "strength": 3}' \
+  '"deformedGrid": true, "labelOpacity": 0.2, "crosshair": [30, -22, 10]')"
+picture photo light sample:photo water hue angle=60
+picture photoacoustic dark sample:photoacoustic

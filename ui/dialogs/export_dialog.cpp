@@ -1,11 +1,15 @@
 #include "ui/dialogs/export_dialog.h"
 
 #include <QCheckBox>
+#include <QClipboard>
+#include <QDialogButtonBox>
 #include <QFormLayout>
+#include <QGuiApplication>
 #include <QLineEdit>
 #include <QPushButton>
 
 #include "core/data/text.h"
+#include "core/workspace/command.h"
 #include "ui/controls/choice_box.h"
 #include "ui/controls/widgets.h"
 #include "ui/dialogs/file_dialogs.h"
@@ -37,6 +41,7 @@ std::optional<Region> partInView(const Workbench& workbench) {
 ExportDialog::ExportDialog(Workbench& workbench, QWidget* parent)
     : FormDialog(parent, "Export", "Export"),
       workbench_(workbench),
+      names_(workbench.document.work().workspace.inputs),
       inputs_(workbench.document.inputs()),
       recipe_(workbench.document.shownRecipe()),
       result_(workbench.document.output()),
@@ -52,6 +57,7 @@ ExportDialog::ExportDialog(Workbench& workbench, QWidget* parent)
       type_(new ChoiceBox("Type")),
       onlyVisible_(new QCheckBox("Only the area in view")),
       withLabels_(new QCheckBox("The labels too, in a file beside it")),
+      copy_(buttons()->addButton("Copy as command", QDialogButtonBox::ResetRole)),
       size_(makeLabel({}, "muted")),
       warning_(makeNote("warning")) {
   for (const FileFormat& format : formats_) format_->addItem(toQt(format.name + " (" + format.extensions[0] + ")"));
@@ -68,6 +74,7 @@ ExportDialog::ExportDialog(Workbench& workbench, QWidget* parent)
   form()->setRowVisible(onlyVisible_, visible_.has_value());
   form()->setRowVisible(withLabels_, inputs_.labels.has_value());
 
+  connect(copy_, &QPushButton::clicked, this, &ExportDialog::copyCommand);
   connect(path_, &QLineEdit::textChanged, this, &ExportDialog::refresh);
   connect(type_, &QComboBox::activated, this, &ExportDialog::refresh);
   connect(onlyVisible_, &QCheckBox::toggled, this, &ExportDialog::refresh);
@@ -82,7 +89,7 @@ ExportDialog::ExportDialog(Workbench& workbench, QWidget* parent)
 }
 
 QString ExportDialog::stemOfPath() const {
-  const QString path = path_->text().trimmed();
+  QString path = path_->text().trimmed();
   for (const FileFormat& format : formats_) {
     for (const std::string& extension : format.extensions) {
       if (path.endsWith(toQt(extension), Qt::CaseInsensitive)) return path.chopped(std::ssize(extension));
@@ -125,14 +132,26 @@ void ExportDialog::refresh() {
   if (workbench_.document.view().lastStep)
     warnings << "The steps after the marked one are left out, as in the picture.";
   setNote(warning_, warnings.join('\n'));
+  copy_->setEnabled(!chosen.region);
   goButton()->setText(replaces_ ? "Replace" : "Export");
   goButton()->setEnabled(!path_->text().trimmed().isEmpty());
 }
 
+void ExportDialog::copyCommand() {
+  Output chosen = output();
+  for (auto* path : {&chosen.path, &chosen.labelsPath}) {
+    if (!path->empty()) *path = std::filesystem::absolute(*path);
+  }
+  QGuiApplication::clipboard()->setText(toQt(applyCommand(names_, chosen)));
+  workbench_.notices.tell("Copied the command.");
+}
+
 void ExportDialog::accept() {
   const Output chosen = output();
-  const WriteOptions options{
-      .overwrite = replaces_, .protectedFiles = inputs_.image.files, .memoryBytes = workbench_.jobs.memoryBytes()};
+  const WriteOptions options{.overwrite = replaces_,
+                             .protectedFiles = inputs_.image.files,
+                             .layout = names_.options.layout,
+                             .memoryBytes = workbench_.jobs.memoryBytes()};
   try {
     checkFormat(chosen.path);
     checkWritable(chosen.path, options);

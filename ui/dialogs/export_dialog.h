@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/export.h"
+#include "core/workspace/workspace.h"
 #include "ui/dialogs/form_dialog.h"
 
 class QCheckBox;
@@ -17,6 +18,8 @@ class ExportDialog : public FormDialog {
   ExportDialog(Workbench& workbench, QWidget* parent);
 
   void accept() override;
+  /// Puts the `diptych apply` line for the present choices on the clipboard.
+  void copyCommand();
 
  private:
   /// The path without the extension of any of the formats.
@@ -26,6 +29,7 @@ class ExportDialog : public FormDialog {
 
   Workbench& workbench_;
   // Copies, since a file that finishes loading changes the document behind a dialog.
+  InputNames names_;
   Inputs inputs_;
   Recipe recipe_;
   Description result_;
@@ -36,6 +40,7 @@ class ExportDialog : public FormDialog {
   QLineEdit* path_;
   QComboBox *format_, *type_;
   QCheckBox *onlyVisible_, *withLabels_;
+  QPushButton* copy_;
   QLabel *size_, *warning_;
 };
 

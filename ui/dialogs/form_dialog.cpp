@@ -6,6 +6,7 @@
 #include <QPushButton>
 
 #include "ui/controls/widgets.h"
+#include "ui/dialogs/file_dialogs.h"
 
 namespace diptych {
 
@@ -26,6 +27,30 @@ FormDialog::FormDialog(QWidget* parent, const QString& title, const QString& ver
   go_->setDefault(true);
   connect(buttons_, &QDialogButtonBox::accepted, this, &QDialog::accept);
   connect(buttons_, &QDialogButtonBox::rejected, this, &QDialog::reject);
+}
+
+FormDialog* ask(QWidget* parent, const QString& title, const QString& question, const QString& verb) {
+  auto* dialog = new FormDialog(parent, title, verb);
+  QLabel* text = makeLabel(question);
+  text->setWordWrap(true);
+  dialog->form()->addRow(text);
+  dialog->open();
+  return dialog;
+}
+
+QLineEdit* FormDialog::addTextRow(const QString& label, const QString& placeholder) {
+  auto* field = new QLineEdit;
+  field->setAccessibleName(label);
+  field->setPlaceholderText(placeholder);
+  form_->addRow(label, field);
+  return field;
+}
+
+QLineEdit* FormDialog::addPathRow(const QString& label, QFileDialog::FileMode mode) {
+  const auto field = std::make_shared<QLineEdit*>();
+  return *field = addPathRow(label, [=, this] {
+    askForFiles(this, label, mode, {}, [field](const QString& path) { (*field)->setText(path); });
+  });
 }
 
 QLineEdit* FormDialog::addPathRow(const QString& label, const std::function<void()>& browse) {

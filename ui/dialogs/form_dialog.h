@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QDialog>
+#include <QFileDialog>
 
 class QDialogButtonBox;
 class QFormLayout;
@@ -16,13 +16,19 @@ class FormDialog : public QDialog {
   QFormLayout* form() const { return form_; }
   QDialogButtonBox* buttons() const { return buttons_; }
   QPushButton* goButton() const { return go_; }
+  QLineEdit* addTextRow(const QString& label, const QString& placeholder = {});
   /// Adds a field for a path, with a button beside it that calls `browse`.
   QLineEdit* addPathRow(const QString& label, const std::function<void()>& browse);
+  /// The same, for a file or a folder that exists.
+  QLineEdit* addPathRow(const QString& label, QFileDialog::FileMode mode);
 
  private:
   QFormLayout* form_;
   QDialogButtonBox* buttons_;
   QPushButton* go_;
 };
+
+/// Opens a dialog that only asks something.
+FormDialog* ask(QWidget* parent, const QString& title, const QString& question, const QString& verb);
 
 }  // namespace diptych

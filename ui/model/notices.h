@@ -26,6 +26,8 @@ class Notices : public QObject {
 
  Q_SIGNALS:
   void posted(const diptych::Notice& notice);
+  /// The user has moved on, so what went wrong earlier no longer needs saying.
+  void outdated();
 };
 
 }  // namespace diptych

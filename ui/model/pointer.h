@@ -26,7 +26,19 @@ class Pointer : public QObject {
   const std::optional<Spot>& spot() const { return spot_; }
   /// True while the key that shows the original is held.
   bool isPeeking() const { return peeking_; }
+  /// The step that `Tool::box` sets the box of.
+  std::size_t boxStep() const { return boxStep_; }
+  /// May be past the last mark.
+  std::size_t selectedMark() const { return selectedMark_; }
 
+  void startBox(std::size_t step) {
+    boxStep_ = step;
+    tool_ = Tool::box;
+    Q_EMIT toolChanged();
+  }
+  void selectMark(std::size_t index) {
+    if (std::exchange(selectedMark_, index) != index) Q_EMIT selectionChanged();
+  }
   void setTool(Tool tool) {
     if (std::exchange(tool_, tool) != tool) Q_EMIT toolChanged();
   }
@@ -39,6 +51,7 @@ class Pointer : public QObject {
 
  Q_SIGNALS:
   void toolChanged();
+  void selectionChanged();
   void moved();
   void peekingChanged();
 
@@ -46,6 +59,7 @@ class Pointer : public QObject {
   Tool tool_ = Tool::move;
   std::optional<Spot> spot_;
   bool peeking_ = false;
+  std::size_t boxStep_ = 0, selectedMark_ = 0;
 };
 
 }  // namespace diptych

@@ -36,7 +36,26 @@ void Previewer::releaseContrast() {
 }
 
 bool Previewer::isCurrent() const {
-  return frame_ && frame_->final && shownSerial_ == requestedSerial_ && !refreshQueued_;
+  return frame_ && frame_->final && shownSerial_ == requestedSerial_ &&
+         (!refreshQueued_ || currentRequest() == requested_);
+}
+
+FrameRequest Previewer::currentRequest() const {
+  const ViewSettings& view = document_.view();
+  const bool comparable = document_.input().grid.space == document_.output().grid.space;
+  constexpr double gridLinesDown = 20;
+  const double height =
+      std::ranges::max(slices_, {}, [](const SliceRequest& s) { return s.camera.height; }).camera.height;
+  return {.recipe = document_.shownRecipe(),
+          .slices = slices_,
+          .compare = comparable ? view.compare : Compare::sideBySide,
+          .frame = view.frame,
+          .wavelength = view.wavelength,
+          .channel = view.channel,
+          .labels = view.labelOpacity > 0,
+          .gridSpacing = view.deformedGrid && comparable ? height / gridLinesDown : 0,
+          .looks = document_.edits().looks,
+          .heldRanges = heldRanges_};
 }
 
 // One change often comes as several signals, and they should make one request.
@@ -47,20 +66,8 @@ void Previewer::refreshSoon() {
 void Previewer::refresh() {
   refreshQueued_ = false;
   if (!document_.isOpen() || slices_.empty()) return;
-  const ViewSettings& view = document_.view();
-  if (requested_ && requested_->channel != view.channel) heldRanges_.clear();
-  const bool comparable = document_.input().grid.space == document_.output().grid.space;
-  constexpr double gridLinesDown = 20;
-  const FrameRequest request{.recipe = document_.shownRecipe(),
-                             .slices = slices_,
-                             .compare = comparable ? view.compare : Compare::sideBySide,
-                             .frame = view.frame,
-                             .wavelength = view.wavelength,
-                             .channel = view.channel,
-                             .labels = view.labelOpacity > 0,
-                             .gridSpacing = view.deformedGrid ? slices_.front().camera.height / gridLinesDown : 0,
-                             .looks = document_.edits().looks,
-                             .heldRanges = heldRanges_};
+  if (requested_ && requested_->channel != document_.view().channel) heldRanges_.clear();
+  const FrameRequest request = currentRequest();
   if (request == requested_) return;
   requested_ = request;
   failure_.clear();

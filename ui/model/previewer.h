@@ -21,6 +21,8 @@ class Previewer : public QObject {
   /// Takes the automatic contrast from what is visible now.
   void releaseContrast();
 
+  /// What the next frame is to show. The views must have asked for their slices.
+  FrameRequest currentRequest() const;
   /// The newest frame of the current inputs, which may be of an earlier recipe or camera; or null.
   const std::shared_ptr<const Frame>& frame() const { return frame_; }
   /// True if the frame is final and of things as they stand.

@@ -129,7 +129,7 @@ void DisplayPanel::refresh() {
   if (shown == nullptr) return;
   const Frame& frame = *workbench_.previewer.frame();
   const Histogram& other = frame.legends[side_ == Side::after ? Side::before : Side::after].histogram;
-  histogram_->setLegend(*shown, frame.sharesLook() ? std::optional(other) : std::nullopt);
+  histogram_->setLegend(*shown, shareLook(frame.legends) ? std::optional(other) : std::nullopt);
   numbers_->setText(numbersText(shown->histogram));
   const bool mapped = shown->colouring.method == Colouring::Method::colourMap;
   colourMap_->setEnabled(mapped);

@@ -7,7 +7,8 @@
 
 namespace diptych {
 
-NoticeBar::NoticeBar(Notices& notices, QWidget* parent) : QFrame(parent), text_(makeLabel()), action_(new QPushButton) {
+NoticeBar::NoticeBar(Notices& notices, QWidget* parent, QWidget* views)
+    : QFrame(parent), views_(views), text_(makeLabel()), action_(new QPushButton) {
   setObjectName("notice");
   setProperty("card", true);
   text_->setWordWrap(true);
@@ -21,10 +22,13 @@ NoticeBar::NoticeBar(Notices& notices, QWidget* parent) : QFrame(parent), text_(
   hide();
 
   expiry_.setSingleShot(true);
-  expiry_.setInterval(std::chrono::seconds(6));
   parent->installEventFilter(this);
+  views->installEventFilter(this);
   connect(&expiry_, &QTimer::timeout, this, &QWidget::hide);
   connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
+  connect(&notices, &Notices::outdated, this, [this] {
+    if (!notice_.action) hide();
+  });
   connect(&notices, &Notices::posted, this, &NoticeBar::present);
   connect(action_, &QPushButton::clicked, this, [this] {
     hide();
@@ -44,14 +48,15 @@ void NoticeBar::present(const Notice& notice) {
   action_->setText(notice.actionText);
   action_->setVisible(static_cast<bool>(notice.action));
   expiry_.stop();
-  if (isNews && !notice.action) expiry_.start();
+  if (isNews) expiry_.start(std::chrono::seconds(notice.action ? 15 : 6));
   show();
   raise();
   place();
 }
 
 void NoticeBar::place() {
-  const QRect room = parentWidget()->rect();
+  const QRect room =
+      views_->isVisible() ? QRect(views_->mapTo(parentWidget(), QPoint()), views_->size()) : parentWidget()->rect();
   const int besideText = 60 + (action_->isHidden() ? 0 : action_->sizeHint().width() + 10);
   const int wanted = text_->fontMetrics().size(0, text_->text()).width() + besideText + 8;
   const int width = std::min({wanted, room.width() - 40, 720});
@@ -60,7 +65,7 @@ void NoticeBar::place() {
 }
 
 bool NoticeBar::eventFilter(QObject* /*watched*/, QEvent* event) {
-  if (event->type() == QEvent::Resize) place();
+  if (event->type() == QEvent::Resize || event->type() == QEvent::Show) place();
   return false;
 }
 

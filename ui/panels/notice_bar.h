@@ -10,10 +10,11 @@ class QPushButton;
 
 namespace diptych {
 
-/// Shows the latest notice over the foot of its parent. Good news goes away by itself; the rest waits to be read.
+/// Shows the latest notice over the foot of `views`, or of its parent while they are hidden. Good news goes away by
+/// itself; the rest waits to be read.
 class NoticeBar : public QFrame {
  public:
-  NoticeBar(Notices& notices, QWidget* parent);
+  NoticeBar(Notices& notices, QWidget* parent, QWidget* views);
 
   /// Hides the bar if it still shows this text.
   void withdraw(const QString& text);
@@ -25,6 +26,7 @@ class NoticeBar : public QFrame {
   void present(const Notice& notice);
   void place();
 
+  QWidget* views_;
   Notice notice_;
   QLabel* text_;
   QPushButton* action_;

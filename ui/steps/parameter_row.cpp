@@ -11,7 +11,9 @@
 #include "ui/controls/value_slider.h"
 #include "ui/controls/widgets.h"
 #include "ui/dialogs/file_dialogs.h"
+#include "ui/style/icons.h"
 #include "ui/style/text.h"
+#include "ui/style/theme.h"
 
 namespace diptych {
 namespace {
@@ -27,7 +29,7 @@ std::string componentOf(const std::string& value, int component) {
 bool isRange(const std::string& value) { return value.find("..") != std::string::npos; }
 
 std::optional<Interval> toInterval(const std::string& component) {
-  const std::vector<std::string> ends = split(component, "..");
+  const std::vector<std::string> ends = split(join(split(component, "%"), ""), "..");
   if (ends.empty()) return std::nullopt;
   const auto low = toNumber(ends.front()), high = toNumber(ends.back());
   if (!low || !high || !std::isfinite(*low + *high)) return std::nullopt;
@@ -99,7 +101,10 @@ void ParameterRow::finishLine(QHBoxLayout* line, bool withMenu) {
 
 void ParameterRow::addNumber(int component, const QString& label) {
   auto* slider = new ValueSlider(label, {parameter_.slider, parameter_.logarithmic, parameter_.isWhole()});
-  auto* field = new ValueField(label, ValueField::Content::number);
+  // Where one field stands for a whole vector, a comma separates its numbers.
+  const bool takesList = parameter_.isVector() && componentCount() == 1;
+  auto* field = new ValueField(label, takesList ? ValueField::Content::text : ValueField::Content::number);
+  field->setAlignment(Qt::AlignRight);
   field->setFixedWidth(fieldWidth);
   field->setPlaceholderText("–");
   QHBoxLayout* line = addLine(label);
@@ -109,17 +114,20 @@ void ParameterRow::addNumber(int component, const QString& label) {
 
   connect(slider, &ValueSlider::draggingChanged, this, &ParameterRow::draggingChanged);
   connect(slider, &ValueSlider::moved, this, [this, component](Interval value) {
-    setComponent(component, intervalText(value, isRange(componentOf(value_, component))));
+    setComponent(component, intervalText(value, isRange(componentOf(value_, component))) + (isPercentile() ? "%" : ""));
   });
   connect(field, &ValueField::entered, this, [this, component](const auto& text) { setComponent(component, text); });
   refreshers_.emplace_back([=, this] {
-    const std::string text = componentOf(value_, component), drawn = componentOf(drawn_, component);
+    // A vector that is usually one number may still have been given several.
+    const bool isList = parameter_.isVector() && componentCount() == 1 && value_.find(',') != std::string::npos;
+    const std::string text = isList ? value_ : componentOf(value_, component), drawn = componentOf(drawn_, component);
     const std::optional<Interval> value = toInterval(text);
+    if (parameter_.takesPercent) slider->setScale({isPercentile() ? Interval{0, 100} : parameter_.slider});
     slider->setValue(value ? value : toInterval(drawn), isRange(text));
     slider->setDrawn(toNumber(drawn));
     // The unit gives way to a long value, and is in the tooltip anyway.
     const bool roomForUnit = fontMetrics().horizontalAdvance(toQt(text + parameter_.unit)) < fieldWidth - 18;
-    field->setUnit(value && roomForUnit ? toQt(parameter_.unit) : "");
+    field->setUnit(value && roomForUnit && !isPercentile() ? toQt(parameter_.unit) : "");
     field->setValue(toQt(text));
     const QString now = toNumber(drawn) ? "\nNow " + numberText(*toNumber(drawn)) : "";
     field->setToolTip(plainTip(withUnit(toQt(text), value ? parameter_.unit : "") + now));
@@ -134,6 +142,35 @@ QWidget* ParameterRow::makeChoice() {
   return box;
 }
 
+ValueField* ParameterRow::makeField() {
+  auto* field = new ValueField(titleOf(parameter_.name), ValueField::Content::text);
+  field->setUnit(toQt(parameter_.unit));
+  connect(field, &ValueField::entered, this, &ParameterRow::edited);
+  refreshers_.emplace_back([this, field] { field->setValue(toQt(value_)); });
+  return field;
+}
+
+QWidget* ParameterRow::makeOpenChoice() {
+  ValueField* field = makeField();
+  connect(field->addAction(icon("chevron-down", colour::muted), QLineEdit::TrailingPosition), &QAction::triggered, this,
+          [this, field] {
+            auto* menu = new QMenu(field);
+            menu->setAttribute(Qt::WA_DeleteOnClose);
+            menu->setMinimumWidth(field->width());
+            addKeywords(menu);
+            menu->popup(field->mapToGlobal(field->rect().bottomLeft()));
+          });
+  return field;
+}
+
+void ParameterRow::addKeywords(QMenu* menu) {
+  for (const std::string& keyword : parameter_.choices) {
+    QAction* action = menu->addAction(titleOf(keyword), this, [this, keyword] { Q_EMIT edited(keyword); });
+    action->setCheckable(true);
+    action->setChecked(value_ == keyword);
+  }
+}
+
 QWidget* ParameterRow::makeSwitch() {
   auto* box = new QCheckBox;
   box->setAccessibleName(titleOf(parameter_.name));
@@ -143,11 +180,8 @@ QWidget* ParameterRow::makeSwitch() {
 }
 
 void ParameterRow::addText(QHBoxLayout* line) {
-  auto* field = new ValueField(titleOf(parameter_.name), ValueField::Content::text);
-  field->setUnit(toQt(parameter_.unit));
-  connect(field, &ValueField::entered, this, &ParameterRow::edited);
-  refreshers_.emplace_back([this, field] { field->setValue(toQt(value_)); });
-  line->addWidget(field, 1);
+  const bool hasSuggestions = !parameter_.isNumeric() && !parameter_.choices.empty();
+  line->addWidget(hasSuggestions ? makeOpenChoice() : makeField(), 1);
   if (parameter_.type != ParameterType::file) return;
 
   QToolButton* browse = makeIconButton("open", "Choose a file");
@@ -160,14 +194,13 @@ void ParameterRow::addText(QHBoxLayout* line) {
 
 void ParameterRow::fillMenu(QMenu* menu) {
   menu->clear();
-  if (parameter_.type != ParameterType::choice) {
-    for (const std::string& keyword : parameter_.choices) {
-      QAction* action = menu->addAction(titleOf(keyword), this, [this, keyword] { Q_EMIT edited(keyword); });
-      action->setCheckable(true);
-      action->setChecked(value_ == keyword);
-    }
+  if (parameter_.isNumeric()) addKeywords(menu);
+  if (parameter_.takesPercent) {
+    QAction* percentile = menu->addAction("Percentile", this, &ParameterRow::setPercentile);
+    percentile->setCheckable(true);
+    percentile->setChecked(isPercentile());
   }
-  if (componentCount() > 0 && parameter_.role != Role::probability) {
+  if (componentCount() > 0 && parameter_.role != Role::probability && !isPercentile()) {
     QAction* random = menu->addAction("Random range", this, &ParameterRow::setRandom);
     random->setCheckable(true);
     random->setChecked(isRange(value_));
@@ -184,6 +217,14 @@ void ParameterRow::setComponent(int component, const std::string& text) {
   std::vector<std::string> parts(componentCount());
   for (int i = 0; i < componentCount(); ++i) parts[i] = i == component ? text : componentOf(value_, i);
   Q_EMIT edited(join(parts, ","));
+}
+
+// The handle stays where it is, on the other scale.
+void ParameterRow::setPercentile(bool percentile) {
+  const Interval from = percentile ? parameter_.slider : Interval{0, 100},
+                 to = percentile ? Interval{0, 100} : parameter_.slider;
+  const double share = (toInterval(value_).value_or(from).low - from.low) / (from.high - from.low);
+  Q_EMIT edited(toText(std::lerp(to.low, to.high, std::clamp(share, 0.0, 1.0)), 4) + (percentile ? "%" : ""));
 }
 
 void ParameterRow::setRandom(bool random) {

@@ -12,6 +12,8 @@ class QHBoxLayout;
 
 namespace diptych {
 
+class ValueField;
+
 /// The controls for one parameter, made from its declaration. They read and write its value as text.
 class ParameterRow : public QWidget {
   Q_OBJECT
@@ -32,6 +34,9 @@ class ParameterRow : public QWidget {
   QHBoxLayout* addLine(const QString& label);
   void addNumber(int component, const QString& label);
   QWidget* makeChoice();
+  ValueField* makeField();
+  QWidget* makeOpenChoice();
+  void addKeywords(QMenu* menu);
   QWidget* makeSwitch();
   void addText(QHBoxLayout* line);
   void finishLine(QHBoxLayout* line, bool withMenu);
@@ -39,6 +44,8 @@ class ParameterRow : public QWidget {
   int componentCount() const;
   void setComponent(int component, const std::string& text);
   void setRandom(bool random);
+  void setPercentile(bool percentile);
+  bool isPercentile() const { return parameter_.takesPercent && value_.ends_with('%'); }
 
   Parameter parameter_;
   std::string value_, drawn_;

@@ -92,7 +92,10 @@ QLayout* StepCard::makeHeader() {
 
 void StepCard::addRows() {
   QVBoxLayout* column = makeColumn(body_, 4);
-  for (const Parameter& parameter : offeredParameters()) {
+  const std::vector<Parameter> parameters = offeredParameters();
+  roleControls_ = makeRoleControls(workbench_, index_, parameters);
+  for (const RoleControl& control : roleControls_) column->addWidget(control.widget);
+  for (const Parameter& parameter : parameters) {
     auto* row = rows_.emplace_back(new ParameterRow(parameter));
     column->addWidget(row);
     connect(row, &ParameterRow::draggingChanged, &workbench_.document, &Document::setDragging);
@@ -124,6 +127,7 @@ void StepCard::refresh() {
     row->setVisible(shown);
     anyRow |= shown;
   }
+  for (const RoleControl& control : roleControls_) control.refresh(step(), outcome);
   const std::optional<std::size_t> lastStep = document.view().lastStep;
   enabled_->setChecked(step().enabled);
   body_->setVisible(anyRow);

@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "core/recipe/parameter.h"
+#include "ui/steps/role_controls.h"
 
 class QCheckBox;
 class QLabel;
@@ -57,6 +57,7 @@ class StepCard : public QFrame {
   QToolButton* more_ = nullptr;
   QLabel *warnings_, *error_;
   std::vector<ParameterRow*> rows_;
+  std::vector<RoleControl> roleControls_;
   std::optional<QPoint> pressedAt_;
   bool dragging_ = false;
 };

@@ -44,6 +44,7 @@ void StepList::matchRecipe() {
   // Cards are kept where they can be, since one may be in the middle of a drag.
   for (std::size_t i = 0; i < cards_.size(); ++i) {
     if (cards_[i] != nullptr && (i >= count || !cards_[i]->stillFits())) {
+      if (workbench_.pointer.tool() == Tool::box) workbench_.pointer.setTool(Tool::move);
       column_->removeWidget(cards_[i]);
       cards_[i]->hide();
       std::exchange(cards_[i], nullptr)->deleteLater();

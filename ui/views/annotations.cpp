@@ -1,6 +1,7 @@
 #include "ui/views/annotations.h"
 
 #include <QPainter>
+#include <algorithm>
 
 #include "core/view/ticks.h"
 #include "ui/style/text.h"
@@ -39,16 +40,85 @@ void paintNorthArrow(QPainter& painter, const SliceScene& scene) {
   painter.drawText(area.adjusted(0, 0, 0, -3), Qt::AlignHCenter | Qt::AlignBottom, "N");
 }
 
+/// The side of a patient that a direction points to.
+QString anatomicalLetter(Vec3 direction) {
+  const int axis = std::ranges::max({0, 1, 2}, {}, [&](int a) { return std::abs(direction[a]); });
+  return QChar((direction[axis] > 0 ? "LPS" : "RAI")[axis]);
+}
+
+void paintLetters(QPainter& painter, const SliceScene& scene) {
+  const QRectF all({}, scene.size);
+  paintChip(painter, all, Qt::AlignLeft, anatomicalLetter(scene.camera.right * -1));
+  paintChip(painter, all, Qt::AlignRight, anatomicalLetter(scene.camera.right));
+  paintChip(painter, all, Qt::AlignTop, anatomicalLetter(scene.camera.down * -1));
+  paintChip(painter, all, Qt::AlignBottom, anatomicalLetter(scene.camera.down));
+}
+
+/// Rulers along the left and the lower edge of a half, in the world's coordinates.
+void paintAxes(QPainter& painter, const SliceScene& scene, const Half& half) {
+  const QRectF area = half.left > 0 || !scene.wipeX ? half.area : QRectF({}, scene.size);
+  const double line = painter.fontMetrics().height();
+  const QRectF chart = area.adjusted(2.6 * line, 0, 0, -1.6 * line);
+  const QColor backing = themed(colour::canvas, 0.9);
+  painter.fillRect(QRectF(area.topLeft(), chart.bottomLeft()), backing);
+  painter.fillRect(QRectF(QPointF(area.left(), chart.bottom()), area.bottomRight()), backing);
+  painter.setPen(themed(colour::muted));
+  for (const bool across : {true, false}) {
+    const Vec3 way = across ? scene.camera.right : scene.camera.down;
+    const int axis = std::ranges::max({0, 1, 2}, {}, [&](int a) { return std::abs(way[a]); });
+    const QString title = scene.grid.space != Space::sinogram ? "xyz"[axis] + QString(" mm")
+                          : across                            ? "µs"
+                                                              : "detector";
+    // The last stretch of each ruler is its title's.
+    const QPointF first = across ? chart.bottomLeft() + QPointF(line, 0) : chart.topLeft() + QPointF(0, 5 * line);
+    const QPointF last =
+        across ? chart.bottomRight() - QPointF(4.5 * line, 0) : chart.bottomLeft() - QPointF(0, line / 2);
+    const double from = scene.toWorld(half, first)[axis], to = scene.toWorld(half, last)[axis];
+    for (const double tick :
+         ticksIn({std::min(from, to), std::max(from, to)}, int(QLineF(first, last).length() / 48))) {
+      const QPointF at = QLineF(first, last).pointAt((tick - from) / (to - from));
+      painter.drawLine(at, at + (across ? QPointF(0, 4) : QPointF(-4, 0)));
+      painter.drawText(
+          across ? QRectF(at.x() - 40, at.y() + 5, 80, line) : QRectF(at.x() - 87, at.y() - line / 2, 80, line),
+          across ? Qt::AlignHCenter : Qt::AlignRight, numberText(tick));
+    }
+    painter.save();
+    painter.translate(across ? chart.bottomRight() + QPointF(-captionMargin, 5)
+                             : area.topLeft() + QPointF(line, captionMargin));
+    painter.rotate(across ? 0 : -90);
+    painter.drawText(QRectF(-100, 0, 100, line), Qt::AlignRight, title);
+    painter.restore();
+  }
+}
+
+void paintSliceNumber(QPainter& painter, const SliceScene& scene) {
+  const int axis = axisAlong(scene.grid, scene.camera.normal());
+  const double index = scene.grid.indexToWorld.inverse()(scene.camera.centre)[axis];
+  const QString text = QString("%1 / %2").arg(std::lround(index) + 1).arg(scene.grid.size[axis]);
+  paintChip(painter, QRectF({}, scene.size).adjusted(0, 0, -28, hasAxes(scene.grid) ? -20 : 0),
+            Qt::AlignBottom | Qt::AlignRight, text);
+}
+
 }  // namespace
 
 void paintAnnotations(QPainter& painter, const SliceScene& scene) {
   if (scene.halves.size() == 2 && scene.halves.back().left > 0) {
     painter.fillRect(QRectF(scene.halves.back().left - 1, 0, 2, scene.size.height()), themed(QPalette::Window));
   }
-  if (scene.wipeX) paintWipe(painter, *scene.wipeX, scene.size.height());
+  if (scene.wipeX) paintWipe(painter, *scene.wipeX, scene.size.height(), !scene.isFigure);
   if (scene.grid.space == Space::ground) paintNorthArrow(painter, scene);
-  if (scene.grid.space != Space::sinogram) paintScaleBar(painter, scene);
-  if (scene.frame && scene.hasLegends) paintLegends(painter, scene.halves, *scene.frame);
+  if (scene.grid.space == Space::patient) paintLetters(painter, scene);
+  if (isVolume(scene.grid)) paintSliceNumber(painter, scene);
+  std::vector<Half> clear = scene.halves;
+  if (hasAxes(scene.grid)) {
+    paintAxes(painter, scene, scene.halves.front());
+    if (scene.halves.back().left > 0) paintAxes(painter, scene, scene.halves.back());
+    clear.front().area.adjust(2.6 * painter.fontMetrics().height(), 0, 0, 0);
+  } else {
+    paintScaleBar(painter, scene);
+  }
+  if (!scene.frame || !scene.hasLegends) return;
+  paintLegends(painter, clear, scene.frame->legends, scene.frame->request.compare == Compare::difference);
 }
 
 }  // namespace diptych

@@ -1,6 +1,7 @@
 #include "ui/views/captions.h"
 
 #include <QPainter>
+#include <QPainterPath>
 
 #include "core/view/colour_map.h"
 #include "ui/style/text.h"
@@ -80,21 +81,30 @@ void paintChip(QPainter& painter, const QRectF& within, Qt::Alignment where, con
   painter.drawText(area, Qt::AlignCenter, text);
 }
 
-void paintLegends(QPainter& painter, const std::vector<Half>& halves, const Frame& frame) {
+void paintHaloText(QPainter& painter, QPointF baseline, const QString& text, const QColor& color) {
+  QPainterPath letters;
+  letters.addText(baseline, painter.font(), text);
+  painter.strokePath(letters, QPen(QColor(0, 0, 0, 170), 3, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+  painter.fillPath(letters, color);
+}
+
+void paintLegends(QPainter& painter, const std::vector<Half>& halves, const BySide<Legend>& legends,
+                  bool ofDifference) {
   for (const Half& half : halves) {
-    const Legend& legend = frame.legends[half.side];
-    const bool isDifference = half.side == Side::after && frame.request.compare == Compare::difference;
-    const bool repeatsBar = half.side == Side::before && halves.size() > 1 && frame.sharesLook();
+    const Legend& legend = legends[half.side];
+    const bool isDifference = half.side == Side::after && ofDifference;
+    const bool repeatsBar = half.side == Side::before && halves.size() > 1 && shareLook(legends);
     const QString title = isDifference ? "After − before" : half.side == Side::before ? "Before" : "After";
     paintLegend(painter, half, title, legend, legend.colouring.method == Colouring::Method::colourMap && !repeatsBar);
   }
 }
 
-void paintWipe(QPainter& painter, double x, double height) {
+void paintWipe(QPainter& painter, double x, double height, bool withHandle) {
   const QPointF centre = wipeHandle(x, height);
   const QColor shadow(0, 0, 0, 70), ink(0x30, 0x34, 0x3b);
   painter.fillRect(QRectF(x - 2, 0, 4, height), shadow);
   painter.fillRect(QRectF(x - 1, 0, 2, height), Qt::white);
+  if (!withHandle) return;
   painter.setPen(QPen(shadow, 1));
   painter.setBrush(Qt::white);
   painter.drawEllipse(centre, handleRadius, handleRadius);

@@ -4,13 +4,15 @@
 #include <QString>
 #include <vector>
 
+#include "core/view/frame.h"
+
+class QColor;
 class QImage;
 class QPainter;
 
 // What slice views and 3D views both draw over their pictures.
 namespace diptych {
 
-struct Frame;
 struct Half;
 
 /// The room between a caption and the edge of its view.
@@ -21,10 +23,13 @@ void paintPlate(QPainter& painter, const QRectF& area);
 /// Text on a plate, in a corner or at an edge of `within`.
 void paintChip(QPainter& painter, const QRectF& within, Qt::Alignment where, const QString& text);
 
-/// Names each side, with its colour bar.
-void paintLegends(QPainter& painter, const std::vector<Half>& halves, const Frame& frame);
+/// Text with a dark edge, for names that lie on the picture itself.
+void paintHaloText(QPainter& painter, QPointF baseline, const QString& text, const QColor& color);
 
-void paintWipe(QPainter& painter, double x, double height);
+/// Names each side, with its colour bar.
+void paintLegends(QPainter& painter, const std::vector<Half>& halves, const BySide<Legend>& legends, bool ofDifference);
+
+void paintWipe(QPainter& painter, double x, double height, bool withHandle = true);
 bool isOnWipe(QPointF point, double x, double height);
 
 /// A colour map as a picture one pixel high.

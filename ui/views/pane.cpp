@@ -1,5 +1,8 @@
 #include "ui/views/pane.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "ui/model/document.h"
 
 namespace diptych {
@@ -23,6 +26,15 @@ std::optional<Pane> paneFor(const Document& document, Slot slot) {
   pane.plane = slot == Slot::main ? mainPlane(grid) : slot == Slot::coronal ? Plane::coronal : Plane::sagittal;
   pane.name = pane.plane == Plane::axial ? "axial" : pane.plane == Plane::coronal ? "coronal" : "sagittal";
   return pane;
+}
+
+Vec3 crosshairOf(const Document& document, const Pane& pane) {
+  const Grid& grid = subjectOf(document, pane).grid;
+  const std::optional<Vec3> chosen = pane.ofVolume ? document.view().crosshair : std::nullopt;
+  Vec3 index = chosen ? grid.indexToWorld.inverse()(*chosen) : grid.centreIndex();
+  for (int axis = 0; axis < 3; ++axis)
+    index[axis] = std::clamp(std::floor(index[axis] + 0.5), 0.0, grid.size[axis] - 1.0);
+  return grid.indexToWorld(index);
 }
 
 const Description& subjectOf(const Document& document, const Pane& pane) {

@@ -27,6 +27,9 @@ bool sidesAreComparable(const Document& document);
 /// Nothing if the document has no use for the slot.
 std::optional<Pane> paneFor(const Document& document, Slot slot);
 
+/// The centre of the cell at which a pane's slices meet.
+Vec3 crosshairOf(const Document& document, const Pane& pane);
+
 /// The data that a pane's camera is made for.
 const Description& subjectOf(const Document& document, const Pane& pane);
 

@@ -16,7 +16,7 @@
 #include <deque>
 
 #include "ui/views/slice_scene.h"
-#include "ui/views/vtk_image.h"
+#include "ui/views/vtk_data.h"
 #include "ui/views/vtk_widget.h"
 
 namespace diptych {
@@ -106,7 +106,8 @@ void QuadCanvas::show(const std::vector<Quad>& quads, const QColor& background) 
     shown.actor->SetVisibility(i < quads.size());
     if (i >= quads.size()) continue;
     if (shown.picture != quads[i].picture) {
-      shown.texture->SetInputData(imageOver(*quads[i].picture));
+      const Picture& picture = *quads[i].picture;
+      shown.texture->SetInputData(imageOver(picture.pixels.get(), {picture.width, picture.height, 1}));
       shown.picture = quads[i].picture;
     }
     shown.texture->SetInterpolate(quads[i].smooth);

@@ -38,6 +38,7 @@ struct SliceScene {
   std::size_t slice = 0;
   double labelOpacity = 0;
   bool hasLegends = true;
+  bool isFigure = false;  ///< Nothing that invites the mouse is drawn.
 
   QPointF toView(const Half& half, Vec3 world) const;
   Vec3 toWorld(const Half& half, QPointF point) const;
@@ -47,6 +48,9 @@ struct SliceScene {
   /// From the bottom up.
   std::vector<Quad> quads() const;
 };
+
+/// True for data that is drawn between axes, which need room around it.
+inline bool hasAxes(const Grid& grid) { return grid.space == Space::sinogram || grid.space == Space::scanner; }
 
 /// Divides a view between the sides that it has.
 std::vector<Half> arrangeHalves(QSizeF size, BySide<bool> sides, Compare compare, double wipe);

@@ -10,11 +10,23 @@
 #include "ui/views/annotations.h"
 #include "ui/views/captions.h"
 #include "ui/views/glass.h"
+#include "ui/views/marks.h"
 
 namespace diptych {
 namespace {
 
-constexpr double wheelNotch = 120;
+constexpr int wheelNotch = 120;
+
+/// What the steps want drawn, also for the place that the mouse points at.
+std::vector<Overlay> overlaysOf(const Frame& frame, bool standing, const std::optional<Spot>& spot) {
+  std::vector<Overlay> overlays;
+  for (const StepOutcome& step : frame.steps) {
+    if (standing) std::ranges::copy(step.overlays, std::back_inserter(overlays));
+    if (step.pointedAt && spot && spot->sides.after)
+      std::ranges::copy(step.pointedAt(spot->world), std::back_inserter(overlays));
+  }
+  return overlays;
+}
 
 }  // namespace
 
@@ -22,18 +34,28 @@ SliceView::SliceView(Workbench& workbench, Slot slot)
     : workbench_(workbench),
       slot_(slot),
       canvas_(this),
-      glass_(new Glass(this, [this](QPainter& painter) { paintGlass(painter); })) {
+      glass_(new Glass(this, [this](QPainter& painter) { paintGlass(painter); })),
+      sketcher_(workbench) {
   setMouseTracking(true);
   setFocusPolicy(Qt::StrongFocus);
   setMinimumSize(120, 120);
   setContextMenuPolicy(Qt::PreventContextMenu);
   connect(&workbench.document, &Document::inputsChanged, this, [this] { drag_ = {}; });
+  connect(&workbench.pointer, &Pointer::selectionChanged, glass_, &Glass::refresh);
+  connect(&workbench.pointer, &Pointer::toolChanged, this, [this] {
+    sketcher_.abandon();
+    glass_->refresh();
+  });
+  connect(&workbench.pointer, &Pointer::moved, this, [this] {
+    const auto follows = [](const StepOutcome& step) { return static_cast<bool>(step.pointedAt); };
+    const bool overlaysFollow = scene_.frame && std::ranges::any_of(scene_.frame->steps, follows);
+    if (overlaysFollow || workbench_.pointer.tool() == Tool::polygon) glass_->refresh();
+  });
 }
 
 void SliceView::refresh() {
   const Document& document = workbench_.document;
   pane_ = paneFor(document, slot_);
-  setObjectName(pane_ ? toQt(pane_->name) : "");
   if (!pane_) {
     scene_ = {};
     return;
@@ -64,7 +86,7 @@ Camera SliceView::currentCamera(double width) {
   const Description& subject = subjectOf(document, *pane_);
   // A view that refitted itself during a drag would hide what the drag does.
   if (!document.isDragging() || fitted_.width != width || fitted_.height != height()) {
-    constexpr double margin = 12;
+    const double margin = hasAxes(subject.grid) ? 3 * fontMetrics().height() : 12;
     const Grid* other = pane_->sides.before && pane_->sides.after ? &document.output().grid : nullptr;
     fitted_ = fittedCamera(subject, pane_->plane, std::max(width - 2 * margin, 1.0),
                            std::max(height() - 2 * margin, 1.0), other);
@@ -77,7 +99,7 @@ Camera SliceView::currentCamera(double width) {
     camera = camera.zoomed(length(camera.right) / framing->second.pixelLength, {});
     camera.centre = framing->second.centre;
   }
-  const Vec3 inPlane = (pane_->ofVolume ? document.view().crosshair : std::nullopt).value_or(worldCentre(subject.grid));
+  const Vec3 inPlane = crosshairOf(document, *pane_);
   camera.centre = camera.centre + camera.normal() * dot(inPlane - camera.centre, camera.normal());
   return camera;
 }
@@ -100,23 +122,73 @@ void SliceView::zoomAbout(double factor, QPointF point) {
   frameWith(workbench_.document, pane_->name, scene_.camera.zoomed(std::clamp(factor, least, most), about));
 }
 
-bool SliceView::isOverWipe(QPointF point) const { return scene_.wipeX && isOnWipe(point, *scene_.wipeX, height()); }
+bool SliceView::isOverWipe(QPointF point) const {
+  return workbench_.pointer.tool() == Tool::move && scene_.wipeX && isOnWipe(point, *scene_.wipeX, height());
+}
 
 Drag SliceView::startDrag(const QMouseEvent& event) {
   Document& document = workbench_.document;
   const QPointF start = event.position();
   if (event.button() == Qt::RightButton) return dragContrast(document, scene_, start);
-  if (event.button() == Qt::LeftButton && isOverWipe(start)) return dragWipe(document, width());
-  return dragPan(document, pane_->name, scene_, start);
+  const bool pans = event.button() != Qt::LeftButton || event.modifiers() & Qt::ShiftModifier;
+  if (pans) return dragPan(document, pane_->name, scene_, start);
+  const Tool tool = workbench_.pointer.tool();
+  if (tool == Tool::box && pane_->sides.before) return dragBox(document, workbench_.pointer.boxStep(), scene_, start);
+  if (tool != Tool::move && tool != Tool::box && pane_->sides.after) return sketcher_.draw(scene_, start);
+  if (isOverWipe(start)) return dragWipe(document, width());
+  if (Drag reshape = pane_->sides.after ? sketcher_.reshape(scene_, start) : Drag()) return reshape;
+  return pane_->ofVolume ? dragCrosshair(document, scene_, start) : dragPan(document, pane_->name, scene_, start);
+}
+
+void SliceView::stepThroughSlices(int steps) {
+  const Vec3 across = scene_.grid.indexToWorld.axes[axisAlong(scene_.grid, scene_.camera.normal())];
+  const Vec3 next = crosshairOf(workbench_.document, *pane_) + across * steps;
+  workbench_.document.changeView([&](ViewSettings& view) { view.crosshair = next; });
 }
 
 void SliceView::pointAt(QPointF point) {
   workbench_.pointer.setSpot(Spot{scene_.toWorld(scene_.halfAt(point), point), pane_->sides});
 }
 
+void SliceView::paintOverPicture(QPainter& painter, const SliceScene& scene) const {
+  const Document& document = workbench_.document;
+  const Pointer& pointer = workbench_.pointer;
+  paintDeformedGrid(painter, scene);
+  if (scene.frame) {
+    paintOverlays(painter, scene,
+                  overlaysOf(*scene.frame, document.view().overlays, scene.isFigure ? std::nullopt : pointer.spot()));
+  }
+  if (pane_->ofVolume && !scene.isFigure) paintCrosshair(painter, scene, crosshairOf(document, *pane_));
+  if (pane_->sides.after) {
+    paintMarks(painter, scene, document.edits().marks,
+               scene.isFigure ? std::nullopt : std::optional(pointer.selectedMark()));
+  }
+  paintAnnotations(painter, scene);
+}
+
+void SliceView::paintFigure(QPainter& painter, const std::shared_ptr<const Frame>& frame) const {
+  SliceScene figure = scene_;
+  figure.frame = frame;
+  figure.isFigure = true;
+  painter.fillRect(rect(), themed(colour::canvas));
+  for (const Quad& quad : figure.quads()) {
+    painter.save();
+    painter.setClipRect(quad.clip, Qt::IntersectClip);
+    painter.setTransform(quad.toView, true);
+    painter.setOpacity(quad.opacity);
+    painter.setRenderHint(QPainter::SmoothPixmapTransform, quad.smooth);
+    const auto* bytes = reinterpret_cast<const uchar*>(quad.picture->pixels.get());
+    painter.drawImage(QRectF(0, 0, 1, 1),
+                      QImage(bytes, quad.picture->width, quad.picture->height, QImage::Format_RGBA8888));
+    painter.restore();
+  }
+  paintOverPicture(painter, figure);
+}
+
 void SliceView::paintGlass(QPainter& painter) const {
   if (!pane_) return;
-  paintAnnotations(painter, scene_);
+  paintOverPicture(painter, scene_);
+  sketcher_.paint(painter, scene_);
   if (!scene_.hasLegends || !workbench_.previewer.failure().isEmpty()) return;
   if (!scene_.frame) paintChip(painter, rect(), Qt::AlignCenter, "Reading…");
   if (scene_.frame && !scene_.frame->final) paintChip(painter, rect(), Qt::AlignBottom, "Approximate, refining…");
@@ -152,25 +224,32 @@ void SliceView::mouseMoveEvent(QMouseEvent* event) {
   pointAt(event->position());
 }
 
-void SliceView::mouseReleaseEvent(QMouseEvent* /*event*/) {
+void SliceView::mouseReleaseEvent(QMouseEvent* event) {
   drag_ = {};
   workbench_.document.setDragging(false);
+  if (event->button() == Qt::LeftButton && workbench_.pointer.tool() != Tool::polygon)
+    workbench_.pointer.setTool(Tool::move);
 }
 
 void SliceView::wheelEvent(QWheelEvent* event) {
   if (!pane_ || drag_) return;
-  zoomAbout(std::pow(1.25, event->angleDelta().y() / wheelNotch), event->position());
+  if (!pane_->ofVolume || event->modifiers() & Qt::ControlModifier)
+    return zoomAbout(zoomFactorOf(*event), event->position());
+  wheelRemainder_ += event->angleDelta().y();
+  stepThroughSlices(wheelRemainder_ / wheelNotch);
+  wheelRemainder_ %= wheelNotch;
+  pointAt(event->position());
 }
 
 void SliceView::keyPressEvent(QKeyEvent* event) {
-  const int key = event->key();
-  const QPointF way((key == Qt::Key_Right) - (key == Qt::Key_Left), (key == Qt::Key_Down) - (key == Qt::Key_Up));
-  if (!pane_ || way.isNull()) return QWidget::keyPressEvent(event);
-  constexpr double pixelsPerPress = 40;
+  const int pages = (event->key() == Qt::Key_PageUp) - (event->key() == Qt::Key_PageDown);
+  if (pane_ && pane_->ofVolume && pages != 0) return stepThroughSlices(pages);
+  const QPointF step = arrowStepOf(*event);
+  if (!pane_ || step.isNull()) return QWidget::keyPressEvent(event);
   if (event->modifiers() & Qt::ShiftModifier && scene_.wipeX) {
-    return dragWipe(workbench_.document, width())(QPointF(*scene_.wipeX, 0) + way * pixelsPerPress);
+    return dragWipe(workbench_.document, width())(QPointF(*scene_.wipeX, 0) + step);
   }
-  dragPan(workbench_.document, pane_->name, scene_, way * pixelsPerPress)({});
+  dragPan(workbench_.document, pane_->name, scene_, step)({});
 }
 
 }  // namespace diptych

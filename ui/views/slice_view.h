@@ -5,6 +5,7 @@
 #include "ui/views/gestures.h"
 #include "ui/views/pane.h"
 #include "ui/views/quad_canvas.h"
+#include "ui/views/sketcher.h"
 #include "ui/views/slice_scene.h"
 
 namespace diptych {
@@ -25,6 +26,8 @@ class SliceView : public QWidget {
   SliceRequest request() const;
   const SliceScene& scene() const { return scene_; }
   void zoomBy(double factor);
+  /// Draws the view as a figure, from a frame whose slices may be finer than the screen.
+  void paintFigure(QPainter& painter, const std::shared_ptr<const Frame>& frame) const;
 
  Q_SIGNALS:
   /// Its size, scale or colours are others.
@@ -43,8 +46,10 @@ class SliceView : public QWidget {
   Camera currentCamera(double width);
   Drag startDrag(const QMouseEvent& event);
   void zoomAbout(double factor, QPointF point);
+  void stepThroughSlices(int steps);
   void pointAt(QPointF point);
   bool isOverWipe(QPointF point) const;
+  void paintOverPicture(QPainter& painter, const SliceScene& scene) const;
   void paintGlass(QPainter& painter) const;
 
   Workbench& workbench_;
@@ -54,7 +59,9 @@ class SliceView : public QWidget {
   SliceScene scene_;
   QuadCanvas canvas_;
   Glass* glass_;
+  Sketcher sketcher_;
   Drag drag_;
+  int wheelRemainder_ = 0;  ///< A touchpad turns by less than a notch.
 };
 
 }  // namespace diptych

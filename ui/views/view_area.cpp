@@ -1,10 +1,16 @@
 #include "ui/views/view_area.h"
 
+#include <QPainter>
 #include <QScopedValueRollback>
 #include <algorithm>
 
+#include "ui/controls/widgets.h"
 #include "ui/model/workbench.h"
+#include "ui/style/icons.h"
+#include "ui/style/text.h"
+#include "ui/style/theme.h"
 #include "ui/views/slice_view.h"
+#include "ui/views/solid_view.h"
 
 namespace diptych {
 namespace {
@@ -23,17 +29,21 @@ void share(const std::vector<QWidget*>& widgets, const QRect& area) {
 
 }  // namespace
 
-ViewArea::ViewArea(Workbench& workbench) : workbench_(workbench) {
+ViewArea::ViewArea(Workbench& workbench) : workbench_(workbench), solid_(new SolidView(workbench)) {
   setMinimumSize(400, 280);
   setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
   for (int slot = 0; slot < slotCount; ++slot) {
     slices_[slot] = new SliceView(workbench, static_cast<Slot>(slot));
     slices_[slot]->setParent(this);
     connect(slices_[slot], &SliceView::surfaceChanged, this, &ViewArea::refresh);
+    addSoloButton(slices_[slot]);
   }
+  solid_->setParent(this);
+  addSoloButton(solid_);
   setFocusProxy(slices_.front());
   connect(&workbench.document, &Document::changed, this, &ViewArea::refresh);
   connect(&workbench.previewer, &Previewer::frameChanged, this, &ViewArea::refresh);
+  connect(&workbench.previewer, &Previewer::frameChanged, this, &ViewArea::keepResultInSight, Qt::QueuedConnection);
   connect(&workbench.pointer, &Pointer::peekingChanged, this, &ViewArea::refresh);
 }
 
@@ -41,6 +51,7 @@ void ViewArea::zoomBy(double factor) {
   for (SliceView* slice : slices_) {
     if (slice->isVisible()) slice->zoomBy(factor);
   }
+  if (solid_->isVisible()) solid_->zoomBy(factor);
 }
 
 void ViewArea::resizeEvent(QResizeEvent* /*event*/) { refresh(); }
@@ -55,16 +66,103 @@ void ViewArea::refresh() {
     slice->refresh();
     requests.push_back(slice->isHidden() ? SliceRequest{.wanted = {false, false}} : slice->request());
   }
+  if (!solid_->isHidden() && slices_.front()->isHidden()) {
+    // The histogram and the contrast come from a slice, so a small one is computed although none is seen.
+    const Pane pane = *paneFor(workbench_.document, Slot::main);
+    requests.front() = {fittedCamera(subjectOf(workbench_.document, pane), pane.plane, 256, 256), pane.sides};
+  }
   workbench_.previewer.setSlices(std::move(requests));
+  solid_->refresh();
+}
+
+std::vector<QWidget*> ViewArea::usableViews() const {
+  const Document& document = workbench_.document;
+  std::vector<QWidget*> views;
+  for (const Slot slot : {Slot::input, Slot::main, Slot::coronal, Slot::sagittal}) {
+    const std::optional<Pane> pane = paneFor(document, slot);
+    SliceView* slice = slices_[static_cast<int>(slot)];
+    slice->setObjectName(pane ? toQt(pane->name) : "");
+    if (pane) views.push_back(slice);
+  }
+  // Flat data has the window to itself until 3D is asked for.
+  const bool wantsSolid = paneFor(document, Slot::coronal) || document.view().soloPane == SolidView::paneName;
+  if (wantsSolid && hasSolids(document.input(), document.output())) views.push_back(solid_);
+  return views;
 }
 
 void ViewArea::arrange() {
-  std::vector<QWidget*> shown;
-  for (const Slot slot : {Slot::input, Slot::main, Slot::coronal, Slot::sagittal}) {
-    if (paneFor(workbench_.document, slot)) shown.push_back(slices_[static_cast<int>(slot)]);
+  std::vector<QWidget*> shown = usableViews();
+  const bool several = shown.size() > 1;
+  const auto solo = std::ranges::find(shown, toQt(workbench_.document.view().soloPane), &QWidget::objectName);
+  if (solo != shown.end()) shown = {*solo};
+
+  if (shown.size() > 4) {
+    shown.front()->setGeometry(0, 0, width() / 3 - gap, height());
+    share({shown.begin() + 1, shown.end()}, rect().adjusted(width() / 3, 0, 0, 0));
+  } else {
+    share(shown, rect());
   }
-  share(shown, rect());
-  for (QWidget* view : slices_) view->setVisible(std::ranges::count(shown, view) > 0);
+  for (const auto& [view, button] : soloButtons_) {
+    view->setVisible(std::ranges::count(shown, view) > 0);
+    button->setVisible(several);
+    if (button->property("solo") != (shown.size() == 1))
+      button->setIcon(icon(shown.size() == 1 ? "restore" : "enlarge"));
+    button->setProperty("solo", shown.size() == 1);
+    const auto* slice = qobject_cast<SliceView*>(view);
+    const int aboveAxis = slice != nullptr && hasAxes(slice->scene().grid) ? 20 : 0;
+    button->move(view->width() - button->width() - 10, view->height() - button->height() - 9 - aboveAxis);
+  }
+}
+
+void ViewArea::addSoloButton(QWidget* view) {
+  QToolButton* button = soloButtons_[view] = makeIconButton("enlarge", "Fill the window, or go back");
+  button->setParent(view);
+  button->setProperty("floating", true);
+  button->setFixedSize(22, 22);
+  button->setCursor(Qt::ArrowCursor);
+  connect(button, &QToolButton::clicked, this, [this, view] { toggleSolo(view); });
+}
+
+void ViewArea::toggleSolo() {
+  const std::vector<QWidget*> views = usableViews();
+  const auto focused = std::ranges::find_if(views, &QWidget::hasFocus);
+  if (views.size() > 1) toggleSolo(focused == views.end() ? slices_.front() : *focused);
+}
+
+void ViewArea::toggleSolo(const QWidget* view) {
+  workbench_.document.changeView([view](ViewSettings& settings) {
+    settings.soloPane = settings.soloPane.empty() ? view->objectName().toStdString() : "";
+  });
+}
+
+// A crop that jumps elsewhere in a volume would leave the slices of after empty.
+void ViewArea::keepResultInSight() {
+  if (!workbench_.previewer.isCurrent() || workbench_.document.isDragging()) return;
+  const Legend& after = workbench_.previewer.frame()->legends.after;
+  const std::optional<Pane> pane = paneFor(workbench_.document, Slot::coronal);
+  const Grid& grid = after.description.grid;
+  if (!pane || grid == Grid{} || std::exchange(lastResultGrid_, grid) == grid) return;
+  if (cellAt(grid, crosshairOf(workbench_.document, *pane))) return;
+  workbench_.document.changeView([&](ViewSettings& view) { view.crosshair = worldCentre(grid); });
+}
+
+QImage ViewArea::figure(const std::shared_ptr<const Frame>& frame, double scale) const {
+  QImage image((QSizeF(size()) * scale).toSize(), QImage::Format_RGB32);
+  image.fill(themed(QPalette::Window));
+  QPainter painter(&image);
+  painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
+  painter.setFont(font());
+  for (const auto& [view, button] : soloButtons_) {
+    if (view->isHidden()) continue;
+    painter.setTransform(QTransform::fromScale(scale, scale).translate(view->x(), view->y()));
+    painter.setClipRect(view->rect());
+    if (view == solid_) {
+      solid_->paintFigure(painter);
+    } else {
+      static_cast<SliceView*>(view)->paintFigure(painter, frame);
+    }
+  }
+  return image;
 }
 
 }  // namespace diptych

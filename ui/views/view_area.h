@@ -5,9 +5,12 @@
 
 #include "ui/views/pane.h"
 
+class QToolButton;
+
 namespace diptych {
 
 class SliceView;
+class SolidView;
 struct Workbench;
 
 /// Lays out the views that the document calls for, and tells the previewer what they look at.
@@ -16,16 +19,28 @@ class ViewArea : public QWidget {
   explicit ViewArea(Workbench& workbench);
 
   void zoomBy(double factor);
+  /// Lets the view that has the keyboard fill the window, or brings the others back.
+  void toggleSolo();
+  /// The views as they are laid out, drawn `scale` times as large from a frame made for that.
+  QImage figure(const std::shared_ptr<const Frame>& frame, double scale) const;
 
  protected:
   void resizeEvent(QResizeEvent* event) override;
 
  private:
   void refresh();
+  /// Those that the document calls for, in reading order.
+  std::vector<QWidget*> usableViews() const;
   void arrange();
+  void addSoloButton(QWidget* view);
+  void toggleSolo(const QWidget* view);
+  void keepResultInSight();
 
   Workbench& workbench_;
   std::array<SliceView*, slotCount> slices_{};
+  SolidView* solid_;
+  std::map<QWidget*, QToolButton*> soloButtons_;
+  Grid lastResultGrid_;
   bool refreshing_ = false;
 };
 

@@ -3,6 +3,8 @@
 #include <QVTKOpenGLNativeWidget.h>
 #include <vtkGenericOpenGLRenderWindow.h>
 
+#include <QOpenGLContext>
+#include <QOpenGLFunctions>
 #include <utility>
 
 namespace diptych {
@@ -22,14 +24,23 @@ class VtkWidget : public QVTKOpenGLNativeWidget {
     update();
   }
 
+  /// True if the CPU does the GPU's work, as on a remote desktop. Known once the widget has been shown.
+  bool isEmulated() const { return emulated_; }
+
  protected:
+  void initializeGL() override {
+    emulated_ =
+        QByteArray(reinterpret_cast<const char*>(context()->functions()->glGetString(GL_RENDERER))).contains("pipe");
+    QVTKOpenGLNativeWidget::initializeGL();
+  }
+
   void paintGL() override {
     if (std::exchange(stale_, false)) renderWindow()->Render();
     QVTKOpenGLNativeWidget::paintGL();
   }
 
  private:
-  bool stale_ = false;
+  bool stale_ = false, emulated_ = false;
 };
 
 }  // namespace diptych

@@ -1,6 +1,7 @@
 #include "ui/window/commands.h"
 
 #include <QFile>
+#include <QGuiApplication>
 #include <QMainWindow>
 #include <QMenuBar>
 
@@ -25,7 +26,9 @@ QAction* Commands::add(QMenu* menu, Command command) {
   const QString keys = command.shortcut.toString(QKeySequence::NativeText);
   action->setToolTip(action->iconText() + (keys.isEmpty() ? "" : "  (" + keys + ")"));
   QObject::connect(action, &QAction::triggered, window_, [this, run = command.run] {
-    if (run) run();
+    // A key in the middle of a drag could take away what is being dragged.
+    const bool isMidDrag = document_.isDragging() && QGuiApplication::mouseButtons() != Qt::NoButton;
+    if (run && !isMidDrag) run();
     refresh();
   });
   commands_.push_back(std::move(command));

@@ -2,12 +2,19 @@
 #include <QMenu>
 
 #include "core/io/samples/samples.h"
+#include "core/recipe/json.h"
+#include "core/workspace/workspace_file.h"
+#include "ui/dialogs/batch_dialog.h"
 #include "ui/dialogs/export_dialog.h"
+#include "ui/dialogs/figure_dialog.h"
 #include "ui/dialogs/file_dialogs.h"
+#include "ui/dialogs/open_questions.h"
 #include "ui/model/recent_files.h"
+#include "ui/model/saving.h"
 #include "ui/model/workbench.h"
 #include "ui/style/text.h"
 #include "ui/window/commands.h"
+#include "ui/window/keeper.h"
 #include "ui/window/menus.h"
 #include "ui/window/opener.h"
 
@@ -18,7 +25,9 @@ void addOpening(const WindowParts& parts, QMenu* menu) {
   const auto open = [&opener = parts.opener](const QString& name) { opener.open(name); };
   QWidget* window = parts.window;
   const auto openFiles = [=] {
-    askForFiles(window, "Open", QFileDialog::ExistingFiles, filtersFor(readableFormats()), open);
+    std::vector<FileFormat> formats = readableFormats();
+    formats.push_back({"Workspace", {workspaceExtension}});
+    askForFiles(window, "Open", QFileDialog::ExistingFiles, filtersFor(formats), open);
   };
   const auto openFolder = [=] { askForFiles(window, "Open folder", QFileDialog::Directory, {}, open); };
   parts.commands.add(menu, {"open", "&Open…", QKeySequence::Open, openFiles, Commands::always});
@@ -34,22 +43,74 @@ void addOpening(const WindowParts& parts, QMenu* menu) {
   for (const Sample& sample : samples()) sampleMenu->addAction(toQt(sample.title), [=] { open(toQt(sample.name)); });
 }
 
+void addInputs(const WindowParts& parts, QMenu* menu) {
+  Document& document = parts.workbench.document;
+  const auto openLabels = [parts] {
+    askForFiles(parts.window, "Open labels", QFileDialog::ExistingFile, filtersFor(readableFormats()),
+                [parts](const QString& name) { parts.opener.openLabels(name); });
+  };
+  const auto reopen = [parts, &document] {
+    askHowToOpen(
+        parts.window, document.work().workspace.inputs,
+        [parts, recipe = document.recipe(), old = document.work().workspace.inputs.options](const InputNames& names) {
+          const bool stepsStillSuit = names.options.kind == old.kind && names.options.detectors == old.detectors;
+          parts.opener.open({.names = names,
+                             .steps = stepsStillSuit ? std::optional(recipe.steps) : std::nullopt,
+                             .settings = recipe});
+        });
+  };
+  parts.commands.add(menu, {"open-labels", "Open &labels…", {"Ctrl+L"}, openLabels});
+  parts.commands.add(menu, {"close-labels",
+                            "Remove labels",
+                            {},
+                            [parts] { parts.opener.openLabels({}); },
+                            [&document] { return !document.work().workspace.inputs.labels.empty(); }});
+  parts.commands.add(menu, {"reopen", "Open a&gain as…", {}, reopen});
+}
+
+void addKeeping(const WindowParts& parts, QMenu* menu) {
+  const auto openRecipe = [parts] {
+    askForFiles(parts.window, "Open recipe", QFileDialog::ExistingFile, "Recipe (*.json)",
+                [parts](const QString& path) { parts.opener.adoptRecipe([&] { return loadRecipe(toPath(path)); }); });
+  };
+  const auto saveRecipe = [parts] {
+    const auto contents = [recipe = parts.workbench.document.recipe()] {
+      validate(recipe);
+      return toJson(recipe);
+    };
+    askWhereToSave(parts.window, "Save recipe", "recipe.json", "Recipe (*.json)",
+                   [=](const QString& path) { saveFile(parts.workbench, path, contents); });
+  };
+  parts.commands.add(menu, {"save", "&Save workspace", {"Ctrl+S"}, [parts] { parts.keeper.save(); }});
+  parts.commands.add(menu, {"save-as", "Save workspace &as…", {"Ctrl+Shift+S"}, [parts] { parts.keeper.saveAs(); }});
+  parts.commands.add(menu, {"open-recipe", "Open recipe…", {}, openRecipe});
+  parts.commands.add(menu, {"save-recipe", "Save recipe…", {}, saveRecipe});
+}
+
+void addTakingAway(const WindowParts& parts, QMenu* menu) {
+  const auto hasResult = [&document = parts.workbench.document] {
+    return document.isOpen() && document.mistake().empty();
+  };
+  const auto add = [&](const QString& name, const QString& text, const QKeySequence& keys, std::function<void()> run) {
+    parts.commands.add(menu, {name, text, keys, std::move(run), hasResult});
+  };
+  add("export", "&Export…", {"Ctrl+E"}, [parts] { (new ExportDialog(parts.workbench, parts.window))->open(); });
+  add("batch", "&Batch…", {"Ctrl+B"}, [parts] { showBatchDialog(parts.workbench, parts.window); });
+  add("copy-command", "Copy as command", {"Ctrl+Alt+C"},
+      [parts] { ExportDialog(parts.workbench, parts.window).copyCommand(); });
+  add("figure", "Save or copy a f&igure…", {"Ctrl+P"}, [parts] { showFigureDialog(parts.workbench, parts.views); });
+}
+
 }  // namespace
 
 void addFileMenu(const WindowParts& parts) {
   Commands& commands = parts.commands;
-  Document& document = parts.workbench.document;
   QMenu* menu = commands.addMenu("&File");
-  addOpening(parts, menu);
-  menu->addSeparator();
-  const auto hasResult = [&document] { return document.isOpen() && document.mistake().empty(); };
-  commands.add(menu, {"export",
-                      "&Export…",
-                      {"Ctrl+E"},
-                      [parts] { (new ExportDialog(parts.workbench, parts.window))->open(); },
-                      hasResult});
-  menu->addSeparator();
-  commands.add(menu, {"close", "&Close", {"Ctrl+W"}, [&document] { document.closeCurrent(); }});
+  for (const auto addGroup : {addOpening, addInputs, addKeeping, addTakingAway}) {
+    addGroup(parts, menu);
+    menu->addSeparator();
+  }
+  commands.add(menu, {"close", "&Close", {"Ctrl+W"}, [parts] { parts.keeper.closeCurrent(); }});
   commands.add(menu, {"quit", "&Quit", {"Ctrl+Q"}, [parts] { parts.window->close(); }, Commands::always});
 }
 

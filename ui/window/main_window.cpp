@@ -11,14 +11,16 @@
 #include "ui/controls/widgets.h"
 #include "ui/model/workbench.h"
 #include "ui/panels/display_panel.h"
+#include "ui/panels/measure_panel.h"
 #include "ui/panels/notice_bar.h"
 #include "ui/panels/start_page.h"
 #include "ui/panels/status_bar.h"
-#include "ui/panels/steps_panel.h"
+#include "ui/panels/view_bar.h"
 #include "ui/panels/work_tabs.h"
 #include "ui/style/text.h"
 #include "ui/views/view_area.h"
 #include "ui/window/menus.h"
+#include "ui/window/steps_panel.h"
 
 namespace diptych {
 namespace {
@@ -39,11 +41,14 @@ MainWindow::MainWindow(Workbench& workbench)
     : workbench_(workbench),
       commands_(this, workbench.document),
       opener_(workbench, this),
+      keeper_(workbench, this),
       views_(new ViewArea(workbench)) {
-  const WindowParts parts{this, workbench, commands_, opener_, views_};
+  const WindowParts parts{this, workbench, commands_, opener_, keeper_, views_};
   addFileMenu(parts);
   addEditMenu(parts);
   addViewMenu(parts);
+  addMeasureMenu(parts);
+  addHelpMenu(parts);
   addTools(parts);
   commands_.refresh();
   setStatusBar(makeStatusBar(workbench));
@@ -75,11 +80,13 @@ QSplitter* MainWindow::makeWorkPage() {
   QVBoxLayout* left = makeColumn(pictures, 0);
   left->addWidget(makeWorkTabs(workbench_.document, commands_["close"]));
   left->addWidget(views_, 1);
+  left->addWidget(new ViewBar(workbench_));
+  left->addWidget(new MeasurePanel(workbench_));
 
   auto* controls = new QWidget;
   controls->setMinimumWidth(320);
   QVBoxLayout* right = makeColumn(controls, 0);
-  right->addWidget(makeStepsPanel(workbench_, commands_["add"]), 1);
+  right->addWidget(makeStepsPanel(workbench_, commands_), 1);
   right->addWidget(makeRule());
   right->addWidget(new DisplayPanel(workbench_));
 
@@ -94,7 +101,7 @@ QSplitter* MainWindow::makeWorkPage() {
 }
 
 void MainWindow::showFailures() {
-  auto* bar = new NoticeBar(workbench_.notices, centralWidget());
+  auto* bar = new NoticeBar(workbench_.notices, centralWidget(), views_);
   connect(&workbench_.jobs, &Jobs::failed, this, [this](const QString& message, ErrorCode code) {
     Notice notice{Notice::Level::error, message};
     if (code == ErrorCode::device && workbench_.jobs.device().isGpu()) {
@@ -132,6 +139,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
 
 void MainWindow::keyPressEvent(QKeyEvent* event) {
   if (event->key() == peekKey && event->modifiers() == Qt::NoModifier) return workbench_.pointer.setPeeking(true);
+  if (event->key() == Qt::Key_Escape) return workbench_.pointer.setTool(Tool::move);
   QMainWindow::keyPressEvent(event);
 }
 
@@ -145,10 +153,16 @@ void MainWindow::changeEvent(QEvent* event) {
   QMainWindow::changeEvent(event);
 }
 
-void MainWindow::closeEvent(QCloseEvent* /*event*/) {
+void MainWindow::closeEvent(QCloseEvent* event) {
   QSettings settings;
   settings.setValue("geometry", saveGeometry());
   if (workbench_.document.isOpen()) settings.setValue("panels", workPage_->saveState());
+  if (quitAgreed_ || keeper_.isSafeToQuit()) return;
+  event->ignore();
+  keeper_.prepareToQuit([this] {
+    quitAgreed_ = true;
+    close();
+  });
 }
 
 }  // namespace diptych

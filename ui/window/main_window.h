@@ -3,6 +3,7 @@
 #include <QMainWindow>
 
 #include "ui/window/commands.h"
+#include "ui/window/keeper.h"
 #include "ui/window/opener.h"
 
 class QSplitter;
@@ -35,8 +36,10 @@ class MainWindow : public QMainWindow {
   Workbench& workbench_;
   Commands commands_;
   Opener opener_;
+  Keeper keeper_;
   ViewArea* views_;
   QSplitter* workPage_ = nullptr;
+  bool quitAgreed_ = false;
 };
 
 }  // namespace diptych

@@ -5,6 +5,7 @@ class QMainWindow;
 namespace diptych {
 
 class Commands;
+class Keeper;
 class Opener;
 class ViewArea;
 struct Workbench;
@@ -15,12 +16,15 @@ struct WindowParts {
   Workbench& workbench;
   Commands& commands;
   Opener& opener;
+  Keeper& keeper;
   ViewArea* views;
 };
 
 void addFileMenu(const WindowParts& parts);
 void addEditMenu(const WindowParts& parts);
 void addViewMenu(const WindowParts& parts);
+void addMeasureMenu(const WindowParts& parts);
+void addHelpMenu(const WindowParts& parts);
 /// Shows commands of the menus, which must be there first.
 void addTools(const WindowParts& parts);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QString>
+#include <functional>
 #include <optional>
 
 #include "core/workspace/workspace.h"
@@ -23,11 +24,21 @@ class Opener {
  public:
   Opener(Workbench& workbench, QWidget* window) : workbench_(workbench), window_(window) {}
 
-  /// A file, a folder or a sample.
+  /// A file, a folder, a sample or a workspace; or a recipe, which replaces the current one.
   void open(const QString& name);
   void open(OpenRequest request);
+  /// Opens an autosaved copy as unsaved work, and removes the copy.
+  void recover(const QString& path);
+  /// Lays labels over the current input; an empty name takes them away.
+  void openLabels(const QString& name);
+  /// Makes a recipe the current one, unless its text is wrong.
+  void adoptRecipe(const std::function<Recipe()>& read);
 
  private:
+  void load(const OpenRequest& request);
+  void openWorkspace(const QString& path, bool recovered);
+  void resume(Workspace workspace, const QString& path, bool recovered);
+
   Workbench& workbench_;
   QWidget* window_;
 };

@@ -27,7 +27,9 @@ void addTools(const WindowParts& parts) {
   addGroup({"open", "export"}, Qt::ToolButtonTextBesideIcon);
   addGroup({"undo", "redo"}, Qt::ToolButtonIconOnly);
   addGroup({"wipe", "side", "difference", "checkerboard"}, Qt::ToolButtonTextBesideIcon);
-  addGroup({"fit"}, Qt::ToolButtonIconOnly);
+  addGroup({"3d"}, Qt::ToolButtonTextBesideIcon);
+  addGroup({"fit", "grid"}, Qt::ToolButtonIconOnly);
+  addGroup({"move", "line", "rectangle", "ellipse", "polygon"}, Qt::ToolButtonIconOnly);
 
   auto* space = new QWidget;
   space->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);

@@ -2,6 +2,7 @@
 
 #include "ui/model/workbench.h"
 #include "ui/style/theme.h"
+#include "ui/views/solid_view.h"
 #include "ui/views/view_area.h"
 #include "ui/window/commands.h"
 #include "ui/window/menus.h"
@@ -26,6 +27,33 @@ void addComparisons(Commands& commands, Document& document, QMenu* menu) {
   add("checkerboard", "&Checkerboard", {"4"}, Compare::checkerboard);
 }
 
+void addLayers(const WindowParts& parts, QMenu* menu) {
+  Document& document = parts.workbench.document;
+  const auto addSwitch = [&](const QString& name, const QString& text, const QKeySequence& key,
+                             bool ViewSettings::* on) {
+    parts.commands.add(menu,
+                       {name,
+                        text,
+                        key,
+                        [&document, on] { document.changeView([on](ViewSettings& view) { view.*on = !(view.*on); }); },
+                        {},
+                        [&document, on] { return document.isOpen() && document.view().*on; }});
+  };
+  const auto isSolid = [&document] { return document.view().soloPane == SolidView::paneName; };
+  const auto toggleSolid = [&document, isSolid] {
+    document.changeView([&](ViewSettings& view) { view.soloPane = isSolid() ? "" : SolidView::paneName; });
+  };
+  parts.commands.add(menu, {"3d",
+                            "&3D",
+                            {"D"},
+                            toggleSolid,
+                            [&document] { return hasSolids(document.input(), document.output()); },
+                            isSolid});
+  parts.commands.add(menu, {"solo", "One view or &all", {"M"}, [parts] { parts.views->toggleSolo(); }});
+  addSwitch("grid", "Deformed &grid", {"G"}, &ViewSettings::deformedGrid);
+  addSwitch("overlays", "&Boxes and detectors", {"B"}, &ViewSettings::overlays);
+}
+
 void addThemes(Commands& commands, QMenu* menu) {
   const auto add = [&](const QString& name, const QString& text, Theme theme) {
     commands.add(menu, {name, text, {}, [theme] { setTheme(theme); }, Commands::always});
@@ -43,6 +71,8 @@ void addViewMenu(const WindowParts& parts) {
   QMenu* menu = commands.addMenu("&View");
   addComparisons(commands, document, menu);
   menu->addSeparator();
+  addLayers(parts, menu);
+  menu->addSeparator();
   const auto fit = [&document] {
     document.changeView([](ViewSettings& view) {
       view.framings.clear();
@@ -53,6 +83,9 @@ void addViewMenu(const WindowParts& parts) {
   commands.add(menu, {"zoom-in", "Zoom &in", {"+"}, [parts] { parts.views->zoomBy(2); }})->setShortcuts({{"+"}, {"="}});
   commands.add(menu, {"zoom-out", "Zoom &out", {"-"}, [parts] { parts.views->zoomBy(0.5); }});
   menu->addSeparator();
+  const auto next = [&document] { document.select((document.currentIndex() + 1) % document.works().size()); };
+  commands.add(menu,
+               {"next-file", "&Next file", {"Ctrl+Tab"}, next, [&document] { return document.works().size() > 1; }});
   addThemes(commands, menu->addMenu("&Theme"));
 }
 

@@ -1,0 +1,137 @@
+#include "core/view/solid.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/view/colour_map.h"
+#include "core/view/final_patches.h"
+
+namespace diptych {
+namespace {
+
+// The most cells on an axis.
+constexpr std::int64_t voxelLimit = 160, meshLimit = 400, drapeLimit = 2048;
+
+Voxels toVoxels(const Patch& values, const Patch* labels, const Legend& legend, double labelOpacity, Vec3 middle) {
+  const Grid& grid = values.description.grid;
+  const auto [low, high] = legend.colouring.range;
+  const int channels = values.description.channels, channel = std::max(legend.colouring.channel, 0);
+  Voxels voxels{grid.size, Affine::translation(middle * -1) * grid.indexToWorld};
+  voxels.colours.resize(values.values.size() / channels);
+  colourCells(values, legend.colouring, voxels.colours.data());
+  const bool tinted = labels != nullptr && labels->values.size() == voxels.colours.size();
+  std::vector<std::uint32_t> tints(voxels.colours.size());
+  if (tinted) colourCells(*labels, {.method = Colouring::Method::labels}, tints.data());
+
+  for (std::size_t i = 0; i < voxels.colours.size(); ++i) {
+    std::uint32_t& colour = voxels.colours[i];
+    if (colour == 0) continue;
+    const double level = (values.values[i * channels + channel] - low) / (high - low);
+    double density = std::clamp(legend.description.display.centredOnZero ? std::abs(2 * level - 1) : level, 0.0, 1.0);
+    if (legend.colouring.method == Colouring::Method::labels) density = 1;
+    if (tinted) density = std::lerp(density, tints[i] != 0 ? 1 : 0, labelOpacity);
+    if (tints[i] != 0) colour = blend(colour, tints[i], std::sqrt(labelOpacity));
+    colour = (colour & 0xffffffU) | std::lround(255 * density) << 24;
+  }
+  return voxels;
+}
+
+/// `toScene` takes the world's x and y with a height as z.
+Surface toSurface(const Patch& heights, Picture drape, const Affine& toScene) {
+  if (heights.values.empty() || drape.width == 0) return {};
+  const Grid& grid = heights.description.grid;
+  const std::int64_t width = grid.size[0], height = grid.size[1];
+  const auto heightAt = [&](std::int64_t x, std::int64_t y) { return heights.values[y * width + x]; };
+  const auto worldAt = [&](std::int64_t x, std::int64_t y, float fallback) {
+    x = std::clamp<std::int64_t>(x, 0, width - 1);
+    y = std::clamp<std::int64_t>(y, 0, height - 1);
+    Vec3 world = worldOf(grid, {x, y});
+    world.z = std::isfinite(heightAt(x, y)) ? heightAt(x, y) : fallback;
+    return world;
+  };
+  const auto append = [](std::vector<float>& list, Vec3 v) {
+    list.insert(list.end(), {float(v.x), float(v.y), float(v.z)});
+  };
+  const Affine toDrape = Affine{{drape.row, drape.column, {0, 0, 1}}, drape.corner}.inverse();
+
+  Surface surface{.drape = std::move(drape)};
+  for (std::int64_t y = 0; y < height; ++y) {
+    for (std::int64_t x = 0; x < width; ++x) {
+      const Vec3 world = worldAt(x, y, 0), onDrape = toDrape(world);
+      const Vec3 normal = cross(toScene.direction(worldAt(x + 1, y, world.z) - worldAt(x - 1, y, world.z)),
+                                toScene.direction(worldAt(x, y + 1, world.z) - worldAt(x, y - 1, world.z)));
+      append(surface.points, toScene(world));
+      append(surface.normals, normal * (1 / std::copysign(length(normal), normal.z)));
+      surface.drapeAt.insert(surface.drapeAt.end(), {float(onDrape.x), float(onDrape.y)});
+      if (x == 0 || y == 0) continue;
+      if (!std::isfinite(heightAt(x, y) + heightAt(x - 1, y) + heightAt(x, y - 1) + heightAt(x - 1, y - 1))) continue;
+      // Anticlockwise from above, so that the lit face is the upper one.
+      const auto here = static_cast<std::int32_t>(y * width + x),
+                 opposite = static_cast<std::int32_t>(here - width - 1);
+      const auto [first, second] = normal.z > 0 ? std::pair(here - 1, opposite + 1) : std::pair(opposite + 1, here - 1);
+      surface.triangles.insert(surface.triangles.end(), {here, first, opposite, here, opposite, second});
+    }
+  }
+  return surface;
+}
+
+/// The steps up to the last whose result is still heights.
+Recipe groundOf(const Inputs& inputs, Recipe recipe) {
+  while (!recipe.steps.empty() && subjectOf(outline(inputs, recipe).output) != subjectOf(inputs.image.description)) {
+    recipe.steps.pop_back();
+  }
+  return recipe;
+}
+
+}  // namespace
+
+bool hasSolids(const Description& input, const Description& output) {
+  return isVolume(input.grid) || isVolume(output.grid) || input.kind == Kind::elevation;
+}
+
+std::shared_ptr<const Solids> makeSolids(Engine& engine, const Inputs& inputs, const FrameRequest& request,
+                                         double labelOpacity, const Job& job) {
+  const BySide<Description> data{inputs.image.description, outline(inputs, request.recipe).output};
+  const auto whole = [&](const Recipe& recipe, Side side, Layer layer, std::int64_t limit) {
+    const ViewRequest wanted{side,
+                             layer,
+                             {},
+                             std::min(request.frame, data[side].frames - 1),
+                             std::min(request.wavelength, data[side].wavelengths - 1),
+                             limit};
+    return finalPatches(engine, inputs, recipe, {wanted}, job).front();
+  };
+  const bool isGround = data.before.kind == Kind::elevation;
+  const auto solids = std::make_shared<Solids>();
+  BySide<std::shared_ptr<const Patch>> values;
+  for (const Side side : bothSides) {
+    if (!isGround && !isVolume(data[side].grid)) continue;
+    values[side] = whole(request.recipe, side, Layer::values, isGround ? drapeLimit : voxelLimit);
+    const int channel = shownChannel(data[side], request.channel);
+    solids->legends[side] = {.description = values[side]->full,
+                             .histogram = histogramOf({values[side].get()}, channel)};
+  }
+  chooseColourings(solids->legends, request);
+
+  const Grid& grid = (values.before ? values.before : values.after)->full.grid;
+  Vec3 middle = worldCentre(grid), metres = grid.unitLengthAt(grid.centreIndex());
+  solids->radius = length(Affine::scaling(metres)(worldCorners(grid).front() - middle));
+  if (isGround) {
+    middle.z = solids->legends.before.histogram.mean;
+    metres.z = data.before.metresPerValue.value_or(grid.crs.geographic ? 1 : grid.crs.unit);
+  }
+  for (const Side side : bothSides) {
+    if (!values[side]) continue;
+    if (isGround) {
+      solids->sides[side].surface = toSurface(*whole(groundOf(inputs, request.recipe), side, Layer::values, meshLimit),
+                                              toPicture(*values[side], solids->legends[side].colouring, {0, 0, 1}),
+                                              Affine::scaling(metres) * Affine::translation(middle * -1));
+    } else {
+      const auto labels = inputs.labels ? whole(request.recipe, side, Layer::labels, voxelLimit) : nullptr;
+      solids->sides[side].voxels = toVoxels(*values[side], labels.get(), solids->legends[side], labelOpacity, middle);
+    }
+  }
+  return solids;
+}
+
+}  // namespace diptych

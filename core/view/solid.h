@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "core/view/frame.h"
+
+// What a 3D view shows: bounded, shrunken copies, in lengths from the middle of the data.
+namespace diptych {
+
+struct Voxels {
+  std::array<std::int64_t, 3> size{};
+  Affine indexToScene;
+  std::vector<std::uint32_t> colours;  ///< As in a `ColourTable`, with the density as the last byte.
+};
+
+/// Triangles over the ground, with x east, y north and z up, all in metres.
+struct Surface {
+  std::vector<float> points, normals;  ///< Three numbers each.
+  std::vector<float> drapeAt;          ///< For each point, where it is in the unit square of `drape`.
+  std::vector<std::int32_t> triangles;
+  Picture drape;
+};
+
+/// One side, as voxels or as a surface; or neither.
+struct Solid {
+  Voxels voxels;
+  Surface surface;
+};
+
+struct Solids {
+  BySide<Solid> sides;
+  BySide<Legend> legends;
+  double radius = 1;  ///< Of a sphere that holds the data.
+};
+
+/// True for volumes, and for elevation models, on which their results are draped.
+bool hasSolids(const Description& input, const Description& output);
+
+/// The request's slices and comparison are not used. Labels tint the voxels, and at full opacity hide all others.
+std::shared_ptr<const Solids> makeSolids(Engine& engine, const Inputs& inputs, const FrameRequest& request,
+                                         double labelOpacity, const Job& job = {});
+
+}  // namespace diptych

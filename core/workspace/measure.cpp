@@ -1,0 +1,242 @@
+#include "core/workspace/measure.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/view/final_patches.h"
+
+namespace diptych {
+namespace {
+
+/// Cells are fetched in squares of this side, so that memory stays bounded.
+constexpr std::int64_t squareSide = 1024;
+
+/// Sums are taken from the first value, so that large values with a small spread lose nothing.
+class Tally {
+ public:
+  void add(double value) {
+    if (std::isnan(value)) return;
+    minimum_ = std::min(minimum_, value);
+    maximum_ = std::max(maximum_, value);
+    if (count_++ == 0) first_ = value;
+    sum_ += value - first_;
+    squares_ += (value - first_) * (value - first_);
+  }
+
+  Statistics statistics() const {
+    if (count_ == 0) return {0, NAN, NAN, NAN, NAN};
+    const double shift = sum_ / count_;
+    return {count_, minimum_, maximum_, first_ + shift, std::sqrt(std::max(squares_ / count_ - shift * shift, 0.0))};
+  }
+
+ private:
+  std::int64_t count_ = 0;
+  double minimum_ = INFINITY, maximum_ = -INFINITY, first_ = 0, sum_ = 0, squares_ = 0;
+};
+
+/// One side of a recipe, read cell for cell.
+class Reader {
+ public:
+  Reader(Engine& engine, const Inputs& inputs, const Recipe& recipe, Side side, Job job)
+      : engine_(engine), inputs_(inputs), recipe_(recipe), side_(side), job_(std::move(job)) {
+    job_.progress = {};
+    // Where a step puts its result may depend on the values, so an outline will not do.
+    data = fetch({.side = side})->full;
+  }
+
+  /// The unshrunk values of a region that is one cell thick along `depth`, and perhaps some around it.
+  std::shared_ptr<const Patch> read(const Region& part, int depth) const {
+    const int across = depth == 0 ? 1 : 0, down = depth == 2 ? 1 : 2;
+    const Grid grid = data.cropped(part).grid;
+    const Viewport twoPixelsPerCell{worldCentre(grid), grid.indexToWorld.axes[across] * 0.5,
+                                    grid.indexToWorld.axes[down] * 0.5, static_cast<int>(2 * part.size(across)),
+                                    static_cast<int>(2 * part.size(down))};
+    return fetch({side_, Layer::values, twoPixelsPerCell, part.begin[frameAxis], part.begin[wavelengthAxis]});
+  }
+
+  Description data;
+
+ private:
+  std::shared_ptr<const Patch> fetch(const ViewRequest& request) const {
+    return finalPatches(engine_, inputs_, recipe_, {request}, job_).front();
+  }
+
+  Engine& engine_;
+  const Inputs& inputs_;
+  const Recipe& recipe_;
+  Side side_;
+  Job job_;
+};
+
+const float* channelsAt(const Patch& patch, Index cell) {
+  cell[wavelengthAxis] = patch.region.begin[wavelengthAxis];
+  cell[frameAxis] = patch.region.begin[frameAxis];
+  return &patch.values[patch.region.offsetOf(cell) * patch.description.channels];
+}
+
+/// Of any length; zero if the region has no area.
+Vec3 normalOf(const Mark& region) {
+  Vec3 largest;
+  for (std::size_t i = 2; i < region.points.size(); ++i) {
+    const Vec3 normal = cross(region.points[i - 1] - region.points[0], region.points[i] - region.points[0]);
+    if (length(normal) > length(largest)) largest = normal;
+  }
+  return largest;
+}
+
+/// The cells of one slice around a region.
+Region boundsOf(const Mark& region, const Description& data, int depth) {
+  const Affine toIndex = data.grid.indexToWorld.inverse();
+  Region bounds = data.whole();
+  for (int axis = 0; axis < 3; ++axis) {
+    if (axis == depth && !isVolume(data.grid)) continue;
+    const auto indexOf = [&](Vec3 point) { return std::clamp(std::floor(toIndex(point)[axis] + 0.5), -1.0, 1e15); };
+    const auto [low, high] = std::ranges::minmax(region.points, {}, indexOf);
+    bounds = bounds.with(axis, indexOf(low), indexOf(axis == depth ? low : high) + 1);
+  }
+  return intersection(bounds, data.whole());
+}
+
+/// Calls `visit` for each cell of one frame and wavelength of a box.
+template <class Visit>
+void forEachCell(const Reader& reader, const Region& box, int depth, Visit visit) {
+  if (box.empty()) return;
+  Index step{squareSide, squareSide, squareSide, 1, 1};
+  step[depth] = 1;
+  const auto forEachIndex = [](const Region& region, const Index& stride, auto&& function) {
+    Index at = region.begin;
+    for (at[2] = region.begin[2]; at[2] < region.end[2]; at[2] += stride[2]) {
+      for (at[1] = region.begin[1]; at[1] < region.end[1]; at[1] += stride[1]) {
+        for (at[0] = region.begin[0]; at[0] < region.end[0]; at[0] += stride[0]) function(at);
+      }
+    }
+  };
+  forEachIndex(box, step, [&](const Index& corner) {
+    Region part{corner, corner};
+    for (int axis = 0; axis < axisCount; ++axis) part.end[axis] = std::min(corner[axis] + step[axis], box.end[axis]);
+    const std::shared_ptr<const Patch> patch = reader.read(part, depth);
+    forEachIndex(part, {1, 1, 1}, [&](const Index& cell) { visit(cell, channelsAt(*patch, cell)); });
+  });
+}
+
+void measureRegion(const Reader& reader, const Mark& region, std::vector<RegionRow>& rows, const Job& job) {
+  const Description& data = reader.data;
+  const bool everything = region.points.empty();
+  const bool isDrawnOnSlice = isVolume(data.grid) && length(normalOf(region)) > 0;
+  const int depth = isDrawnOnSlice ? axisAlong(data.grid, normalOf(region)) : flatAxis(data.grid);
+  const Region bounds = everything ? data.whole() : boundsOf(region, data, depth);
+  for (std::int64_t frame = 0; frame < data.frames; ++frame) {
+    for (std::int64_t wavelength = 0; wavelength < data.wavelengths; ++wavelength) {
+      std::vector<Tally> tallies(data.channels);
+      const Region box = bounds.with(frameAxis, frame, frame + 1).with(wavelengthAxis, wavelength, wavelength + 1);
+      forEachCell(reader, box, depth, [&](const Index& cell, const float* channels) {
+        if (!everything && !holds(region, worldOf(data.grid, cell))) return;
+        for (int c = 0; c < data.channels; ++c) tallies[c].add(channels[c]);
+      });
+      for (int c = 0; c < data.channels; ++c)
+        rows.push_back({region.name, frame, wavelength, c, tallies[c].statistics()});
+    }
+    job.report((frame + 1.0) / data.frames);
+  }
+}
+
+std::vector<std::vector<double>> sampleAt(const Reader& reader, const std::vector<Vec3>& positions, std::int64_t frame,
+                                          std::int64_t wavelength) {
+  const Description& data = reader.data;
+  const Affine toIndex = data.grid.indexToWorld.inverse();
+  const Vec3 run = toIndex(positions.back()) - toIndex(positions.front());
+  const int depth = isVolume(data.grid) ? std::ranges::min({2, 1, 0}, {}, [&](int axis) { return std::abs(run[axis]); })
+                                        : flatAxis(data.grid);
+  std::vector values(data.channels, std::vector<double>(positions.size(), NAN));
+  std::shared_ptr<const Patch> patch;
+  Region fetched{.end = {}};
+  for (std::size_t i = 0; i < positions.size(); ++i) {
+    const std::optional<Index> cell = cellAt(data.grid, positions[i]);
+    if (!cell) continue;
+    Region here{*cell, *cell};
+    here.begin[frameAxis] = std::min(frame, data.frames - 1);
+    here.begin[wavelengthAxis] = std::min(wavelength, data.wavelengths - 1);
+    for (int axis = 0; axis < axisCount; ++axis) here.end[axis] = here.begin[axis] + 1;
+    if (!fetched.contains(here)) {
+      constexpr std::int64_t reach = 64;
+      fetched =
+          intersection(here.grown(reach, reach, reach).with(depth, here.begin[depth], here.end[depth]), data.whole());
+      patch = reader.read(fetched, depth);
+    }
+    for (int c = 0; c < data.channels; ++c) values[c][i] = channelsAt(*patch, *cell)[c];
+  }
+  return values;
+}
+
+}  // namespace
+
+bool holds(const Mark& region, Vec3 world) {
+  const std::vector<Vec3>& points = region.points;
+  if (region.shape == Mark::Shape::ellipse) {
+    const auto along = [&](Vec3 side) { return 2 * dot(world - points[0], side) / dot(side, side) - 1; };
+    return std::hypot(along(points[1] - points[0]), along(points[3] - points[0])) <= 1;
+  }
+  // Counts the edges that a ray crosses, in the two world axes that see most of the region.
+  const Vec3 normal = normalOf(region);
+  const int depth = std::ranges::max({2, 1, 0}, {}, [&](int axis) { return std::abs(normal[axis]); });
+  const int u = depth == 0 ? 1 : 0, v = depth == 2 ? 1 : 2;
+  const Vec3 p = world - normal * (dot(world - points[0], normal) / dot(normal, normal));
+  bool inside = false;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const Vec3 a = points[i], b = points[(i + 1) % points.size()];
+    if ((a[v] > p[v]) != (b[v] > p[v]) && p[u] < a[u] + (b[u] - a[u]) * (p[v] - a[v]) / (b[v] - a[v])) inside = !inside;
+  }
+  return inside;
+}
+
+std::vector<Vec3> outlineOf(const Mark& mark) {
+  std::vector<Vec3> outline = mark.points;
+  if (mark.shape == Mark::Shape::ellipse) {
+    const Vec3 a = (outline[1] - outline[0]) * 0.5, b = (outline[3] - outline[0]) * 0.5, centre = outline[0] + a + b;
+    outline.clear();
+    for (int degrees = 0; degrees < 360; degrees += 5) {
+      outline.push_back(centre + a * std::cos(degrees * radiansPerDegree) + b * std::sin(degrees * radiansPerDegree));
+    }
+  }
+  if (mark.shape != Mark::Shape::line) outline.push_back(outline.front());
+  return outline;
+}
+
+RegionTable measureRegions(Engine& engine, const Inputs& inputs, const Recipe& recipe, const std::vector<Mark>& marks,
+                           const Job& job) {
+  std::vector<Mark> regions = marks;
+  std::erase_if(regions, [](const Mark& mark) { return mark.shape == Mark::Shape::line; });
+  if (regions.empty()) regions.push_back({.name = "all"});
+  const Reader reader(engine, inputs, recipe, Side::after, job);
+  RegionTable table{reader.data};
+  for (std::size_t i = 0; i < regions.size(); ++i) {
+    measureRegion(reader, regions[i], table.rows, job.part(1.0 * i / regions.size(), (i + 1.0) / regions.size()));
+  }
+  return table;
+}
+
+Profile measureProfile(Engine& engine, const Inputs& inputs, const Recipe& recipe, const Mark& line, std::int64_t frame,
+                       std::int64_t wavelength, const Job& job) {
+  const BySide<Reader> readers{{engine, inputs, recipe, Side::before, job}, {engine, inputs, recipe, Side::after, job}};
+  Profile profile{.data = {readers.before.data, readers.after.data}};
+  const Grid& grid = profile.data.after.grid;
+  const Affine toIndex = grid.indexToWorld.inverse();
+  const Vec3 from = line.points.front(), run = line.points.back() - from, cells = toIndex.direction(run);
+  constexpr double mostSteps = 1 << 16;
+  const auto steps = static_cast<int>(std::clamp(
+      std::ceil(std::max({std::abs(cells.x), std::abs(cells.y), std::abs(cells.z)}) - 1e-6), 1.0, mostSteps));
+  double distance = 0;
+  for (int i = 0; i <= steps; ++i) {
+    profile.positions.push_back(from + run * (1.0 * i / steps));
+    profile.distances.push_back(distance);
+    const Vec3 halfway = from + run * ((i + 0.5) / steps);
+    distance += length(Affine::scaling(grid.unitLengthAt(toIndex(halfway)))(run)) / steps;
+  }
+  for (const Side side : bothSides) {
+    if (profile.data[side].grid.space != grid.space) continue;
+    profile.values[side] = sampleAt(readers[side], profile.positions, frame, wavelength);
+  }
+  return profile;
+}
+
+}  // namespace diptych

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/engine/inspect.h"
+#include "core/workspace/workspace.h"
+
+// Exact numbers from the marks drawn on a result. Every failure throws `Error`.
+namespace diptych {
+
+struct RegionRow {
+  std::string region;
+  std::int64_t frame = 0, wavelength = 0;
+  int channel = 0;
+  Statistics statistics;
+};
+
+struct RegionTable {
+  Description data;             ///< Of what was measured.
+  std::vector<RegionRow> rows;  ///< By region, then frame, wavelength and channel.
+};
+
+/// Statistics of a recipe's result over the cells whose centres a region holds, in the slice that it lies in. Lines
+/// are passed over. With no region at all there is one, "all", of every cell.
+RegionTable measureRegions(Engine& engine, const Inputs& inputs, const Recipe& recipe, const std::vector<Mark>& marks,
+                           const Job& job = {});
+
+/// The cells along a line, at about one sample for each.
+struct Profile {
+  BySide<Description> data;
+  std::vector<double> distances;  ///< From the line's start, in the result's `Grid::lengthUnit`.
+  std::vector<Vec3> positions;
+  /// [channel][sample], with NaN off the grid. Before has none if it is in another space.
+  BySide<std::vector<std::vector<double>>> values;
+};
+
+Profile measureProfile(Engine& engine, const Inputs& inputs, const Recipe& recipe, const Mark& line, std::int64_t frame,
+                       std::int64_t wavelength, const Job& job = {});
+
+/// True if a region holds a position, seen square to the region's plane.
+bool holds(const Mark& region, Vec3 world);
+
+/// A mark's edge as a polyline; a region's ends where it began.
+std::vector<Vec3> outlineOf(const Mark& mark);
+
+}  // namespace diptych

@@ -1,0 +1,245 @@
+#include "core/workspace/workspace_file.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/data/names.h"
+#include "core/io/samples/samples.h"
+#include "core/io/write.h"
+#include "core/recipe/json.h"
+#include "core/steps/step_type.h"
+
+namespace diptych {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::ordered_json;
+
+constexpr int deepestNesting = 32;
+
+void require(bool condition, const std::string& message) {
+  if (!condition) throw Error(ErrorCode::usage, message);
+}
+
+std::vector<std::string> shapeNames() { return {"line", "rectangle", "ellipse", "polygon"}; }
+
+Json pointJson(Vec3 point) { return {point.x, point.y, point.z}; }
+
+Vec3 readPoint(const Json& json) { return {json.at(0), json.at(1), json.at(2)}; }
+
+/// The object under a key, or an empty one.
+Json section(const Json& json, const char* key) { return json.value(key, Json::object()); }
+
+bool existsAt(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored);
+}
+
+std::string relativeTo(const fs::path& folder, const fs::path& path) {
+  return fs::absolute(path).lexically_normal().lexically_proximate(fs::absolute(folder).lexically_normal());
+}
+
+std::string resolvedIn(const fs::path& folder, const fs::path& path) {
+  return fs::absolute(folder / path).lexically_normal();
+}
+
+Json pathJson(const std::string& name, const fs::path& folder) {
+  if (isSampleName(name)) return {{"sample", name}};
+  return {{"path", relativeTo(folder, name)}, {"absolutePath", fs::absolute(name).string()}};
+}
+
+std::string readPath(const Json& json, const fs::path& folder) {
+  if (json.contains("sample")) return json["sample"];
+  const std::string beside = resolvedIn(folder, json.at("path").get<std::string>()),
+                    former = json.value("absolutePath", "");
+  return !existsAt(beside) && existsAt(former) ? former : beside;
+}
+
+/// Calls `change` for the value of each parameter that names a file.
+template <class Change>
+void forEachFile(Recipe& recipe, Change change) {
+  for (Step& step : recipe.steps) {
+    for (auto& [name, value] : step.values) {
+      const Parameter& parameter = findParameter(findStepType(step.op), name);
+      if (parameter.type == ParameterType::file && std::ranges::count(parameter.choices, value) == 0) change(value);
+    }
+  }
+}
+
+Json inputJson(const InputNames& names, const fs::path& folder) {
+  Json json = pathJson(names.image, folder);
+  const OpenOptions& options = names.options;
+  if (options.kind) json["kind"] = toText(*options.kind);
+  if (!options.crs.empty()) json["crs"] = options.crs;
+  if (options.nodata) json["nodata"] = toText(*options.nodata);  // As text, since JSON has no NaN.
+  if (options.layout == Layout::channelsFirst) json["layout"] = "chw";
+  if (options.ignoreExif) json["exif"] = "ignore";
+  if (options.joinChannels) json["joinChannels"] = true;
+  if (!options.series.empty()) json["series"] = options.series;
+  if (!options.detectors.empty()) json["detectors"] = pathJson(options.detectors, folder);
+  if (options.samplingHertz != 0) json["samplingRate"] = options.samplingHertz;
+  return json;
+}
+
+InputNames readInputs(const Json& workspace, const fs::path& folder) {
+  const Json& json = workspace.at("input");
+  InputNames names{.image = readPath(json, folder)};
+  if (workspace.contains("labels")) names.labels = readPath(workspace["labels"], folder);
+  OpenOptions& options = names.options;
+  if (json.contains("kind")) options.kind = parseKind(json["kind"]);
+  options.crs = json.value("crs", "");
+  options.nodata = toNumber(json.value("nodata", ""));
+  if (json.value("layout", "") == "chw") options.layout = Layout::channelsFirst;
+  options.ignoreExif = json.value("exif", "") == "ignore";
+  options.joinChannels = json.value("joinChannels", false);
+  options.series = json.value("series", "");
+  if (json.contains("detectors")) options.detectors = readPath(json["detectors"], folder);
+  options.samplingHertz = json.value("samplingRate", 0.0);
+  return names;
+}
+
+Json markJson(const Mark& mark) {
+  Json points = Json::array();
+  for (const Vec3 point : mark.points) points.push_back(pointJson(point));
+  return {{"name", mark.name}, {"shape", shapeNames()[static_cast<int>(mark.shape)]}, {"points", points}};
+}
+
+Mark readMark(const Json& json) {
+  Mark mark{json.at("name"), parseName<Mark::Shape>(json.at("shape"), shapeNames(), "shape")};
+  for (const Json& point : json.at("points")) mark.points.push_back(readPoint(point));
+  const std::size_t count = mark.points.size();
+  require(mark.shape == Mark::Shape::polygon ? count >= 3 : count == (mark.shape == Mark::Shape::line ? 2 : 4),
+          "the region '" + mark.name + "' has the wrong number of points for its shape.");
+  return mark;
+}
+
+Json looksJson(const Looks& looks) {
+  Json json = Json::object();
+  for (const auto& [subject, look] : looks) {
+    if (!look.colourMap.empty()) json[subject]["colourMap"] = look.colourMap;
+    if (look.range) json[subject]["range"] = {look.range->low, look.range->high};
+  }
+  return json;
+}
+
+Looks readLooks(const Json& json) {
+  Looks looks;
+  for (const auto& [subject, look] : json.items()) {
+    looks[subject].colourMap = look.value("colourMap", "");
+    if (!look.contains("range")) continue;
+    const Interval range{look["range"].at(0), look["range"].at(1)};
+    if (range.high > range.low) looks[subject].range = range;
+  }
+  return looks;
+}
+
+Json viewJson(const ViewSettings& view) {
+  Json json{
+      {"compare", toText(view.compare)},
+      {"wipe", view.wipe},
+      {"frame", view.frame},
+      {"wavelength", view.wavelength},
+      {"labelOpacity", view.labelOpacity},
+      {"deformedGrid", view.deformedGrid},
+      {"overlays", view.overlays},
+      {"exaggeration", view.exaggeration},
+      {"orbit",
+       {{"azimuth", view.orbit.azimuthDegrees}, {"altitude", view.orbit.altitudeDegrees}, {"zoom", view.orbit.zoom}}}};
+  if (view.channel != allColours) json["channel"] = view.channel;
+  if (view.lastStep) json["lastStep"] = *view.lastStep;
+  if (view.crosshair) json["crosshair"] = pointJson(*view.crosshair);
+  if (!view.soloPane.empty()) json["soloPane"] = view.soloPane;
+  for (const auto& [pane, framing] : view.framings) {
+    json["panes"][pane] = {{"centre", pointJson(framing.centre)}, {"pixelLength", framing.pixelLength}};
+  }
+  return json;
+}
+
+/// A setting out of range takes the nearest value that makes sense: a view is not worth refusing a file for.
+ViewSettings readView(const Json& json) {
+  ViewSettings view;
+  const auto read = [](const Json& from, const char* key, auto& value, double low, double high) {
+    value = std::clamp(from.value(key, static_cast<double>(value)), low, high);
+  };
+  view.compare = parseCompare(json.value("compare", toText(view.compare)));
+  read(json, "wipe", view.wipe, 0, 1);
+  read(json, "frame", view.frame, 0, 1e15);
+  read(json, "wavelength", view.wavelength, 0, 1e15);
+  read(json, "channel", view.channel, allColours, 1e9);
+  read(json, "labelOpacity", view.labelOpacity, 0, 1);
+  read(json, "exaggeration", view.exaggeration, 0.01, 100);
+  read(section(json, "orbit"), "azimuth", view.orbit.azimuthDegrees, -1e9, 1e9);
+  read(section(json, "orbit"), "altitude", view.orbit.altitudeDegrees, -89, 89);
+  read(section(json, "orbit"), "zoom", view.orbit.zoom, 0.4, 20);
+  view.deformedGrid = json.value("deformedGrid", view.deformedGrid);
+  view.overlays = json.value("overlays", view.overlays);
+  view.soloPane = json.value("soloPane", "");
+  if (json.contains("lastStep")) view.lastStep = json["lastStep"].get<std::size_t>();
+  if (json.contains("crosshair")) view.crosshair = readPoint(json["crosshair"]);
+  const Json panes = section(json, "panes");
+  for (const auto& [pane, framing] : panes.items()) {
+    view.framings[pane].centre = readPoint(framing.at("centre"));
+    read(framing, "pixelLength", view.framings[pane].pixelLength, 1e-12, 1e12);
+  }
+  return view;
+}
+
+Json parse(const std::string& text) {
+  return Json::parse(text, [](int depth, Json::parse_event_t, const Json&) {
+    require(depth <= deepestNesting, "it is nested more deeply than a workspace can be.");
+    return true;
+  });
+}
+
+}  // namespace
+
+bool isWorkspaceName(const std::string& name) { return lowercase(name).ends_with(workspaceExtension); }
+
+std::string toJson(const Workspace& workspace, const fs::path& folder) {
+  Recipe recipe = workspace.edits.recipe;
+  forEachFile(recipe, [&](std::string& value) {
+    if (existsAt(value)) value = relativeTo(folder, value);
+  });
+  Json json{{"format", workspaceFormat}, {"input", inputJson(workspace.inputs, folder)}};
+  if (!workspace.inputs.labels.empty()) json["labels"] = pathJson(workspace.inputs.labels, folder);
+  json["recipe"] = Json::parse(toJson(recipe));
+  json["regions"] = Json::array();
+  for (const Mark& mark : workspace.edits.marks) json["regions"].push_back(markJson(mark));
+  json["looks"] = looksJson(workspace.edits.looks);
+  json["view"] = viewJson(workspace.view);
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+Workspace workspaceFromJson(const std::string& text, const fs::path& folder) {
+  try {
+    const Json json = parse(text);
+    require(json.contains("format") && json.contains("input"), "it is not a workspace: it lacks 'format' or 'input'.");
+    require(json["format"].get<double>() <= workspaceFormat,
+            "it was saved by a newer version; update Diptych to open it.");
+    Workspace workspace{
+        readInputs(json, folder), {.looks = readLooks(section(json, "looks"))}, readView(section(json, "view"))};
+    if (json.contains("recipe")) workspace.edits.recipe = recipeFromJson(json["recipe"].dump());
+    forEachFile(workspace.edits.recipe, [&](std::string& value) {
+      if (existsAt(folder / value)) value = resolvedIn(folder, value);
+    });
+    for (const Json& mark : json.value("regions", Json::array())) workspace.edits.marks.push_back(readMark(mark));
+    if (workspace.view.lastStep >= workspace.edits.recipe.steps.size()) workspace.view.lastStep.reset();
+    return workspace;
+  } catch (const Json::exception& error) {
+    const std::string why = error.what();  // "[json.exception.kind] what went wrong"
+    throw Error(ErrorCode::usage, "it is damaged, or not a workspace: " + why.substr(why.find(']') + 2) + ".");
+  }
+}
+
+Workspace loadWorkspace(const fs::path& path) {
+  const std::string text = readTextFile(path);
+  try {
+    return workspaceFromJson(text, fs::absolute(path).parent_path());
+  } catch (const Error& error) {
+    throw Error(error.code(), path.string() + ": " + error.what());
+  }
+}
+
+}  // namespace diptych

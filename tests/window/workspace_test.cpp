@@ -1,0 +1,257 @@
+#include <QAbstractButton>
+#include <QApplication>
+#include <QClipboard>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QProcess>
+#include <QStandardPaths>
+#include <QTabBar>
+#include <QThread>
+
+#include "core/data/text.h"
+#include "core/recipe/words.h"
+#include "tests/window/support/window_test.h"
+#include "ui/controls/plot.h"
+#include "ui/window/autosave.h"
+
+namespace diptych::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+/// On a plane of 60x40 cells whose heights are ten times the column.
+class Workspaces : public WindowTest {
+ protected:
+  void openPlane(const std::vector<std::string>& steps, const std::string& name = "plane.asc") {
+    fs::create_directories((folder / name).parent_path());
+    writeGrid(folder / name, 60, 40, [](int column, int) { return 10.0 * column; });
+    open(folder / name, steps);
+  }
+
+  static SliceView* view() { return find<SliceView>("axial"); }
+  /// Whole numbers are the centres of cells.
+  static QPointF at(double column, double row) {
+    return pointOf(view(), {500005 + 10 * column, 5100395 - 10 * row, 0});
+  }
+
+  std::string statistics() {
+    settle();
+    return find<QLabel>("statistics")->text().simplified().toStdString();
+  }
+};
+
+TEST_F(Workspaces, RegionsAreDrawnReshapedRenamedAndSavedAsCsv) {
+  openPlane({});
+  press({"T"});
+  drag(view(), at(9.5, 9.5), at(19.5, 14.5));
+  EXPECT_EQ(statistics(), "Region 1: 50 cells, mean 145 m, sd 28.72, from 100 to 190");
+  drag(view(), at(19.5, 14.5), at(12.5, 11.5));
+  EXPECT_THAT(statistics(), HasSubstr("6 cells, mean 110 m"));
+  press({"Ctrl+Z"});
+
+  press({"P"});
+  for (const auto& [column, row] : {std::pair{39.5, 9.7}, {42.8, 9.7}, {39.5, 13.0}, {39.5, 9.7}})
+    click(view(), at(column, row));
+  EXPECT_THAT(statistics(), HasSubstr("Region 2: 6 cells"));
+  auto* list = find<QListWidget>("Regions and lines");
+  click(list->viewport(), list->visualItemRect(list->item(0)).center());
+  press({"F2"});
+  typeText("Meadow");
+  press({"Return"});
+  settle();
+  click(find<QAbstractButton>("Save CSV…"));
+  chooseFile(folder / "regions.csv");
+  EXPECT_THAT(readFile(folder / "regions.csv"), HasSubstr(",Meadow,0,,,0,,0,50,100,190,145,28.72"));
+}
+
+TEST_F(Workspaces, ALinePlotsBeforeAndAfter) {
+  openPlane({"slope"});
+  press({"L"});
+  drag(view(), at(10, 20), at(50, 20));
+  settle();
+  const Plot::Content& plot = find<Plot>("Measurements")->content();
+  ASSERT_EQ(plot.curves.size(), 2);
+  EXPECT_NEAR(plot.curves[0].x.back(), 400, 2);
+  EXPECT_EQ(plot.curves[0].y.front(), 100);
+  EXPECT_EQ(plot.curves[0].y.back(), 500);
+  EXPECT_THAT(plot.curves[1].y, testing::Each(testing::DoubleNear(45, 1e-3)));
+}
+
+TEST_F(Workspaces, ComparisonsShowWhatChanged) {
+  openPlane({"translate", "x=20"});
+  press({"3"});
+  settle();
+  const Histogram& change = frame().legends.after.histogram;
+  EXPECT_EQ(change.extent, (Interval{-20, -20}));
+  EXPECT_GT(colourAt(view(), at(30, 20)).blue(), colourAt(view(), at(30, 20)).red() + 50);
+
+  addStep("Hillshade");
+  press({"4"});
+  settle();
+  const auto isShaded = [&](double column) { return colourAt(view(), at(column, 20)).saturation() == 0; };
+  EXPECT_NE(isShaded(21), isShaded(27));
+  QTest::keyPress(window->windowHandle(), Qt::Key_O);
+  EXPECT_FALSE(isShaded(21) || isShaded(27));
+  QTest::keyRelease(window->windowHandle(), Qt::Key_O);
+  EXPECT_TRUE(isShaded(21) || isShaded(27));
+}
+
+TEST_F(Workspaces, ContrastIsTypedDraggedAndUndone) {
+  openPlane({});
+  choose(find<QComboBox>("Colour map"), "Grey");
+  fill(find<QLineEdit>("Lowest shown"), "100");
+  settle();
+  fill(find<QLineEdit>("Highest shown"), "355");
+  settle();
+  EXPECT_EQ(colourAt(view(), at(20, 20)), QColor(100, 100, 100));
+  drag(view(), at(10, 10), at(10, 10) + QPointF(200, 0), Qt::RightButton);
+  settle();
+  EXPECT_EQ(frame().legends.after.colouring.range, (Interval{-27.5, 482.5}));
+  press({"Ctrl+Z"});
+  settle();
+  EXPECT_EQ(colourAt(view(), at(20, 20)), QColor(100, 100, 100));
+}
+
+TEST_F(Workspaces, AReliefMapIsLitByTheDialAndLeavesAsAnAreaAFigureAndACommand) {
+  openPlane({"hillshade"}, "it's a plane.asc");
+  QWidget* dial = find("Sun");
+  drag(dial, dial->rect().center(), QRectF(dial->rect()).center() + QPointF(-21, 0));
+  EXPECT_EQ(valueOf(0, "azimuth"), "270");
+  EXPECT_EQ(valueOf(0, "altitude"), "45");
+  settle();
+
+  press({"Ctrl+E"});
+  fill(find<QLineEdit>("File"), toQt(folder / "by $command.tif"), false);
+  click(find<QAbstractButton>("Copy as command"));
+  press({"Escape"});
+  const QString path = "PATH=\"$0:$PATH\"; ";
+  EXPECT_EQ(
+      QProcess::execute("sh", {"-c", path + QApplication::clipboard()->text(), QApplication::applicationDirPath()}), 0);
+  EXPECT_THAT(valuesIn(folder / "by $command.tif"), testing::Each(255));
+
+  press({"Ctrl+P"});
+  fill(find("Width"), "1500");
+  chooseFile(folder / "figure.png");
+  const QImage figure(toQt(folder / "figure.png"));
+  EXPECT_EQ(figure.width(), 1500);
+  EXPECT_EQ(figure.pixelColor(1100, figure.height() / 2), QColor(Qt::white));
+
+  for (int i = 0; i < 2; ++i) press({"+"});
+  settle();
+  press({"Ctrl+E"});
+  click(find<QAbstractButton>("Only the area in view"), QPointF(8, 8));
+  fill(find<QLineEdit>("File"), toQt(folder / "area.tif"));
+  settle();
+  const Grid area = openDataset(folder / "area.tif").description.grid;
+  EXPECT_EQ(area.size[0], 16);
+  EXPECT_EQ(area.indexToWorld.origin.x, 500225);
+}
+
+TEST_F(Workspaces, TerrainIn3dRisesWithItsExaggeration) {
+  openPlane({"hillshade"});
+  press({"D"});
+  settle();
+  QWidget* solid = find("3d");
+  const auto firstRowOfGround = [&] {
+    const QImage shown = pixelsOf(solid);
+    int y = 70;
+    while (y < shown.height() - 1 && shown.pixel(shown.width() * 0.6, y) == shown.pixel(2, 100)) ++y;
+    return y;
+  };
+  QWidget* slider = find("Exaggeration");
+  drag(slider, {60, 10}, {-10, 10});
+  const int low = firstRowOfGround();
+  drag(slider, {10, 10}, {slider->width() / 2.0, 10});
+  EXPECT_LT(firstRowOfGround(), low - 20);
+}
+
+TEST_F(Workspaces, OpenAfterTheirFolderMovesAndAskForAMissingInput) {
+  openPlane({"slope"}, "old/plane.asc");
+  addStep("Blur");
+  const Edits edits = document().edits();
+  EXPECT_TRUE(window->isWindowModified());
+  press({"Ctrl+S"});
+  chooseFile(folder / "old/work.diptych");
+  EXPECT_FALSE(window->isWindowModified());
+  press({"Ctrl+W"});
+
+  fs::rename(folder / "old", folder / "new");
+  drop(folder / "new/work.diptych");
+  EXPECT_EQ(document().edits(), edits);
+  press({"Ctrl+W"});
+
+  fs::rename(folder / "new/plane.asc", folder / "found.asc");
+  auto* recent = find<QListWidget>("Recent files");
+  click(recent->viewport(), recent->visualItemRect(recent->item(0)).center());
+  click(find<QAbstractButton>("Find it…"));
+  chooseFile(folder / "found.asc");
+  EXPECT_EQ(document().edits(), edits);
+  EXPECT_THAT(valuesAt(view(), at(40, 20)), HasSubstr("after 45°"));
+}
+
+TEST_F(Workspaces, NothingUnsavedOrUnfinishedIsDroppedWithoutAQuestion) {
+  openPlane({});
+  addStep("Slope");
+  workbench->jobs.compute("Exporting", window.get(), [](Engine&, const Job& job) -> Reply {
+    while (!job.stop.stop_requested()) QThread::msleep(5);
+    return {};
+  });
+  press({"Ctrl+Q"});
+  find<QAbstractButton>("Discard");
+  press({"Escape"});
+  EXPECT_TRUE(document().isOpen());
+  press({"Ctrl+Q"});
+  click(find<QAbstractButton>("Discard"));
+  EXPECT_TRUE(window->isVisible());
+  click(find<QAbstractButton>("Stop and quit"));
+  EXPECT_FALSE(window->isVisible());
+}
+
+TEST_F(Workspaces, ARecipeMovesBetweenOpenFiles) {
+  openPlane({"blur", "sigma=3", "aspect"});
+  press({"Ctrl+C"});
+  openPlane({}, "other.asc");
+  press({"Ctrl+V"});
+  EXPECT_THAT(toWords(document().recipe()), ElementsAre("blur", "sigma=3", "aspect"));
+  auto* tabs = find<QTabBar>("Open files");
+  click(tabs, tabs->tabRect(0).center());
+  EXPECT_THAT(window->windowTitle().toStdString(), HasSubstr("plane.asc"));
+  EXPECT_FALSE(window->isWindowModified());
+}
+
+TEST_F(Workspaces, UnsavedWorkComesBackAfterACrash) {
+  const fs::path recovery =
+      toPath(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation)) / "diptych/recovery";
+  {
+    const Autosave autosave(*workbench);
+    openPlane({});
+    addStep("Aspect");
+    // What a crash would leave: the copy, and no living owner.
+    waitUntil("the autosave", [&] {
+      std::error_code notYet;
+      for (const auto& own : fs::directory_iterator(recovery, notYet)) {
+        if (fs::exists(own.path() / "0.diptych")) return fs::copy_file(own.path() / "0.diptych", folder / "0.diptych");
+      }
+      return false;
+    });
+    Autosave(*workbench).offerRecovery(window->opener());
+    EXPECT_EQ(notice(), "") << "a running program's copies are its own";
+  }
+  EXPECT_TRUE(fs::is_empty(recovery));
+  fs::create_directory(recovery / "crashed");
+  fs::copy_file(folder / "0.diptych", recovery / "crashed/0.diptych");
+
+  restart();
+  Autosave(*workbench).offerRecovery(window->opener());
+  click(find<QAbstractButton>("Recover"));
+  settle();
+  EXPECT_THAT(valuesAt(view(), at(40, 20)), HasSubstr("after 270°"));
+  EXPECT_TRUE(window->isWindowModified());
+}
+
+}  // namespace
+}  // namespace diptych::test

@@ -1,0 +1,109 @@
+#include "ui/dialogs/batch_dialog.h"
+
+#include <QCheckBox>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QSpinBox>
+
+#include "core/batch/batch.h"
+#include "core/data/text.h"
+#include "ui/controls/choice_box.h"
+#include "ui/controls/widgets.h"
+#include "ui/dialogs/form_dialog.h"
+#include "ui/model/workbench.h"
+#include "ui/style/text.h"
+
+namespace diptych {
+namespace {
+
+Notice run(const Batch& batch, const Job& job) {
+  constexpr std::size_t mostRemarks = 3;
+  std::vector<std::string> failures, warnings;
+  const auto keepIn = [](std::vector<std::string>& list) {
+    return [&list](const std::string& remark) {
+      if (list.size() < mostRemarks) list.push_back(remark);
+    };
+  };
+  const BatchReport report = runBatch(batch, {.warned = keepIn(warnings), .failed = keepIn(failures)}, job);
+  const QString counts = QString("Batch done: %1 written, %2 already there, %3 failed.")
+                             .arg(report.written)
+                             .arg(report.alreadyThere)
+                             .arg(report.failed);
+  if (!failures.empty()) return {Notice::Level::error, counts + "\n" + toQt(join(failures, "\n"))};
+  if (!warnings.empty()) return {Notice::Level::warning, counts + "\n" + toQt(join(warnings, "\n"))};
+  return {Notice::Level::news, counts};
+}
+
+class BatchDialog : public FormDialog {
+ public:
+  BatchDialog(Workbench& workbench, QWidget* parent)
+      : FormDialog(parent, "Batch", "Start"),
+        workbench_(workbench),
+        recipe_(workbench.document.shownRecipe()),
+        inputs_(addPathRow("Inputs", QFileDialog::Directory)),
+        labels_(addPathRow("Their labels", QFileDialog::Directory)),
+        outputs_(addPathRow("Outputs", QFileDialog::Directory)),
+        labelOutputs_(addPathRow("Output labels", QFileDialog::Directory)),
+        count_(new QSpinBox),
+        format_(new ChoiceBox("Format")),
+        mosaic_(new QCheckBox("The inputs are tiles of one map")),
+        afresh_(new QCheckBox("Start afresh, replacing earlier outputs")) {
+    inputs_->setPlaceholderText("A folder, a file, or a .txt that lists them");
+    labels_->setPlaceholderText("Optional: a folder with the same names");
+    outputs_->setPlaceholderText("A folder");
+    labelOutputs_->setPlaceholderText("Optional: a folder");
+    count_->setAccessibleName("Samples of each");
+    count_->setRange(1, 1'000'000);
+    format_->addItem("As each input");
+    for (const FileFormat& format : formatsFor(workbench.document.output())) {
+      format_->addItem(toQt(format.name + " (" + format.extensions[0] + ")"), toQt(format.extensions[0]));
+    }
+    form()->addRow("Samples of each", count_);
+    form()->addRow("Format", format_);
+    form()->addRow("", mosaic_);
+    form()->addRow("", afresh_);
+    form()->addRow("", makeLabel("Started again, a batch makes only what is missing.", "muted"));
+    form()->setRowVisible(mosaic_, workbench.document.input().kind == Kind::elevation);
+    goButton()->setEnabled(false);
+    for (const QLineEdit* needed : {inputs_, outputs_}) {
+      connect(needed, &QLineEdit::textChanged, this,
+              [this] { goButton()->setEnabled(!inputs_->text().isEmpty() && !outputs_->text().isEmpty()); });
+    }
+  }
+
+  void accept() override {
+    const std::size_t memoryBytes = workbench_.jobs.memoryBytes();
+    const Batch batch{.inputs = {inputs_->text().toStdString()},
+                      .recipe = recipe_,
+                      .outFolder = toPath(outputs_->text()),
+                      .count = count_->value() > 1 ? std::optional<std::int64_t>(count_->value()) : std::nullopt,
+                      .format = format_->currentData().toString().toStdString(),
+                      .labelsFolder = toPath(labels_->text()),
+                      .labelsOutFolder = toPath(labelOutputs_->text()),
+                      .mosaic = mosaic_->isChecked(),
+                      .open = {.memoryBytes = memoryBytes},
+                      .write = {.overwrite = afresh_->isChecked(), .memoryBytes = memoryBytes},
+                      .devices = {workbench_.jobs.device()}};
+    Notices& notices = workbench_.notices;
+    workbench_.jobs.compute("Batch of " + shortName(batch.inputs.front()), &notices,
+                            [&notices, batch](Engine&, const Job& job) -> Reply {
+                              return [&notices, notice = run(batch, job)] { Q_EMIT notices.posted(notice); };
+                            });
+    FormDialog::accept();
+  }
+
+ private:
+  Workbench& workbench_;
+  Recipe recipe_;
+  QLineEdit *inputs_, *labels_, *outputs_, *labelOutputs_;
+  QSpinBox* count_;
+  QComboBox* format_;
+  QCheckBox *mosaic_, *afresh_;
+};
+
+}  // namespace
+
+void showBatchDialog(Workbench& workbench, QWidget* parent) { (new BatchDialog(workbench, parent))->open(); }
+
+}  // namespace diptych

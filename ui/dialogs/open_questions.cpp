@@ -1,0 +1,94 @@
+#include "ui/dialogs/open_questions.h"
+
+#include <QCheckBox>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QPushButton>
+
+#include "core/data/text.h"
+#include "core/workspace/workspace.h"
+#include "ui/controls/choice_box.h"
+#include "ui/dialogs/file_dialogs.h"
+#include "ui/dialogs/form_dialog.h"
+#include "ui/style/text.h"
+
+namespace diptych {
+namespace {
+
+std::optional<double> numberIn(const QLineEdit* field) {
+  return toNumber(field->text().trimmed().replace(',', '.').toStdString());
+}
+
+QCheckBox* addSwitch(FormDialog* dialog, const QString& text, bool on, bool applies) {
+  auto* box = new QCheckBox(text);
+  box->setChecked(on);
+  dialog->form()->addRow("", box);
+  dialog->form()->setRowVisible(box, applies);
+  return box;
+}
+
+}  // namespace
+
+void askHowToOpen(QWidget* parent, const InputNames& names, const OpenWith& open) {
+  const OpenOptions& old = names.options;
+  const QString name = shortName(names.image), lowerName = name.toLower();
+  auto* dialog = new FormDialog(parent, "Open " + name + " as", "Open");
+  auto* kind = new ChoiceBox("Kind");
+  kind->addItem("As the file says");
+  for (const Kind each : {Kind::picture, Kind::volume, Kind::labels, Kind::elevation})
+    kind->addItem(titleOf(toText(each)));
+  kind->setCurrentIndex(old.kind ? static_cast<int>(*old.kind) + 1 : 0);
+  dialog->form()->addRow("Kind", kind);
+  QLineEdit* crs = dialog->addTextRow("CRS", "As the file says, or such as EPSG:4326");
+  crs->setText(toQt(old.crs));
+  QLineEdit* nodata = dialog->addTextRow("Nodata", "As the file says");
+  if (old.nodata) nodata->setText(toQt(toText(*old.nodata)));
+
+  QLineEdit* detectors = dialog->addPathRow("Detectors", QFileDialog::ExistingFile);
+  detectors->setPlaceholderText("For traces: a table of x, y, z in millimetres");
+  detectors->setText(toQt(old.detectors));
+  QLineEdit* rate = dialog->addTextRow("Sampling rate", "For traces, in MHz");
+  if (old.samplingHertz != 0) rate->setText(toQt(toText(old.samplingHertz / 1e6)));
+  for (const int row : {3, 4}) dialog->form()->setRowVisible(row, lowerName.endsWith(".npy"));
+  QCheckBox* channelsFirst =
+      addSwitch(dialog, "The channels come first", old.layout == Layout::channelsFirst, lowerName.endsWith(".npy"));
+  QCheckBox* asStored = addSwitch(dialog, "Do not turn it upright", old.ignoreExif, lowerName.contains(".jp"));
+  QCheckBox* joined =
+      addSwitch(dialog, "With _0001 and the rest as channels", old.joinChannels, name.contains("_0000."));
+
+  for (QLineEdit* field : {nodata, detectors, rate}) {
+    QObject::connect(field, &QLineEdit::textChanged, dialog, [=] {
+      const bool tracesAreComplete = detectors->text().isEmpty() ? rate->text().isEmpty() : numberIn(rate) > 0;
+      dialog->goButton()->setEnabled((nodata->text().isEmpty() || numberIn(nodata)) && tracesAreComplete);
+    });
+  }
+  QObject::connect(dialog, &QDialog::accepted, parent, [=] {
+    InputNames chosen = names;
+    OpenOptions& options = chosen.options;
+    options.kind = kind->currentIndex() > 0 ? std::optional(static_cast<Kind>(kind->currentIndex() - 1)) : std::nullopt;
+    options.crs = crs->text().trimmed().toStdString();
+    options.nodata = numberIn(nodata);
+    options.detectors = toPath(detectors->text());
+    options.samplingHertz = numberIn(rate).value_or(0) * 1e6;
+    options.layout = channelsFirst->isChecked() ? Layout::channelsFirst : Layout::channelsLast;
+    options.ignoreExif = asStored->isChecked();
+    options.joinChannels = joined->isChecked();
+    open(chosen);
+  });
+  dialog->open();
+}
+
+void askWhichSeries(QWidget* parent, const InputNames& names, const std::vector<std::string>& titles,
+                    const OpenWith& open) {
+  FormDialog* dialog = ask(parent, "Choose a series", shortName(names.image) + " holds several series.", "Open");
+  auto* series = new ChoiceBox("Series");
+  for (const std::string& title : titles) series->addItem(toQt(title));
+  dialog->form()->addRow("Series", series);
+  QObject::connect(dialog, &QDialog::accepted, parent, [=] {
+    InputNames chosen = names;
+    chosen.options.series = std::to_string(series->currentIndex() + 1);
+    open(chosen);
+  });
+}
+
+}  // namespace diptych

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+class QWidget;
+
+namespace diptych {
+
+struct InputNames;
+
+using OpenWith = std::function<void(const InputNames&)>;
+
+/// Asks for what a file does not say or says wrongly: its kind, CRS and nodata, and what else its format leaves open.
+void askHowToOpen(QWidget* parent, const InputNames& names, const OpenWith& open);
+
+void askWhichSeries(QWidget* parent, const InputNames& names, const std::vector<std::string>& titles,
+                    const OpenWith& open);
+
+}  // namespace diptych

@@ -1,0 +1,151 @@
+#include "ui/panels/view_bar.h"
+
+#include <QTimer>
+#include <algorithm>
+
+#include "ui/controls/choice_box.h"
+#include "ui/controls/value_slider.h"
+#include "ui/controls/widgets.h"
+#include "ui/model/workbench.h"
+#include "ui/style/icons.h"
+#include "ui/style/text.h"
+#include "ui/views/solid_view.h"
+
+namespace diptych {
+namespace {
+
+QString frameText(const Description& data, std::int64_t frame) {
+  const QString number = QString("%1 of %2").arg(frame + 1).arg(data.frames);
+  const std::vector<double>& z = data.frameZMillimetres;
+  if (!z.empty() && z.front() != z.back()) return number + ", z " + numberText(z[frame]) + " mm";
+  return data.frameSeconds.empty() ? number : number + ", " + numberText(data.frameSeconds[frame]) + " s";
+}
+
+QString wavelengthText(const Description& data, std::int64_t wavelength) {
+  if (data.wavelengthsNanometres.empty()) return QString("%1 of %2").arg(wavelength + 1).arg(data.wavelengths);
+  return numberText(data.wavelengthsNanometres[wavelength]) + " nm";
+}
+
+/// Sets a label's text, and never lets it shrink: the slider beside it would move under the mouse.
+void setSteadyText(QLabel* label, const QString& text) {
+  label->setText(text);
+  label->setMinimumWidth(std::max(label->minimumWidth(), label->sizeHint().width() + 4));
+}
+
+}  // namespace
+
+ViewBar::ViewBar(Workbench& workbench) : workbench_(workbench) {
+  makeRow(this, 22)->setContentsMargins(12, 5, 12, 5);
+  const Document& document = workbench.document;
+  addPlayer("Frame", &ViewSettings::frame, &Description::frames, frameText);
+  addPlayer("Wavelength", &ViewSettings::wavelength, &Description::wavelengths, wavelengthText);
+  addChannelPicker();
+  addAmount(
+      "Labels", &ViewSettings::labelOpacity, {0, 1},
+      [](double share) { return QString("%1%").arg(qRound(100 * share)); },
+      [&document] { return document.inputs().labels.has_value(); });
+  addAmount(
+      "Exaggeration", &ViewSettings::exaggeration, {0.5, 10}, [](double factor) { return numberText(factor, 3) + "×"; },
+      [&document] {
+        return document.input().kind == Kind::elevation && document.view().soloPane == SolidView::paneName;
+      });
+  static_cast<QBoxLayout*>(layout())->addStretch();
+  connect(&document, &Document::changed, this, &ViewBar::refresh);
+}
+
+void ViewBar::addGroup(const QString& title, const std::vector<QWidget*>& widgets,
+                       const std::function<bool()>& refresh) {
+  auto* group = new QWidget;
+  QHBoxLayout* row = makeRow(group);
+  row->addWidget(makeLabel(title, "muted"));
+  for (QWidget* widget : widgets) row->addWidget(widget);
+  group->setMaximumWidth(380);
+  static_cast<QBoxLayout*>(layout())->addWidget(group, group->findChild<ValueSlider*>() != nullptr ? 1 : 0);
+  groups_.emplace_back(group, refresh);
+}
+
+void ViewBar::addPlayer(const QString& title, Position position, std::int64_t Description::* count,
+                        const std::function<QString(const Description&, std::int64_t)>& describe) {
+  Document& document = workbench_.document;
+  const auto longer = [&document, count]() -> const Description& {
+    return document.output().*count >= document.input().*count ? document.output() : document.input();
+  };
+  auto* slider = new ValueSlider(title, {});
+  connect(slider, &ValueSlider::draggingChanged, &document, &Document::setDragging);
+  connect(slider, &ValueSlider::moved, this, [&document, position](Interval value) {
+    document.changeView([&](ViewSettings& view) { view.*position = std::lround(value.low); });
+  });
+
+  QToolButton* play = makeIconButton("play", "Play the " + title.toLower() + "s");
+  play->setCheckable(true);
+  auto* clock = new QTimer(this);
+  connect(&document, &Document::inputsChanged, play, [play] { play->setChecked(false); });
+  connect(play, &QToolButton::toggled, clock, [play, clock](bool playing) {
+    play->setIcon(icon(playing ? "pause" : "play"));
+    playing ? clock->start(std::chrono::milliseconds(120)) : clock->stop();
+  });
+  // It waits for each picture, so that none is skipped.
+  connect(clock, &QTimer::timeout, this, [=, this, &document] {
+    if (!workbench_.previewer.isCurrent()) return;
+    document.changeView([&](ViewSettings& view) { view.*position = (view.*position + 1) % longer().*count; });
+  });
+
+  QLabel* text = makeLabel();
+  addGroup(title, {play, slider, text}, [=, &document] {
+    const std::int64_t last = longer().*count - 1, now = std::min(document.view().*position, last);
+    slider->setScale({.span = {0, static_cast<double>(last)}, .whole = true});
+    slider->setValue(Interval{static_cast<double>(now), static_cast<double>(now)});
+    setSteadyText(text, describe(longer(), now));
+    return last > 0;
+  });
+}
+
+void ViewBar::addChannelPicker() {
+  Document& document = workbench_.document;
+  auto* box = new ChoiceBox("Channel");
+  box->setMinimumContentsLength(7);
+  connect(box, &QComboBox::activated, this, [&document, box] {
+    document.changeView([box](ViewSettings& view) { view.channel = box->currentData().toInt(); });
+  });
+  addGroup("Channel", {box}, [&document, box] {
+    const Description& richer =
+        document.output().channels > document.input().channels ? document.output() : document.input();
+    const bool colour = isColour(richer);
+    if (box->count() != richer.channels + colour || (box->itemData(0) == allColours) != colour) {
+      box->clear();
+      if (colour) box->addItem("Colour", allColours);
+      const QStringList colourNames{"Red", "Green", "Blue", "Opacity"};
+      for (int c = 0; c < richer.channels; ++c) box->addItem(colour ? colourNames[c] : QString::number(c), c);
+    }
+    box->setCurrentIndex(box->findData(shownChannel(richer, document.view().channel)));
+    // A step that paints a map in colour should not make a bar appear.
+    return document.input().channels > 1 || (richer.channels > 1 && !colour);
+  });
+}
+
+void ViewBar::addAmount(const QString& title, double ViewSettings::* amount, Interval span,
+                        const std::function<QString(double)>& describe, const std::function<bool()>& applies) {
+  Document& document = workbench_.document;
+  auto* slider = new ValueSlider(title, {.span = span, .logarithmic = span.low > 0});
+  connect(slider, &ValueSlider::draggingChanged, &document, &Document::setDragging);
+  connect(slider, &ValueSlider::moved, this, [&document, amount](Interval value) {
+    document.changeView([&](ViewSettings& view) { view.*amount = value.low; });
+  });
+  QLabel* text = makeLabel();
+  addGroup(title, {slider, text}, [=, &document] {
+    slider->setValue(Interval{document.view().*amount, document.view().*amount});
+    setSteadyText(text, describe(document.view().*amount));
+    return applies();
+  });
+}
+
+void ViewBar::refresh() {
+  bool any = false;
+  for (const auto& [group, refreshGroup] : groups_) {
+    group->setVisible(refreshGroup());
+    any |= !group->isHidden();
+  }
+  setVisible(any);
+}
+
+}  // namespace diptych

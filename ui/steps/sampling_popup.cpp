@@ -1,0 +1,111 @@
+#include "ui/steps/sampling_popup.h"
+
+#include <charconv>
+#include <cmath>
+
+#include "core/data/text.h"
+#include "kernels/runtime/error.h"
+#include "ui/controls/widgets.h"
+#include "ui/model/document.h"
+#include "ui/steps/parameter_row.h"
+#include "ui/style/text.h"
+
+namespace diptych {
+namespace {
+
+struct Setting {
+  Parameter parameter;
+  std::function<std::string(const Recipe&)> read;
+  /// Throws a usage error.
+  std::function<void(Recipe&, const std::string&)> write;
+};
+
+template <class Whole>
+Whole parseWhole(const std::string& text) {
+  Whole number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || *end != 0)
+    throw Error(ErrorCode::usage, "'" + text + "' is not a whole number in range.");
+  return number;
+}
+
+std::optional<double> parseFill(std::string text) {
+  if (text == "auto") return std::nullopt;
+  std::ranges::replace(text, ',', '.');
+  if (!toNumber(text)) throw Error(ErrorCode::usage, "the fill takes a number, or 'auto'.");
+  return toNumber(text);
+}
+
+Parameter choice(const std::string& name, const std::string& help, const std::string& initial,
+                 std::vector<std::string> choices) {
+  return {.name = name, .type = ParameterType::choice, .help = help, .initial = initial, .choices = std::move(choices)};
+}
+
+Parameter text(const std::string& name, const std::string& help, const std::string& initial) {
+  return {.name = name, .type = ParameterType::text, .help = help, .initial = initial};
+}
+
+std::vector<Setting> settings(bool withLabels) {
+  using Text = const std::string&;
+  std::vector<Setting> all{
+      {choice("interpolation", "How geometric steps read between cells.", "linear", {"nearest", "linear", "cubic"}),
+       [](const Recipe& r) { return toText(r.sampling.interpolation); },
+       [](Recipe& r, Text value) { r.sampling.interpolation = parseInterpolation(value); }},
+      {choice("border", "What lies beyond the edge.", "constant", {"constant", "nearest", "reflect", "mirror", "wrap"}),
+       [](const Recipe& r) { return toText(r.sampling.border); },
+       [](Recipe& r, Text value) { r.sampling.border = parseBorder(value); }},
+      {text("fill", "The constant beyond the edge: by default 0 for pictures, the minimum for volumes, else nodata.",
+            "auto"),
+       [](const Recipe& r) { return r.sampling.fill ? toText(*r.sampling.fill) : "auto"; },
+       [](Recipe& r, Text value) { r.sampling.fill = parseFill(value); }},
+      {text("seed", "Chooses the series of random samples.", "0"),
+       [](const Recipe& r) { return std::to_string(r.seed); },
+       [](Recipe& r, Text value) { r.seed = parseWhole<std::uint64_t>(value); }},
+      {text("sample", "Which sample of the series.", "0"), [](const Recipe& r) { return std::to_string(r.sample); },
+       [](Recipe& r, Text value) { r.sample = parseWhole<std::uint64_t>(value); }},
+      {text("key", "An input's relative name in a batch, to see the samples that the batch made of it.", ""),
+       [](const Recipe& r) { return r.key; }, [](Recipe& r, Text value) { r.key = value; }}};
+  if (!withLabels) return all;
+  all.insert(
+      all.begin() + 3,
+      {{choice("labels", "The nearest label, or the one with the most weight around.", "nearest", {"nearest", "vote"}),
+        [](const Recipe& r) { return toText(r.sampling.labelInterpolation); },
+        [](Recipe& r, Text value) { r.sampling.labelInterpolation = parseLabelInterpolation(value); }},
+       {text("label-fill", "The label beyond the edge.", "0"),
+        [](const Recipe& r) { return std::to_string(r.sampling.labelFill); },
+        [](Recipe& r, Text value) { r.sampling.labelFill = parseWhole<std::int32_t>(value); }}});
+  return all;
+}
+
+}  // namespace
+
+void showSamplingPopup(Document& document, QWidget* anchor) {
+  auto* popup = new QFrame(anchor->window(), Qt::Popup);
+  popup->setObjectName("popup");
+  popup->setAttribute(Qt::WA_DeleteOnClose);
+  popup->setFixedWidth(290);
+  QVBoxLayout* column = makeColumn(popup, 4);
+  column->setContentsMargins(12, 10, 6, 10);
+  QLabel* error = makeNote("error");
+  for (const Setting& setting : settings(document.inputs().labels.has_value())) {
+    auto* row = new ParameterRow(setting.parameter);
+    column->addWidget(row);
+    const auto refresh = [&document, row, setting] { row->showValue(setting.read(document.recipe()), ""); };
+    refresh();
+    QObject::connect(&document, &Document::recipeChanged, row, refresh);
+    QObject::connect(row, &ParameterRow::edited, row, [&document, error, setting](const std::string& value) {
+      try {
+        document.edit(
+            [&](Edits& edits) { setting.write(edits.recipe, value.empty() ? setting.parameter.initial : value); });
+        setNote(error, {});
+      } catch (const Error& wrong) {
+        setNote(error, sentence(wrong.what()));
+      }
+    });
+  }
+  column->addWidget(error);
+  popup->move(anchor->mapToGlobal(anchor->rect().bottomRight()) + QPoint(-popup->width(), 6));
+  popup->show();
+}
+
+}  // namespace diptych

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/workspace/workspace.h"
+
+class QColor;
+class QPainter;
+
+// Lines that lie in the world, drawn over a slice.
+namespace diptych {
+
+struct SliceScene;
+
+void paintDeformedGrid(QPainter& painter, const SliceScene& scene);
+/// Each on its own side. A box is drawn fainter where the slice misses it.
+void paintOverlays(QPainter& painter, const SliceScene& scene, const std::vector<Overlay>& overlays);
+void paintCrosshair(QPainter& painter, const SliceScene& scene, Vec3 position);
+/// With their names, and with handles on the selected one.
+void paintMarks(QPainter& painter, const SliceScene& scene, const std::vector<Mark>& marks,
+                std::optional<std::size_t> selected);
+
+/// True if a mark was drawn on the slice in view.
+bool liesIn(const Mark& mark, const SliceScene& scene);
+QColor markColour(std::size_t index);
+
+}  // namespace diptych

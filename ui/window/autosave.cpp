@@ -1,0 +1,89 @@
+#include "ui/window/autosave.h"
+
+#include <QStandardPaths>
+#include <QUuid>
+
+#include "core/io/write.h"
+#include "core/workspace/workspace_file.h"
+#include "ui/model/workbench.h"
+#include "ui/style/text.h"
+#include "ui/window/opener.h"
+
+namespace diptych {
+namespace {
+
+constexpr int daysKept = 7;
+
+QDir allFolders() {
+  return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/diptych/recovery";
+}
+
+QFileInfoList copiesIn(const QDir& folder) {
+  return folder.entryInfoList({QString("*") + workspaceExtension}, QDir::Files);
+}
+
+bool isAbandoned(const QDir& folder) {
+  QLockFile lock(folder.filePath("lock"));
+  lock.setStaleLockTime(0);  // Only the end of its owner frees a lock, never its age.
+  return lock.tryLock();
+}
+
+}  // namespace
+
+Autosave::Autosave(Workbench& workbench)
+    : workbench_(workbench),
+      folder_(allFolders().filePath(QUuid::createUuid().toString(QUuid::Id128))),
+      lock_(folder_.filePath("lock")) {
+  delay_.setSingleShot(true);
+  delay_.setInterval(std::chrono::seconds(2));
+  connect(&delay_, &QTimer::timeout, this, &Autosave::write);
+  connect(&workbench.document, &Document::changed, this, [this] {
+    if (!delay_.isActive()) delay_.start();
+  });
+}
+
+Autosave::~Autosave() {
+  lock_.unlock();
+  folder_.removeRecursively();
+}
+
+void Autosave::write() {
+  const std::vector<Work>& works = workbench_.document.works();
+  QStringList wanted;
+  for (std::size_t i = 0; i < works.size(); ++i) {
+    if (!works[i].isModified()) continue;
+    if (!lock_.isLocked() && !(folder_.mkpath(".") && lock_.tryLock())) return;
+    wanted << QString::number(i) + workspaceExtension;
+    try {
+      validate(works[i].workspace.edits.recipe);
+      writeTextFile(toPath(folder_.filePath(wanted.back())), toJson(works[i].workspace, toPath(folder_.path())),
+                    {.overwrite = true});
+    } catch (const Error& error) {
+      // With a value half typed the last copy is the better one, and with a full disk it is the only one.
+      if (error.code() != ErrorCode::usage) qWarning("diptych: cannot autosave: %s", error.what());
+    }
+  }
+  for (const QFileInfo& copy : copiesIn(folder_.path())) {
+    if (!wanted.contains(copy.fileName())) QFile::remove(copy.filePath());
+  }
+}
+
+void Autosave::offerRecovery(Opener& opener) {
+  QStringList copies;
+  for (const QFileInfo& entry : allFolders().entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot)) {
+    QDir folder(entry.filePath());
+    if (!isAbandoned(folder)) continue;
+    const qsizetype before = copies.size();
+    for (const QFileInfo& copy : copiesIn(folder)) {
+      if (copy.lastModified().daysTo(QDateTime::currentDateTime()) <= daysKept) copies << copy.filePath();
+    }
+    if (copies.size() == before) folder.removeRecursively();
+  }
+  if (copies.isEmpty()) return;
+  const auto recover = [&opener, copies] {
+    for (const QString& copy : copies) opener.recover(copy);
+  };
+  Q_EMIT workbench_.notices.posted({Notice::Level::warning, "Diptych ended with work unsaved.", "Recover", recover});
+}
+
+}  // namespace diptych

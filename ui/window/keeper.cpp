@@ -1,0 +1,97 @@
+#include "ui/window/keeper.h"
+
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QPushButton>
+#include <algorithm>
+
+#include "core/workspace/workspace_file.h"
+#include "ui/controls/widgets.h"
+#include "ui/dialogs/file_dialogs.h"
+#include "ui/dialogs/form_dialog.h"
+#include "ui/model/recent_files.h"
+#include "ui/model/saving.h"
+#include "ui/model/workbench.h"
+#include "ui/style/text.h"
+
+namespace diptych {
+namespace {
+
+void writeWorkspace(Workbench& workbench, const QString& path, const Keeper::Then& then) {
+  const auto contents = [&] {
+    validate(workbench.document.recipe());  // Or the file would not open again.
+    return toJson(workbench.document.work().workspace, std::filesystem::absolute(toPath(path)).parent_path());
+  };
+  if (!saveFile(workbench, path, contents)) return;
+  workbench.document.markSaved(toPath(path));
+  rememberFile(path);
+  if (then) then();
+}
+
+const Task* firstWriter(const Jobs& jobs) {
+  const auto found = std::ranges::find_if(jobs.tasks(), [](const auto& task) { return task.second.writes; });
+  return found == jobs.tasks().end() ? nullptr : &found->second;
+}
+
+}  // namespace
+
+void Keeper::save(const Then& then) {
+  const std::filesystem::path& file = workbench_.document.work().file;
+  file.empty() ? saveAs(then) : writeWorkspace(workbench_, toQt(file), then);
+}
+
+void Keeper::saveAs(const Then& then) {
+  const Work& work = workbench_.document.work();
+  const QString suggestion = work.file.empty() ? bareName(work.name()) + workspaceExtension : toQt(work.file);
+  askWhereToSave(window_, "Save workspace", suggestion, QString("Workspace (*%1)").arg(workspaceExtension),
+                 [this, then, index = workbench_.document.currentIndex()](const QString& path) {
+                   // A file that finished loading meanwhile has taken the front.
+                   if (index != workbench_.document.currentIndex()) workbench_.document.select(index);
+                   writeWorkspace(workbench_, path, then);
+                 });
+}
+
+void Keeper::closeCurrent(const Then& then) {
+  Document& document = workbench_.document;
+  const auto bringBack = [&document, index = document.currentIndex()] {
+    if (index != document.currentIndex()) document.select(index);
+  };
+  const auto close = [&document, bringBack, then] {
+    bringBack();
+    document.closeCurrent();
+    if (then) then();
+  };
+  if (!document.work().isModified()) return close();
+
+  FormDialog* question =
+      ask(window_, "Unsaved work", "Save the steps and regions of " + shortName(document.work().name()) + "?", "Save");
+  QObject::connect(question, &QDialog::accepted, window_, [=, this] {
+    bringBack();
+    save(close);
+  });
+  QObject::connect(question->buttons()->addButton("Discard", QDialogButtonBox::DestructiveRole), &QPushButton::clicked,
+                   window_, [=] {
+                     question->reject();
+                     close();
+                   });
+}
+
+bool Keeper::isSafeToQuit() const {
+  return firstWriter(workbench_.jobs) == nullptr &&
+         std::ranges::none_of(workbench_.document.works(), &Work::isModified);
+}
+
+void Keeper::prepareToQuit(const Then& then) {
+  const std::vector<Work>& works = workbench_.document.works();
+  if (const auto modified = std::ranges::find_if(works, &Work::isModified); modified != works.end()) {
+    workbench_.document.select(modified - works.begin());
+    return closeCurrent([=, this] { prepareToQuit(then); });
+  }
+  const Task* writer = firstWriter(workbench_.jobs);
+  if (writer == nullptr) return then();
+  FormDialog* question = ask(window_, "Unfinished job",
+                             toQt(writer->status.title) + " has not finished. Stop it and quit?", "Stop and quit");
+  QObject::connect(question, &QDialog::accepted, window_, then);
+}
+
+}  // namespace diptych
