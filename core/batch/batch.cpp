@@ -1,13 +1,14 @@
 #include "core/batch/batch.h"
 
 #include <algorithm>
-#include <atomic>
 #include <condition_variable>
 #include <list>
 #include <thread>
+#include <utility>
 
 #include "core/batch/manifest.h"
 #include "core/batch/naming.h"
+#include "core/batch/store.h"
 #include "core/batch/tiles.h"
 #include "core/engine/engine.h"
 #include "core/engine/export.h"
@@ -21,6 +22,9 @@ namespace diptych {
 namespace fs = std::filesystem;
 namespace {
 
+constexpr std::size_t groupBytes = 64 << 20;
+constexpr std::size_t largestGroup = 32;
+
 /// An input while its samples are being made. They share its decoded values, and the last one lets go of them.
 struct OpenItem {
   const BatchItem& item;
@@ -33,6 +37,16 @@ struct OpenItem {
 struct SampleTask {
   std::shared_ptr<OpenItem> open;
   std::int64_t sample = 0;
+};
+
+/// A sample whose input is open and whose files are named.
+struct PlannedSample {
+  std::shared_ptr<OpenItem> open;
+  Output output;
+  WriteOptions writing;
+  std::vector<std::string> files;  ///< These two are relative to their folders.
+  std::string labelsName;
+  std::size_t bytes = 0;  ///< Of its input and its result.
 };
 
 /// Lets as many samples run at once as their inputs leave room for, and always one.
@@ -84,7 +98,7 @@ class BatchRun {
       const std::stop_callback forward(job_.stop, [&] { stop_.request_stop(); });
       std::vector<std::jthread> workers;
       auto engine = engines_.begin();
-      while (std::ssize(workers) < std::max<std::int64_t>(cpuThreads(), std::ssize(engines_))) {
+      while (std::ssize(workers) < workerCount()) {
         workers.emplace_back([this, engine] { work(*engine); });
         if (++engine == engines_.end()) engine = engines_.begin();
       }
@@ -134,30 +148,65 @@ class BatchRun {
     if (observer_.planned) observer_.planned(toMake_);
   }
 
-  std::optional<SampleTask> takeTask() {
+  std::vector<SampleTask> takeTasks(std::size_t wanted) {
     const std::scoped_lock lock(mutex_);
     const std::int64_t each = batch_.count.value_or(1);
-    for (; next_ < end_ && !stop_.stop_requested(); ++next_) {
+    std::vector<SampleTask> tasks;
+    for (; next_ < end_ && tasks.size() < wanted && !stop_.stop_requested(); ++next_) {
       const BatchItem& item = items_[next_ / each];
       if (manifest_->has(item, next_ % each)) continue;
       if (!current_ || &current_->item != &item) current_.reset(new OpenItem{item});
-      return SampleTask{current_, next_++ % each};
+      tasks.push_back({current_, next_ % each});
     }
-    return std::nullopt;
+    return tasks;
   }
 
   void work(Engine& engine) {
-    while (const std::optional<SampleTask> task = takeTask()) {
-      try {
+    try {
+      std::size_t wanted = 1;
+      for (auto tasks = takeTasks(wanted); !tasks.empty(); tasks = takeTasks(wanted)) {
         job_.checkpoint();
-        make(engine, *task);
-        count(report_.written);
-      } catch (const Error& error) {
-        const bool ofThisSample = error.code() == ErrorCode::file || error.code() == ErrorCode::usage;
-        ofThisSample ? fail(task->open->item, error.what()) : abandon();
-      } catch (...) {
-        abandon();
+        const std::size_t count = tasks.size();
+        const std::size_t bytes = makeAll(engine, std::move(tasks));
+        // Only a GPU gains from many samples to a launch.
+        if (engine.device().isGpu())
+          wanted = std::clamp<std::size_t>(groupBytes * count / (bytes + 1), 1, largestGroup);
       }
+    } catch (...) {
+      abandon();
+    }
+  }
+
+  /// Small samples are computed together and in memory, and large ones page by page. Returns the size of all.
+  std::size_t makeAll(Engine& engine, std::vector<SampleTask> tasks) {
+    const std::size_t share = fileBudget(batch_.open.memoryBytes) / workerCount();
+    std::vector<PlannedSample> group;
+    std::size_t held = 0;
+    std::size_t all = 0;
+    for (SampleTask& task : tasks) {
+      attempt(task.open->item, [&] {
+        PlannedSample sample = plan(std::exchange(task, {}));
+        all += sample.bytes;
+        if (sample.output.region || sample.bytes > share) return makeInPages(engine, sample);
+        held += sample.bytes;
+        group.push_back(std::move(sample));
+      });
+      if (held > share) {
+        makeTogether(engine, std::exchange(group, {}));
+        held = 0;
+      }
+    }
+    makeTogether(engine, group);
+    return all;
+  }
+
+  /// Keeps what is wrong with one sample from the others.
+  void attempt(const BatchItem& item, const std::function<void()>& action) {
+    try {
+      action();
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::file && error.code() != ErrorCode::usage) throw;
+      fail(item, error.what());
     }
   }
 
@@ -180,7 +229,7 @@ class BatchRun {
     footprints_.push_back(footprintOf(item.name, image.description.grid));
   }
 
-  void make(Engine& engine, const SampleTask& task) {
+  PlannedSample plan(const SampleTask& task) {
     OpenItem& opened = *task.open;
     const BatchItem& item = opened.item;
     std::call_once(opened.opening, [&] {
@@ -211,19 +260,49 @@ class BatchRun {
 
     WriteOptions writing = batch_.write;
     writing.overwrite = true;  // The folder is this batch's, so what the manifest lacks is left from a crash.
+    for (const auto* files :
+         {&opened.inputs.image.files, opened.inputs.labels ? &opened.inputs.labels->files : nullptr}) {
+      if (files) writing.protectedFiles.insert(writing.protectedFiles.end(), files->begin(), files->end());
+    }
     writing.splitChannels = writing.splitChannels || (item.isCase && extensionOf(name) != ".npy");
-    const std::shared_ptr<void> admitted = admission_.enter(bytesOf(opened));
-    const ExportReport made =
-        exportOutputs(engine, opened.inputs, {output}, writing, {.stop = stop_.get_token(), .giveWay = job_.giveWay});
-
     std::vector<std::string> files{name};
     if (writing.splitChannels && planned.output.kind != Kind::labels) {
       files.resize(planned.output.channels);
       for (int channel = 0; channel < planned.output.channels; ++channel) files[channel] = channelFile(name, channel);
     }
-    manifest_->add(item, files, labelsName, made.records.front());
-    warn(made.warnings);
+    const std::size_t resultBytes =
+        opened.region.value_or(planned.output.whole()).cells() * (planned.output.channels + 1) * sizeof(float);
+    return {task.open, output, writing, files, labelsName, bytesOf(opened) + resultBytes};
   }
+
+  void makeInPages(Engine& engine, const PlannedSample& sample) {
+    const std::shared_ptr<void> admitted = admission_.enter(sample.bytes);
+    const ExportReport made = exportOutputs(engine, sample.open->inputs, {sample.output}, sample.writing, innerJob());
+    record(sample, made.records.front(), made.warnings);
+  }
+
+  void makeTogether(Engine& engine, const std::vector<PlannedSample>& group) {
+    std::vector<SampleRequest> requests;
+    requests.reserve(group.size());
+    for (const PlannedSample& sample : group)
+      requests.push_back({sample.open->inputs, sample.output.recipe, batch_.type});
+    const std::vector<SampleResult> results = computeSamples(engine, requests, innerJob());
+    for (std::size_t i = 0; i < group.size(); ++i) {
+      attempt(group[i].open->item, [&] {
+        record(group[i], results[i].record,
+               storeSample(results[i], group[i].output, group[i].writing, stop_.get_token()));
+      });
+    }
+  }
+
+  void record(const PlannedSample& sample, const Recipe& drawn, const std::vector<std::string>& warnings) {
+    manifest_->add(sample.open->item, sample.files, sample.labelsName, drawn);
+    warn(warnings);
+    count(report_.written);
+  }
+
+  Job innerJob() const { return {.stop = stop_.get_token(), .giveWay = job_.giveWay}; }
+  std::int64_t workerCount() const { return std::max<std::int64_t>(cpuThreads(), std::ssize(engines_)); }
 
   void count(std::int64_t& tally) {
     const std::scoped_lock lock(mutex_);

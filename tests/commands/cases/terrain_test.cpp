@@ -63,6 +63,23 @@ TEST_P(RealTerrain, SlopeAspectAndShadeMatchGdaldem) {
   EXPECT_THAT(*shade.transform, testing::Pointwise(DoubleNear(1e-9), *source.transform));
 }
 
+TEST_P(RealTerrain, RuggednessAndColoursMatchGdaldem) {
+  writeFile(folder / "colours.txt", "0% 0 60 120\n900 green\n50%,240,220,130,128\n100% white\nnv 0 0 0 0\n");
+  ASSERT_THAT(run("apply " + input() +
+                  " tri -o riley.tif tri method=wilson -o wilson.tif tpi -o tpi.tif roughness -o roughness.tif"
+                  " color-relief ramp=colours.txt -o colours.tif --co COMPRESS=NONE"),
+              succeeds());
+  EXPECT_LE(largestDifference(ours("riley.tif"), withoutCorners(reference("TRI", {"-alg", "Riley"}))), 1e-3);
+  EXPECT_LE(largestDifference(ours("wilson.tif"), withoutCorners(reference("TRI", {"-alg", "Wilson"}))), 1e-3);
+  EXPECT_LE(largestDifference(ours("tpi.tif"), withoutCorners(reference("TPI"))), 1e-3);
+  EXPECT_LE(largestDifference(ours("roughness.tif"), withoutCorners(reference("roughness"))), 1e-3);
+
+  // From a copy, because gdaldem stores the range that it measures beside its input.
+  std::filesystem::copy_file(realFile("terrain/" + GetParam()), folder / GetParam());
+  const Raster colours = gdaldem("color-relief", folder / GetParam(), {"-alpha"}, folder / "colours.txt");
+  EXPECT_LE(largestDifference(readRaster(folder / "colours.tif").values, colours.values), 1);
+}
+
 class Terrain : public Program {
  protected:
   void write(Raster raster, const std::function<void(GDALRasterBandH)>& adjust = {}) const {
@@ -158,6 +175,17 @@ TEST_F(Terrain, ASmallBudgetChangesNoValue) {
     const std::string words = "real:terrain/" + input + " blur sigma=60 slope --co COMPRESS=NONE";
     EXPECT_EQ(largestDifference(applied(words + " --memory 1M --threads 1").values, applied(words).values), 0) << input;
   }
+}
+
+TEST_F(Terrain, TheLastRowOfMoreThanFourBillionCellsIsRight) {
+  write({.values = plane(6, 5, 10, 0)});
+  writeFile(
+      folder / "vast.vrt",
+      R"(<VRTDataset rasterXSize="70000" rasterYSize="70000"><GeoTransform>0,10,0,0,0,-10</GeoTransform>)"
+      R"(<VRTRasterBand dataType="Float32" band="1"><NoDataValue>0</NoDataValue><SimpleSource>)"
+      R"(<SourceFilename relativeToVRT="1">dem.tif</SourceFilename><SrcRect xOff="0" yOff="0" xSize="6" ySize="5"/>)"
+      R"(<DstRect xOff="69994" yOff="69995" xSize="6" ySize="5"/></SimpleSource></VRTRasterBand></VRTDataset>)");
+  EXPECT_THAT(applied("vast.vrt slope crop size=4,1 start=69996,69999").values, Each(DoubleNear(45, 1e-3)));
 }
 
 TEST_F(Terrain, TinyRastersGiveAResult) {
