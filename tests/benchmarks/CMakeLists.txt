@@ -1,5 +1,6 @@
 find_package(benchmark REQUIRED)
 find_package(GDAL CONFIG REQUIRED)
+find_package(JPEG REQUIRED)
 find_package(ITK REQUIRED COMPONENTS ITKImageGrid ITKTransform)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
@@ -11,6 +12,6 @@ target_link_libraries(engine-benchmarks PRIVATE diptych_core benchmark::benchmar
 add_executable(peer-benchmarks linked_peers.cpp)
 target_compile_options(peer-benchmarks PRIVATE -O3)
 target_include_directories(peer-benchmarks SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
-target_link_libraries(peer-benchmarks PRIVATE ${ITK_LIBRARIES} GDAL::GDAL)
+target_link_libraries(peer-benchmarks PRIVATE diptych_kernels ${ITK_LIBRARIES} GDAL::GDAL JPEG::JPEG)
 
 add_custom_target(benchmarks DEPENDS engine-benchmarks peer-benchmarks)

@@ -1,11 +1,13 @@
 """Whole jobs from file to file, by the real programs."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -14,13 +16,13 @@ from rows import Array, Row
 TILED_DEFLATE = ["-co", "TILED=YES", "-co", "COMPRESS=DEFLATE"]
 
 
-def milliseconds_of(*commands: list[str | Path], runs: int = 1) -> float:
+def milliseconds_of(*commands: Sequence[object], runs: int = 1) -> float:
     """The quickest of some runs of the commands, one after another."""
     times = []
     for _ in range(runs):
         start = time.perf_counter()
         for command in commands:
-            subprocess.run(command, check=True)
+            subprocess.run([*map(str, command)], check=True, stdout=subprocess.DEVNULL)
         times.append(1e3 * (time.perf_counter() - start))
     return min(times)
 
@@ -74,12 +76,71 @@ def terrain_job(
         yield Row(name, ours, "gdaldem" + (", all threads" if threads else ""), theirs, difference, difference < 0.005)
 
 
+def scaling_job(diptych: Path, folder: Path) -> Iterator[Row]:
+    """Ten times the cells under one budget; the peer is ten of the small job."""
+    times = []
+    for side in (5000, 15811):
+        make_dem(folder / "dem.tif", side, ["-co", "TILED=YES"])
+        command = [
+            diptych,
+            "apply",
+            folder / "dem.tif",
+            "hillshade",
+            "-o",
+            folder / "shade.tif",
+            "--co",
+            "COMPRESS=NONE",
+        ]
+        times.append(milliseconds_of([*command, "--memory", "256M", "--overwrite", "--quiet"], runs=3))
+    yield Row("files/scaling", times[1], "ten of a tenth the size", 10 * times[0])
+
+
+def patch_job(diptych: Path, folder: Path) -> Iterator[Row]:
+    images, labels, out = folder / "images", folder / "labels", folder / "patches"
+    for path in (images, labels):
+        path.mkdir()
+    resize = ["resize", "size=240,240,155", "-o", images / "head.nii.gz", "--labels-out", labels / "head.nii.gz"]
+    milliseconds_of([diptych, "apply", "sample:head", *resize, "--quiet"])
+    batch = [diptych, "batch", images, "--labels-dir", labels, "--preset", "nnunet", "--count", 1000, "--format", "npy"]
+    ours = milliseconds_of([*batch, "--out-dir", out / "images", "--labels-out-dir", out / "labels", "--quiet"])
+
+    sizes = [path.stat().st_size for path in out.rglob("*.npy")]
+    shutil.rmtree(out)
+    out.mkdir()
+    payload = memoryview(os.urandom(max(sizes)))
+    start = time.perf_counter()
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        list(pool.map(lambda i: (out / str(i)).write_bytes(payload[: sizes[i]]), range(len(sizes))))
+    yield Row("batch/nnunet", ours, "only writing, all cores", 1e3 * (time.perf_counter() - start))
+    shutil.rmtree(out)
+
+
+def photograph_job(programs: Path, folder: Path) -> Iterator[Row]:
+    diptych, photos, out = programs / "diptych", folder / "photos", folder / "tensors"
+    milliseconds_of([diptych, "apply", "sample:photo", "resize", "size=750,562", "-o", folder / "photo.png", "--quiet"])
+    make = [diptych, "batch", folder / "photo.png", "--out-dir", photos, "--count", 10000, "--format", "jpg", "--quiet"]
+    milliseconds_of([*make, "--", "crop", "size=500,375", "position=0..1,0..1", "noise", "sigma=3"])
+    ours = milliseconds_of([diptych, "batch", photos, "--out-dir", out, "--preset", "imagenet", "--quiet"])
+    shutil.rmtree(out)
+    decoding = subprocess.check_output([programs / "peer-benchmarks", "libjpeg", photos])
+    yield Row("batch/imagenet", ours, "only decoding, all cores", float(decoding))
+
+
 def measure(programs: Path, folder: Path, pattern: str) -> Iterator[Row]:
     diptych = programs / "diptych"
-    has_gpu = "cuda" in json.dumps(json.loads(subprocess.check_output([diptych, "devices", "--json"]))["devices"])
-    if not shutil.which("gdaldem"):
-        return
-    if re.search(pattern, "files/slope"):
-        yield from terrain_job(diptych, folder, "files/slope", 8192, ["slope"], [])
-    if has_gpu and re.search(pattern, "files/terrain"):
-        yield from terrain_job(diptych, folder, "files/terrain", 16384, ["slope", "aspect", "hillshade"], TILED_DEFLATE)
+    devices = json.loads(subprocess.check_output([diptych, "devices", "--json"]))["devices"]
+    has_gpu, has_gdal = len(devices) > 1, bool(shutil.which("gdaldem"))
+    products = ["slope", "aspect", "hillshade"]
+    for name, possible, rows in (
+        ("files/slope", has_gdal, terrain_job(diptych, folder, "files/slope", 8192, ["slope"], [])),
+        ("files/scaling", has_gdal, scaling_job(diptych, folder)),
+        (
+            "files/terrain",
+            has_gdal and has_gpu,
+            terrain_job(diptych, folder, "files/terrain", 16384, products, TILED_DEFLATE),
+        ),
+        ("batch/nnunet", has_gpu, patch_job(diptych, folder)),
+        ("batch/imagenet", True, photograph_job(programs, folder)),
+    ):
+        if possible and re.search(pattern, name):
+            yield from rows

@@ -1,5 +1,6 @@
-// Times a peer that is a C++ library: peer-benchmarks gdaldem|ITK INPUT OUTPUT, with raw float32 arrays. It prints
-// the median milliseconds.
+// Times a peer that is a C++ library, and prints the median milliseconds.
+//   peer-benchmarks gdaldem|ITK INPUT OUTPUT   with raw float32 arrays
+//   peer-benchmarks libjpeg FOLDER
 #include <gdal.h>
 #include <gdal_utils.h>
 #include <itkEuler3DTransform.h>
@@ -8,10 +9,17 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdio>
+#include <filesystem>
 #include <fstream>
 #include <functional>
 #include <iostream>
 #include <numbers>
+
+// It needs <cstdio> before it.
+#include <jpeglib.h>
+
+#include "kernels/runtime/parallel.h"
 
 namespace {
 
@@ -73,9 +81,41 @@ void rotateByItk(std::vector<float>& values) {
   std::copy_n(filter->GetOutput()->GetBufferPointer(), values.size(), values.data());
 }
 
+void decodeJpeg(const std::filesystem::path& path, std::vector<JSAMPLE>& pixels) {
+  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
+  jpeg_error_mgr errors{};
+  jpeg_decompress_struct jpeg{.err = jpeg_std_error(&errors)};
+  jpeg_create_decompress(&jpeg);
+  jpeg_stdio_src(&jpeg, file.get());
+  jpeg_read_header(&jpeg, TRUE);
+  jpeg_start_decompress(&jpeg);
+  const std::size_t rowBytes = std::size_t{jpeg.output_width} * jpeg.output_components;
+  pixels.resize(rowBytes * jpeg.output_height);
+  while (jpeg.output_scanline < jpeg.output_height) {
+    JSAMPROW row = &pixels[rowBytes * jpeg.output_scanline];
+    jpeg_read_scanlines(&jpeg, &row, 1);
+  }
+  jpeg_destroy_decompress(&jpeg);
+}
+
+int decodeJpegs(const char* folder) {
+  std::vector<std::filesystem::path> paths;
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    if (entry.path().extension() == ".jpg") paths.push_back(entry.path());
+  }
+  printMedian([&] {
+    diptych::parallelFor(std::ssize(paths), 16, [&](std::int64_t first, std::int64_t last) {
+      std::vector<JSAMPLE> pixels;
+      for (std::int64_t i = first; i < last; ++i) decodeJpeg(paths[i], pixels);
+    });
+  });
+  return 0;
+}
+
 }  // namespace
 
 int main(int count, char** words) try {
+  if (count == 3) return decodeJpegs(words[2]);
   if (count != 4) throw std::runtime_error("usage: peer-benchmarks gdaldem|ITK INPUT OUTPUT");
   const bool gdal = std::string(words[1]) == "gdaldem";
   std::vector<float> values(gdal ? 1 << 26 : 1 << 24);
