@@ -19,6 +19,8 @@ Voxels toVoxels(const Patch& values, const Patch* labels, const Legend& legend, 
   Voxels voxels{grid.size, Affine::translation(middle * -1) * grid.indexToWorld};
   voxels.colours.resize(values.values.size() / channels);
   colourCells(values, legend.colouring, voxels.colours.data());
+  // Where zero means nothing there, as with pressure, either sign is something.
+  const bool isSigned = low < 0 && (legend.description.display.centredOnZero || grid.space == Space::scanner);
   const bool tinted = labels != nullptr && labels->values.size() == voxels.colours.size();
   std::vector<std::uint32_t> tints(voxels.colours.size());
   if (tinted) colourCells(*labels, {.method = Colouring::Method::labels}, tints.data());
@@ -26,8 +28,9 @@ Voxels toVoxels(const Patch& values, const Patch* labels, const Legend& legend, 
   for (std::size_t i = 0; i < voxels.colours.size(); ++i) {
     std::uint32_t& colour = voxels.colours[i];
     if (colour == 0) continue;
-    const double level = (values.values[i * channels + channel] - low) / (high - low);
-    double density = std::clamp(legend.description.display.centredOnZero ? std::abs(2 * level - 1) : level, 0.0, 1.0);
+    const double value = values.values[i * channels + channel];
+    double density =
+        std::clamp(isSigned ? std::abs(value) / std::max(-low, high) : (value - low) / (high - low), 0.0, 1.0);
     if (legend.colouring.method == Colouring::Method::labels) density = 1;
     if (tinted) density = std::lerp(density, tints[i] != 0 ? 1 : 0, labelOpacity);
     if (tints[i] != 0) colour = blend(colour, tints[i], std::sqrt(labelOpacity));

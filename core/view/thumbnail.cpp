@@ -41,8 +41,11 @@ void draw(const Picture& picture, const Camera& camera, double opacity, Thumbnai
 
 Thumbnail makeThumbnail(Engine& engine, const Inputs& inputs, const Recipe& recipe, int width, int height,
                         const Job& job) {
+  // Only of a large flat input is the first frame a coarse whole; of anything else it may be an unfinished one.
+  constexpr std::int64_t mostExactCells = 1 << 24;
+  const Grid& grid = inputs.image.description.grid;
   std::stop_source contentWithFirst;
-  contentWithFirst.request_stop();
+  if (grid.size[2] == 1 && grid.size[0] * grid.size[1] > mostExactCells) contentWithFirst.request_stop();
   Job quick = job;
   quick.superseded = contentWithFirst.get_token();
 

@@ -18,7 +18,7 @@ struct Thumbnail {
 };
 
 /// A recipe's result as the window would first show it: of a volume the middle axial slice, of a wide landscape the
-/// middle part, and of anything slow to compute a coarse version. Throws `Error`.
+/// middle part, and of a very large picture a coarse version. Throws `Error`.
 Thumbnail makeThumbnail(Engine& engine, const Inputs& inputs, const Recipe& recipe, int width, int height,
                         const Job& job = {});
 

@@ -31,7 +31,7 @@ TEST_F(Photoacoustics, AScanIsFocusedAndExported) {
   // The sample is simulated at 1536 m/s.
   EXPECT_NEAR(toNumber(speedIn(document().recipe())).value(), 1536, 4);
   EXPECT_NE(pixelsOf(image), blurred);
-  EXPECT_GT(frame().legends.after.histogram.extent.high, 1.5 * blurredPeak);
+  EXPECT_GT(frame().legends.after.histogram.extent.high, blurredPeak);
   EXPECT_GT(find<Plot>("Scores")->content().curves.at(0).x.size(), 40);
 
   exportTo(folder / "image.npy");

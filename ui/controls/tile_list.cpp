@@ -36,6 +36,12 @@ void TileList::setThumbnail(int row, const Thumbnail& thumbnail) {
   item(row)->setIcon(framed(QImage(bytes, thumbnail.width, thumbnail.height, QImage::Format_RGBA8888)));
 }
 
+void TileList::setExcuse(int row, const QString& excuse, const QString& tip) {
+  if (row >= count()) return;
+  item(row)->setIcon(framed({}, excuse));
+  item(row)->setToolTip(plainTip(tip));
+}
+
 QSize TileList::sizeFor(int columns, int rows) const {
   constexpr int scrollBarWidth = 12;
   return {columns * gridSize().width() + scrollBarWidth, rows * gridSize().height() + 2};
@@ -47,7 +53,7 @@ void TileList::keyPressEvent(QKeyEvent* event) {
   QListWidget::keyPressEvent(event);
 }
 
-QIcon TileList::framed(const QImage& image) const {
+QIcon TileList::framed(const QImage& image, const QString& text) const {
   QPixmap tile(thumbnailSize());
   tile.fill(Qt::transparent);
   QPainter painter(&tile);
@@ -58,6 +64,9 @@ QIcon TileList::framed(const QImage& image) const {
     painter.setBrush(brush);
     painter.drawRoundedRect(tile.rect(), radius, radius);
   }
+  painter.scale(devicePixelRatio(), devicePixelRatio());
+  painter.setPen(themed(colour::muted));
+  painter.drawText(QRect({}, iconSize()), Qt::AlignCenter, text);
   painter.end();
   tile.setDevicePixelRatio(devicePixelRatio());
   QIcon icon(tile);

@@ -15,6 +15,8 @@ class TileList : public QListWidget {
 
   QListWidgetItem* addTile(const QString& caption, const QString& tip = {});
   void setThumbnail(int row, const Thumbnail& thumbnail);
+  /// Says in a word or two, in place of the picture, why there is none.
+  void setExcuse(int row, const QString& excuse, const QString& tip);
   /// The size of the thumbnails to make, in the screen's own pixels.
   QSize thumbnailSize() const { return iconSize() * devicePixelRatio(); }
   /// The size that shows so many tiles.
@@ -28,7 +30,7 @@ class TileList : public QListWidget {
   void keyPressEvent(QKeyEvent* event) override;
 
  private:
-  QIcon framed(const QImage& image) const;
+  QIcon framed(const QImage& image, const QString& text = {}) const;
 };
 
 }  // namespace diptych

@@ -25,6 +25,7 @@ FormDialog::FormDialog(QWidget* parent, const QString& title, const QString& ver
   column->addLayout(form_, 1);
   column->addWidget(buttons_);
   go_->setDefault(true);
+  buttons_->button(QDialogButtonBox::Cancel)->setAutoDefault(false);
   connect(buttons_, &QDialogButtonBox::accepted, this, &QDialog::accept);
   connect(buttons_, &QDialogButtonBox::rejected, this, &QDialog::reject);
 }

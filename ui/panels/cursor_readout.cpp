@@ -14,7 +14,8 @@ namespace {
 QString coordinateText(double value, const Grid& grid) {
   const double cell = std::min(grid.spacing().x, grid.spacing().y);
   const int decimals = std::clamp(static_cast<int>(std::ceil(-std::log10(cell / 2))), 0, 8);
-  return QString::number(value, 'f', decimals).replace('-', "−");
+  const bool roundsToZero = std::abs(value) * std::pow(10, decimals) < 0.5;
+  return QString::number(roundsToZero ? 0 : value, 'f', decimals).replace('-', "−");
 }
 
 QString degreesText(LatitudeLongitude place) {

@@ -1,10 +1,13 @@
 #include "ui/panels/start_page.h"
 
 #include <QAction>
+#include <QDir>
 #include <QFileInfo>
 #include <QPushButton>
+#include <QStandardPaths>
 
 #include "core/io/samples/samples.h"
+#include "core/recipe/json.h"
 #include "core/recipe/presets.h"
 #include "core/view/thumbnail.h"
 #include "ui/controls/tile_list.h"
@@ -17,6 +20,25 @@ namespace diptych {
 namespace {
 
 constexpr int mostRecentFiles = 5;
+
+/// Making a sample and running its recipe takes seconds, so the picture is kept in the user's cache.
+Thumbnail thumbnailOf(const Sample& sample, QSize size, Engine& engine, const Job& job) {
+  const Inputs inputs = openSample(sample.name);
+  const Recipe recipe = startingRecipe(inputs.image.description);
+  const QDir cache(QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/diptych/thumbnails");
+  const std::size_t key =
+      std::hash<std::string>()(sample.name + toText(inputs.image.description.grid) + toJson(recipe));
+  const QString path = cache.filePath(QString("%1-%2.png").arg(key).arg(size.width()));
+  if (const QImage kept = QImage(path).convertToFormat(QImage::Format_RGBA8888); kept.size() == size) {
+    const auto* pixels = reinterpret_cast<const std::uint32_t*>(kept.constBits());
+    return {size.width(), size.height(), {pixels, pixels + kept.sizeInBytes() / 4}};
+  }
+  Thumbnail made = makeThumbnail(engine, inputs, recipe, size.width(), size.height(), job);
+  const QImage image(reinterpret_cast<const uchar*>(made.pixels.data()), made.width, made.height,
+                     QImage::Format_RGBA8888);
+  if (cache.mkpath(".")) image.save(path);
+  return made;
+}
 
 QWidget* makeDropTarget(QAction* open) {
   auto* logo = new QLabel;
@@ -80,6 +102,7 @@ StartPage::StartPage(Workbench& workbench, QAction* open)
 
 void StartPage::showEvent(QShowEvent* /*event*/) {
   listRecentFiles();
+  findChild<QPushButton*>()->setFocus();
   pause_.start();
 }
 
@@ -103,9 +126,7 @@ void StartPage::drawSamples() {
   if (!isVisible() || !workbench_.jobs.tasks().empty() || std::exchange(samplesDrawn_, true)) return;
   const auto work = [this, size = samples_->thumbnailSize()](Engine& engine, const Job& job, const Send& send) {
     for (int row = 0; row < std::ssize(samples()); ++row) {
-      const Inputs inputs = openSample(samples()[row].name);
-      const Recipe recipe = startingRecipe(inputs.image.description);
-      const Thumbnail thumbnail = makeThumbnail(engine, inputs, recipe, size.width(), size.height(), job);
+      const Thumbnail thumbnail = thumbnailOf(samples()[row], size, engine, job);
       send([=, this] { samples_->setThumbnail(row, thumbnail); });
     }
   };

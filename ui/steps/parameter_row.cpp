@@ -136,9 +136,9 @@ void ParameterRow::addNumber(int component, const QString& label) {
 
 QWidget* ParameterRow::makeChoice() {
   auto* box = new ChoiceBox(titleOf(parameter_.name));
-  for (const std::string& choice : parameter_.choices) box->addItem(titleOf(choice), toQt(choice));
+  for (const std::string& choice : parameter_.choices) box->addItem(toQt(choice));
   connect(box, &QComboBox::activated, this, [this](int index) { Q_EMIT edited(parameter_.choices[index]); });
-  refreshers_.emplace_back([this, box] { box->setCurrentIndex(box->findData(toQt(value_))); });
+  refreshers_.emplace_back([this, box] { box->setCurrentIndex(box->findText(toQt(value_))); });
   return box;
 }
 
@@ -165,7 +165,7 @@ QWidget* ParameterRow::makeOpenChoice() {
 
 void ParameterRow::addKeywords(QMenu* menu) {
   for (const std::string& keyword : parameter_.choices) {
-    QAction* action = menu->addAction(titleOf(keyword), this, [this, keyword] { Q_EMIT edited(keyword); });
+    QAction* action = menu->addAction(toQt(keyword), this, [this, keyword] { Q_EMIT edited(keyword); });
     action->setCheckable(true);
     action->setChecked(value_ == keyword);
   }

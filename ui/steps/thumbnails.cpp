@@ -16,7 +16,8 @@ void fillTiles(Jobs& jobs, TileList* tiles, const Inputs& inputs, const std::vec
         send([=] { tiles->setThumbnail(row, thumbnail); });
       } catch (const Error& error) {
         if (error.code() == ErrorCode::cancelled) throw;
-        send([=, why = toQt(error.what())] { tiles->item(row)->setToolTip(plainTip(why)); });
+        const QString excuse = error.code() == ErrorCode::usage ? "Needs a setting" : "Failed";
+        send([=, why = sentence(error.what())] { tiles->setExcuse(row, excuse, why); });
       }
     }
   });

@@ -10,7 +10,7 @@ namespace diptych {
 class Jobs;
 class TileList;
 
-/// Gives each tile, in the background, the thumbnail of its recipe. One whose recipe fails stays blank.
+/// Gives each tile, in the background, the thumbnail of its recipe. One whose recipe fails says why.
 void fillTiles(Jobs& jobs, TileList* tiles, const Inputs& inputs, const std::vector<Recipe>& recipes);
 
 }  // namespace diptych

@@ -75,7 +75,7 @@ void paintAxes(QPainter& painter, const SliceScene& scene, const Half& half) {
         across ? chart.bottomRight() - QPointF(4.5 * line, 0) : chart.bottomLeft() - QPointF(0, line / 2);
     const double from = scene.toWorld(half, first)[axis], to = scene.toWorld(half, last)[axis];
     for (const double tick :
-         ticksIn({std::min(from, to), std::max(from, to)}, int(QLineF(first, last).length() / 48))) {
+         ticksIn({std::min(from, to), std::max(from, to)}, int(QLineF(first, last).length() / 38))) {
       const QPointF at = QLineF(first, last).pointAt((tick - from) / (to - from));
       painter.drawLine(at, at + (across ? QPointF(0, 4) : QPointF(-4, 0)));
       painter.drawText(

@@ -190,7 +190,7 @@ void SliceView::paintGlass(QPainter& painter) const {
   paintOverPicture(painter, scene_);
   sketcher_.paint(painter, scene_);
   if (!scene_.hasLegends || !workbench_.previewer.failure().isEmpty()) return;
-  if (!scene_.frame) paintChip(painter, rect(), Qt::AlignCenter, "Reading…");
+  if (!scene_.frame) paintChip(painter, rect(), Qt::AlignCenter, "Reading and computing…");
   if (scene_.frame && !scene_.frame->final) paintChip(painter, rect(), Qt::AlignBottom, "Approximate, refining…");
 }
 

@@ -128,7 +128,7 @@ struct Stage {
 
     // The corners of a box are mostly empty, so the sphere around it need not quite fit.
     const double aspect = settings.size.width() * (settings.wipes ? 1 : right - left) / settings.size.height();
-    const double reach = radius * (terrain ? std::max(0.7, 1.08 / aspect) : 0.75 / std::min(aspect, 1.0));
+    const double reach = radius * (terrain ? std::max(0.7, 1.08 / aspect) : 0.85 / std::min(aspect, 1.0));
     const Vec3 eye = settings.towardsEye * (reach / std::tan(viewAngleDegrees / 2 * radiansPerDegree));
     vtkCamera* camera = renderer->GetActiveCamera();
     camera->SetPosition(eye.x, eye.y, eye.z);

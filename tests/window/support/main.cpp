@@ -7,9 +7,9 @@
 
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
-  // Settings and autosaves, also of the programs that tests start, stay away from the user's.
+  // Settings, thumbnails and autosaves, also of the programs that tests start, stay away from the user's.
   const diptych::test::TemporaryFolder home;
-  for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"}) {
+  for (const char* variable : {"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"}) {
     qputenv(variable, (home / variable).c_str());
   }
   QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
