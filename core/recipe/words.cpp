@@ -19,6 +19,11 @@ void setValue(Step& step, const std::string& name, const std::string& value) {
   }
 }
 
+[[noreturn]] void refuseBareValue(const std::string& op, const std::string& value) {
+  throw Error(ErrorCode::usage, op + ": the value " + value + " needs a name, as in key=" + value + "; `diptych ops " +
+                                    op + "` lists them.");
+}
+
 }  // namespace
 
 std::vector<Step> parseSteps(const std::vector<std::string>& words) {
@@ -27,8 +32,7 @@ std::vector<Step> parseSteps(const std::vector<std::string>& words) {
     const std::size_t equals = word.find('=');
     if (equals == std::string::npos) {
       if (toNumber(word) && !recipe.steps.empty()) {
-        throw Error(ErrorCode::usage, recipe.steps.back().op + ": the value " + word + " needs a name, as in key=" +
-                                          word + "; `diptych ops " + recipe.steps.back().op + "` lists them.");
+        refuseBareValue(recipe.steps.back().op, word);
       }
       recipe.steps.push_back({.op = word});
       continue;

@@ -30,25 +30,32 @@ DIPTYCH_VECTORISED void sumPatch(const Backprojection& work, Patch& __restrict p
   const int length = work.signals.front().box.size(0), count = patch.count;
   for (int d = 0; d < std::ssize(work.detectors); ++d) {
     const Detector detector = work.detectors[d];
+    int first = length, last = 0;
     for (int i = 0; i < count; ++i) {
       const Delay delay = delayOf({patch.x[i], patch.y[i], patch.z[i]}, detector, given.firstSampleDelay, length);
       patch.sample[i] = delay.sample;
       if constexpr (interpolates) patch.fraction[i] = delay.fraction;
+      first = smaller(first, delay.sample);
+      last = larger(last, delay.sample);
     }
-    for (int i = 0; i < count && given.hasAperture; ++i)
-      patch.weight[i] = patch.aperture[i].weightOf(detector, given.apodization);
+    if (given.hasAperture) {
+      for (int i = 0; i < count; ++i) patch.weight[i] = patch.aperture[i].weightOf(detector, given.apodization);
+    }
     for (int layer = 0; layer < layers; ++layer) {
       const View& signals = work.signals[firstLayer + layer];
       const float* __restrict trace = signals.as<float>() + d * signals.rowPitch;
       auto& __restrict sum = sums[layer].of;
-      for (int i = 0; i < count; ++i) {
-        const float value = sampleOf<interpolates>(trace, length, {patch.sample[i], patch.fraction[i]});
-        if constexpr (plain) {
-          sum[i] += value;
-        } else {
-          sum[i].template add<false>(value * patch.weight[i]);
+      const auto addAll = [&](auto mayLeave) {
+        for (int i = 0; i < count; ++i) {
+          const float value = sampleOf<interpolates, mayLeave()>(trace, length, {patch.sample[i], patch.fraction[i]});
+          if constexpr (plain) {
+            sum[i] += value;
+          } else {
+            sum[i].template add<false>(value * patch.weight[i]);
+          }
         }
-      }
+      };
+      first >= 0 && last + 1 < length ? addAll(std::false_type{}) : addAll(std::true_type{});
     }
   }
 }

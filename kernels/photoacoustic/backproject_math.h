@@ -27,10 +27,10 @@ DIPTYCH_PORTABLE Delay delayOf(Float3 pixel, const Detector& detector, float fir
   return {sample, position - floored};
 }
 
-template <bool interpolates>
+template <bool interpolates, bool mayLeaveTrace = true>
 DIPTYCH_PORTABLE float sampleOf(const float* __restrict trace, int length, Delay delay) {
   const auto at = [&](int n) {
-    const bool inside = static_cast<unsigned>(n) < static_cast<unsigned>(length);
+    const bool inside = !mayLeaveTrace || static_cast<unsigned>(n) < static_cast<unsigned>(length);
     const float value = trace[inside ? n : 0];
     return inside ? value : 0;
   };

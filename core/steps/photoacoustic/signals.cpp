@@ -84,7 +84,7 @@ std::vector<double> takeEnergies(Description& output) {
   std::swap(energies, acquisition->pulseEnergies);
   for (std::int64_t i = 0; i < std::ssize(energies); ++i) {
     if (energies[i] > 0 && std::isfinite(energies[i])) continue;
-    refuse("a pulse of frame " + toText(i / output.wavelengths) + " has the energy " + toText(energies[i]) +
+    refuse("a pulse of frame " + std::to_string(i / output.wavelengths) + " has the energy " + toText(energies[i]) +
            "; leave that frame out with `select frames=`.");
   }
   output.acquisition = std::move(acquisition);
