@@ -134,8 +134,9 @@ std::vector<Output> outputsFrom(const CommandLine& line) {
   return outputs;
 }
 
-Recipe recipeFrom(const CommandLine& line) {
-  Recipe recipe = stepsOf(line.words());
+Recipe recipeFrom(const CommandLine& line) { return adjusted(stepsOf(line.words()), line); }
+
+Recipe adjusted(Recipe recipe, const CommandLine& line) {
   overrideFrom(line, recipe);
   for (const std::string& setting : line.all("--set")) applySetting(recipe, setting);
   return recipe;

@@ -12,10 +12,10 @@ bool Option::appliesTo(const std::string& command) const {
 
 const std::vector<Option>& options() {
   static const std::string writing = "apply batch";
-  static const std::string stepping = writing + " view";
+  static const std::string stepping = writing + " view stats";
   static const std::string reading = stepping + " gallery info";
   static const std::vector<Option> all{
-      {"-o", "FILE", "apply gallery", "The output; its extension picks the format."},
+      {"-o", "FILE", "apply gallery stats", "The output; its extension picks the format."},
       {"--recipe", "FILE", stepping, "Stands for the steps in a recipe file."},
       {"--preset", "NAME", stepping, "Stands for the steps of a preset; `diptych ops` lists them."},
       {"--set", "STEP.KEY=VALUE", stepping, "Changes one value of a recipe or preset."},
@@ -57,6 +57,7 @@ const std::vector<Option>& options() {
       {"--mosaic", "", "batch", "The inputs are tiles; each is computed with its neighbours."},
       {"--shard", "K/N", "batch", "This process's share, with K from 0; a Slurm job array sets it."},
 
+      {"--regions", "FILE", "stats", "A workspace with the regions to measure; without it, all cells."},
       {"--compare", "wipe|side|difference", "view", "How before and after are shown."},
       {"--screenshot", "PNG", "view", "Saves the window once the result is final, and exits."},
       {"--range", "", "info", "Measures the values even of a large input."},

@@ -16,6 +16,10 @@ const std::vector<Command>& commands() {
        "--device also takes all.\n\n"
        "  diptych batch photos --out-dir augmented --count 10 -- rotate angle=-30..30 hue angle=-20..20\n",
        runBatchCommand},
+      {"stats", "INPUT... [--regions FILE] [-o CSV] [-- STEP...]", "statistics per region, frame and channel",
+       "With --regions and no steps, the workspace's own recipe is applied first.\n\n"
+       "  diptych stats day1.nii.gz day2.nii.gz --regions tumour.diptych -o tumour.csv\n",
+       runStats},
       {"gallery", "INPUT -o PNG", "a captioned sheet: the input, and each step that suits it",
        "  diptych gallery sample:photo -o gallery.png\n", runGallery},
       {"info", "INPUT", "kind, size, spacing, type, range, georeferencing", "  diptych info dem.tif --json\n", runInfo},

@@ -24,6 +24,7 @@ int runDevices(CommandLine& line);
 int runGallery(CommandLine& line);
 int runInfo(CommandLine& line);
 int runOps(CommandLine& line);
+int runStats(CommandLine& line);
 
 /// Replaces this process with the window's, and passes it the words.
 [[noreturn]] void startWindow(const std::vector<std::string>& words);

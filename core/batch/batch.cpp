@@ -1,6 +1,7 @@
 #include "core/batch/batch.h"
 
 #include <algorithm>
+#include <chrono>
 #include <condition_variable>
 #include <list>
 #include <thread>
@@ -287,12 +288,15 @@ class BatchRun {
     for (const PlannedSample& sample : group)
       requests.push_back({sample.open->inputs, sample.output.recipe, batch_.type});
     const std::vector<SampleResult> results = computeSamples(engine, requests, innerJob());
+    const auto start = std::chrono::steady_clock::now();
     for (std::size_t i = 0; i < group.size(); ++i) {
       attempt(group[i].open->item, [&] {
         record(group[i], results[i].record,
                storeSample(results[i], group[i].output, group[i].writing, stop_.get_token()));
       });
     }
+    const std::scoped_lock lock(mutex_);
+    report_.timings.writing += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   }
 
   void record(const PlannedSample& sample, const Recipe& drawn, const std::vector<std::string>& warnings) {

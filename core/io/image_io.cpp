@@ -68,6 +68,8 @@ Description describeFromItk(const itk::ImageIOBase& io) {
   if (count < 1 || count > axisCount) {
     throw fileError(io.GetFileName(), "has " + std::to_string(count) + " axes; 1 to 5 can be read.");
   }
+  if (io.GetComponentType() == Component::UNKNOWNCOMPONENTTYPE)
+    throw cutShortError(io.GetFileName(), "its header gives no known type");
   Description description;
   Affine& place = description.grid.indexToWorld;
   for (unsigned i = 0; i < std::min(count, 3U); ++i) {

@@ -4,6 +4,8 @@
 
 #include <csignal>
 
+#include "core/workspace/workspace_file.h"
+
 namespace diptych::test {
 namespace {
 
@@ -48,7 +50,7 @@ TEST_F(Commands, TheStepsPageIsCurrent) {
 
 TEST_F(Commands, TheCommandsPageNamesEveryOption) {
   const std::string page = readFile(DIPTYCH_DOCS_DIR "/commands.md") + readFile(DIPTYCH_DOCS_DIR "/batch.md");
-  for (const std::string command : {"apply", "batch", "gallery", "view", "info", "ops"}) {
+  for (const std::string command : {"apply", "batch", "gallery", "stats", "view", "info", "ops"}) {
     std::istringstream help(run(command + " --help").out);
     for (std::string line; std::getline(help, line);) {
       if (!line.starts_with("  -")) continue;
@@ -83,6 +85,21 @@ TEST_F(Commands, TypeAndCreationOptionsReachTheFile) {
   EXPECT_THAT(slope.values, testing::Each(45));
   EXPECT_EQ(structureOf(folder / "applied.tif", "COMPRESSION"), "LZW");
   EXPECT_THAT(run("apply dem.tif -o a.npy --timings").out, HasSubstr("writing"));
+}
+
+TEST_F(Commands, StatsMeasureAllCellsOrAWorkspacesRegions) {
+  EXPECT_THAT(run("stats dem.tif").out, testing::ContainsRegex("dem.tif,all,.*,48,.*135"));
+
+  // The two western columns, after a step that doubles the heights.
+  const Mark west{"west",
+                  Mark::Shape::rectangle,
+                  {{500000, 4000000, 0}, {500020, 4000000, 0}, {500020, 3999940, 0}, {500000, 3999940, 0}}};
+  const Workspace workspace{{"dem.tif"}, {.recipe = {{{"brightness", {{"factor", "2"}}}}}, .marks = {west}}};
+  writeFile(folder / "w.diptych", toJson(workspace, folder.path()));
+  ASSERT_THAT(run("stats dem.tif --regions w.diptych -o west.csv"), succeeds());
+  EXPECT_THAT(readFile(folder / "west.csv"), testing::ContainsRegex("dem.tif,west,.*,12,.*210"));
+  EXPECT_THAT(run("stats dem.tif --regions w.diptych --").out, testing::ContainsRegex("dem.tif,west,.*,12,.*105"));
+  EXPECT_THAT(run("stats dem.tif -o dem.tif --overwrite"), failsWith(1, "is an input"));
 }
 
 TEST_F(Commands, MistakesAreExplainedAndLeaveNothing) {

@@ -80,6 +80,11 @@ TEST_P(EveryOutput, IsTheSameThroughATemporaryFile) {
   EXPECT_EQ(valuesOf(spilled, {.memoryBytes = 4096}), valuesOf(path));
 }
 
+TEST_P(EveryOutput, IsReadOrRefusedOnceDamaged) {
+  save(path, map().cropped({.end = {9, 7, 1, 1, 1}}), counting(63));
+  expectDamageIsSurvived(path);
+}
+
 TEST(Outputs, NeverReplaceAnInputEvenThroughALink) {
   const TemporaryFolder folder;
   writeFile(folder / "in.npy", "input");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <random>
 
 #include "core/data/text.h"
 #include "kernels/runtime/error.h"
@@ -66,6 +67,24 @@ std::string errorOf(const std::function<void()>& action) {
 
 std::string errorReading(const std::filesystem::path& path, const OpenOptions& options) {
   return errorOf([&] { valuesOf(path, options); });
+}
+
+void expectDamageIsSurvived(const std::filesystem::path& path) {
+  const std::string sound = readFile(path);
+  std::mt19937 random(1);
+  for (int round = 0; round < 150; ++round) {
+    std::string bytes = sound;
+    for (int change = 0; change <= round % 3; ++change) {
+      const std::array<char, 6> choices{0, '\xFF', '9', '-', ' ', static_cast<char>(random())};
+      bytes[random() % std::min<std::size_t>(bytes.size(), 500)] = choices[random() % choices.size()];
+    }
+    writeFile(path, bytes);
+    const std::string message = errorOf([&] {
+      const Dataset dataset = openDataset(path);
+      if (dataset.description.whole().cells() * dataset.description.channels < 1000000) valuesOf(dataset);
+    });
+    EXPECT_THAT(message, testing::AnyOf("no error", HasSubstr(path.parent_path().string()))) << round;
+  }
 }
 
 double largestDifference(const Values& a, const Values& b) {

@@ -34,6 +34,9 @@ std::string errorOf(const std::function<void()>& action);
 /// The same for opening a file and reading all of it.
 std::string errorReading(const std::filesystem::path& path, const OpenOptions& options = {});
 
+/// Changes a few bytes near the start of a file, again and again. Each time it must be read, or refused by name.
+void expectDamageIsSurvived(const std::filesystem::path& path);
+
 /// The largest difference between two lists; infinite if their sizes or their NaNs differ.
 double largestDifference(const Values& a, const Values& b);
 

@@ -1,0 +1,46 @@
+#include <iostream>
+
+#include "app/arguments/chains.h"
+#include "app/arguments/settings.h"
+#include "app/commands/commands.h"
+#include "app/commands/console.h"
+#include "core/engine/engine.h"
+#include "core/workspace/csv.h"
+#include "core/workspace/measure.h"
+#include "core/workspace/workspace_file.h"
+
+namespace diptych {
+
+int runStats(CommandLine& line) {
+  const std::vector<std::string> names = line.takeUntilSeparator();
+  if (names.empty()) throw usageError("the inputs are missing. See diptych stats --help.");
+  WriteOptions writing = writeOptionsFrom(line);
+  Edits edits;
+  if (line.has("--regions")) edits = loadWorkspace(writing.protectedFiles.emplace_back(line.text("--regions"))).edits;
+  // The regions were drawn on the result of the workspace's recipe, so that applies unless other steps are given.
+  const Recipe recipe = hasSteps(line) || line.has("--") ? recipeFrom(line) : adjusted(edits.recipe, line);
+  if (line.has("-o")) checkWritable(line.text("-o"), writing);
+
+  const std::stop_token stop = interruption();
+  Engine engine({.device = findDevice(line.text("--device", "auto")), .memoryBytes = memoryFrom(line)});
+  ProgressBar bar(line.has("--quiet"));
+  const Job job{.stop = stop, .progress = [&](double done) { bar.show(done); }};
+  std::string csv = regionHeader();
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const Inputs inputs = openInputs(names[i], "", openOptionsFrom(line));
+    bar.clear();
+    printWarnings(inputs.image.warnings);
+    std::ranges::copy(inputs.image.files, std::back_inserter(writing.protectedFiles));
+    const Job part = job.part(1.0 * i / names.size(), (i + 1.0) / names.size());
+    csv += regionRows(names[i], measureRegions(engine, inputs, recipe, edits.marks, part));
+  }
+  bar.clear();
+  if (line.has("-o")) {
+    writeTextFile(line.text("-o"), csv, writing);
+  } else {
+    std::cout << csv;
+  }
+  return 0;
+}
+
+}  // namespace diptych
