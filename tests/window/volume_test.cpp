@@ -33,7 +33,7 @@ double unlikeness(const QImage& a, const QImage& b) {
 
 /// Reads the letter at a view's right edge, by comparing it with each that could be there.
 QString letterOnTheRight(const QImage& shown, const QWidget* view) {
-  const QRect strip = QRectF(QPointF(view->width() - 34, view->height() / 2 - 12) * view->devicePixelRatio(),
+  const QRect strip = QRectF(QPointF(view->width() - 34, view->height() / 2.0 - 12) * view->devicePixelRatio(),
                              QSizeF(26, 24) * view->devicePixelRatio())
                           .toRect();
   return std::ranges::min(QStringList{"L", "R", "A", "P"}, {}, [&](const QString& letter) {

@@ -93,7 +93,7 @@ QLayout* DisplayPanel::makeRangeRow() {
   QHBoxLayout* row = makeRow(nullptr, 4);
   row->addWidget(colourMap_, 1);
   for (ValueField* field : {low_, high_}) {
-    field->setFixedWidth(64);
+    field->setFixedWidth(70);
     row->addWidget(field);
   }
   row->addWidget(contrast);

@@ -225,7 +225,7 @@ void MeasurePanel::showRegions() {
 
 void MeasurePanel::saveCsv() {
   const std::string& input = workbench_.document.work().workspace.inputs.image;
-  const std::string text = profile_ ? toCsv(*profile_) : regionHeader() + regionRows(input, *regions_);
+  std::string text = profile_ ? toCsv(*profile_) : regionHeader() + regionRows(input, *regions_);
   askWhereToSave(this, "Save CSV", bareName(input) + (profile_ ? "-profile.csv" : "-regions.csv"), "CSV (*.csv)",
                  [this, text](const QString& path) { saveFile(workbench_, path, [&] { return text; }); });
 }

@@ -27,7 +27,8 @@ QString sentence(const std::string& message) {
 
 QString numberText(double number, int digits) {
   const bool whole = std::abs(number) >= std::pow(10, digits - 1) && std::abs(number) < 1e10;
-  const QString magnitude = QString::number(std::abs(number), whole ? 'f' : 'g', whole ? 0 : digits);
+  const QString magnitude =
+      QString::number(std::abs(number), whole ? 'f' : 'g', whole ? 0 : digits).replace("e-0", "e-");
   return number < 0 ? "−" + magnitude : magnitude;
 }
 

@@ -1,7 +1,6 @@
 #include "ui/views/captions.h"
 
 #include <QPainter>
-#include <QPainterPath>
 
 #include "core/view/colour_map.h"
 #include "ui/style/text.h"
@@ -81,11 +80,16 @@ void paintChip(QPainter& painter, const QRectF& within, Qt::Alignment where, con
   painter.drawText(area, Qt::AlignCenter, text);
 }
 
-void paintHaloText(QPainter& painter, QPointF baseline, const QString& text, const QColor& color) {
-  QPainterPath letters;
-  letters.addText(baseline, painter.font(), text);
-  painter.strokePath(letters, QPen(QColor(0, 0, 0, 170), 3, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-  painter.fillPath(letters, color);
+void paintTag(QPainter& painter, QPointF baseline, const QString& text, const QColor& color) {
+  if (text.isEmpty()) return;
+  const QFontMetricsF metrics(painter.font());
+  const QRectF area(baseline - QPointF(0, metrics.ascent()),
+                    QSizeF(metrics.horizontalAdvance(text) + 8, metrics.height()));
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(QColor(20, 22, 26, 200));
+  painter.drawRoundedRect(area, 3, 3);
+  painter.setPen(color);
+  painter.drawText(area, Qt::AlignCenter, text);
 }
 
 void paintLegends(QPainter& painter, const std::vector<Half>& halves, const BySide<Legend>& legends,

@@ -23,8 +23,8 @@ void paintPlate(QPainter& painter, const QRectF& area);
 /// Text on a plate, in a corner or at an edge of `within`.
 void paintChip(QPainter& painter, const QRectF& within, Qt::Alignment where, const QString& text);
 
-/// Text with a dark edge, for names that lie on the picture itself.
-void paintHaloText(QPainter& painter, QPointF baseline, const QString& text, const QColor& color);
+/// Coloured text on a dark backing, for names that lie on the picture itself.
+void paintTag(QPainter& painter, QPointF baseline, const QString& text, const QColor& color);
 
 /// Names each side, with its colour bar.
 void paintLegends(QPainter& painter, const std::vector<Half>& halves, const BySide<Legend>& legends, bool ofDifference);

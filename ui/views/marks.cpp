@@ -53,7 +53,7 @@ void paintBox(QPainter& painter, const SliceScene& scene, const Half& half, cons
     return painter.drawPolyline(outline);
   }
   strokeWithShadow(painter, outline, color);
-  paintHaloText(painter, outline.boundingRect().topLeft() + QPointF(0, -5), toQt(box.label), color);
+  paintTag(painter, outline.boundingRect().topLeft() + QPointF(0, -5), toQt(box.label), color);
 }
 
 }  // namespace
@@ -108,7 +108,7 @@ void paintMarks(QPainter& painter, const SliceScene& scene, const std::vector<Ma
       strokeWithShadow(painter, outline, markColour(i));
       const QPointF top =
           *std::ranges::min_element(outline, {}, [](QPointF point) { return point.y() + point.x() / 100; });
-      paintHaloText(painter, top + QPointF(0, -8), toQt(marks[i].name), markColour(i));
+      paintTag(painter, top + QPointF(0, -8), toQt(marks[i].name), markColour(i));
       if (i != selected) continue;
       painter.setPen(shadow);
       painter.setBrush(Qt::white);
