@@ -98,6 +98,7 @@ class BatchRun {
     {
       const std::stop_callback forward(job_.stop, [&] { stop_.request_stop(); });
       std::vector<std::jthread> workers;
+      workers.reserve(workerCount());
       auto engine = engines_.begin();
       while (std::ssize(workers) < workerCount()) {
         workers.emplace_back([this, engine] { work(*engine); });
@@ -156,7 +157,7 @@ class BatchRun {
     for (; next_ < end_ && tasks.size() < wanted && !stop_.stop_requested(); ++next_) {
       const BatchItem& item = items_[next_ / each];
       if (manifest_->has(item, next_ % each)) continue;
-      if (!current_ || &current_->item != &item) current_.reset(new OpenItem{item});
+      if (!current_ || &current_->item != &item) current_ = std::make_shared<OpenItem>(item);
       tasks.push_back({current_, next_ % each});
     }
     return tasks;

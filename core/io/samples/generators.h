@@ -12,7 +12,7 @@ Inputs photoacousticSample();
 
 /// A dataset whose values `generate` returns as a vector, when they are first needed.
 template <class Generate>
-Dataset generatedDataset(const Description& description, Generate generate) {
+Dataset generatedDataset(const Description& description, const Generate& generate) {
   const auto decode = [generate](const std::stop_token& /*stop*/) {
     const auto owner = std::make_shared<decltype(generate())>(generate());
     return Bytes(owner, reinterpret_cast<std::byte*>(owner->data()));

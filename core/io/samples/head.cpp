@@ -70,7 +70,8 @@ std::vector<T> fillVolume(Value valueAt) {
   std::vector<T> values(size[0] * size[1] * size[2]);
   parallelFor(size[1] * size[2], 64, [&](std::int64_t first, std::int64_t last) {
     for (std::int64_t row = first; row < last; ++row) {
-      for (std::int64_t x = 0; x < size[0]; ++x) values[row * size[0] + x] = valueAt(x, row % size[1], row / size[1]);
+      const std::int64_t z = row / size[1];
+      for (std::int64_t x = 0; x < size[0]; ++x) values[row * size[0] + x] = valueAt(x, row % size[1], z);
     }
   });
   return values;

@@ -55,7 +55,9 @@ void paintHouses(float x, float y, Colour& colour) {
   } else if (std::abs(across) < 35) {
     const float fromWindow =
         std::max(std::abs(std::remainder(across, 22.0F)) + 2, std::abs(std::remainder(up - 12, 26.0F)));
-    colour = fromWindow < 7 ? Colour{40, 62, 96} : fromWindow < 9 ? white : paints[(house + 7) * 3 % paints.size()];
+    colour = fromWindow < 7   ? Colour{40, 62, 96}
+             : fromWindow < 9 ? white
+                              : paints[(house + paints.size()) * 3 % paints.size()];
   }
 }
 

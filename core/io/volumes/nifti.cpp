@@ -29,8 +29,9 @@ class NiftiReader final : public ImageReader {
 
   Bytes readWhole(std::stop_token stop) const override {
     if (!layout_->isNative() || layout_->offset % 8 != 0) return ImageReader::readWhole(stop);
-    const Bytes all = decompress(stop);
-    return {all, all.get() + layout_->offset};
+    const Bytes file = decompress(stop);
+    std::byte* values = file.get() + layout_->offset;
+    return Bytes(values, [file](std::byte*) {});
   }
 
  private:

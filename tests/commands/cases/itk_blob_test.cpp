@@ -65,7 +65,7 @@ void expectBlobsOfItk(const std::filesystem::path& path, const testing::Matcher<
 TEST(ItkBlobs, MatchPerClassInNoise) {
   const TemporaryFolder folder;
   Volume labels{{33, 20, 9}, 1, "short", {}, Values(5940)};
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the test is meant to repeat.
   for (double& label : labels.values) label = random() % 3;
   writeVolume(folder / "labels.nii", labels);
   expectBlobsOfItk(folder / "labels.nii", testing::Gt(300));

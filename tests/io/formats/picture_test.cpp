@@ -84,7 +84,10 @@ TEST_F(Pictures, WhatJpegCannotHoldIsSaid) {
 TEST_F(Pictures, EveryExifOrientationIsTurnedUpright) {
   // Blocks of 8 x 8, three across and two down, which JPEG keeps exactly.
   Raster blocks = picture(24, 16, 1);
-  for (int i = 0; i < 24 * 16; ++i) blocks.values.push_back(40 * (1 + i % 24 / 8 + 3 * (i / 24 / 8)));
+  for (int i = 0; i < 24 * 16; ++i) {
+    const int block = 1 + i % 24 / 8 + 3 * (i / 24 / 8);
+    blocks.values.push_back(40 * block);
+  }
   writeRaster(folder / "stored.jpg", blocks, {"QUALITY=100"}, "JPEG");
   const std::vector<Values> upright{{1, 2, 3, 4, 5, 6}, {3, 2, 1, 6, 5, 4}, {6, 5, 4, 3, 2, 1}, {4, 5, 6, 1, 2, 3},
                                     {1, 4, 2, 5, 3, 6}, {4, 1, 5, 2, 6, 3}, {6, 3, 5, 2, 4, 1}, {3, 6, 2, 5, 1, 4}};

@@ -185,13 +185,15 @@ TEST_F(TerrainFiles, OtherElevationFormatsOpenAndAreRefusedWhenCutShort) {
 
 TEST_F(TerrainFiles, AsciiGridsAreReadAsPeopleSaveThem) {
   const std::string header = "ncols 2\nnrows 2\nxllcorner 100\nyllcorner 200\ncellsize 0.5\nNODATA_value -9\n";
+  const std::string fromWindows =
+      "\xEF\xBB\xBFNCOLS\t2\r\nNRows 2\r\n\r\nXLLCENTER 100.25\r\nYLLCENTER 200.25\r\nDX .5\r\nDY "
+      ".5\r\n15e-1\tnan\r\n\r\n3\t4\r\n\x1A";
   for (const std::string& text : std::vector<std::string>{
            header + "1.5 -9\n3 4\n",
            header + "1.5 -9 3\n4",
            header + "1,5 -9\n3 4\n",
            header + "1.5, -9\n3, 4\n",
-           "\xEF\xBB\xBFNCOLS\t2\r\nNRows 2\r\n\r\nXLLCENTER 100.25\r\nYLLCENTER 200.25\r\nDX .5\r\nDY "
-           ".5\r\n15e-1\tnan\r\n\r\n3\t4\r\n\x1A",
+           fromWindows,
            "2024 survey\nncols;2\nnrows;2\nxllcorner;100\nyllcorner;200\ncellsize;0,5\nNODATA_value;-9\n1,5;-9\n3;4\n",
            "ncols,2\nnrows,2\nxllcorner,100\nyllcorner,200\ncellsize,0.5\nNODATA_value,-9\n1.5,-9\n3,4\n",
        }) {

@@ -71,7 +71,7 @@ std::string errorReading(const std::filesystem::path& path, const OpenOptions& o
 
 void expectDamageIsSurvived(const std::filesystem::path& path) {
   const std::string sound = readFile(path);
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the test is meant to repeat.
   for (int round = 0; round < 150; ++round) {
     std::string bytes = sound;
     for (int change = 0; change <= round % 3; ++change) {
