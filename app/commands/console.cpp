@@ -43,11 +43,13 @@ void printWarnings(const std::vector<std::string>& warnings) {
 }
 
 void printTimings(const Timings& timings, std::chrono::steady_clock::time_point start) {
-  const auto row = [](const char* name, double seconds) { return std::vector<std::string>{name, toText(seconds, 3) + " s"}; };
+  const auto row = [](const char* name, double seconds) {
+    return std::vector<std::string>{name, toText(seconds, 3) + " s"};
+  };
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-  std::cout << columns({row("planning", timings.planning), row("reading", timings.reading), row("moving", timings.moving),
-                        row("computing", timings.computing), row("writing", timings.writing),
-                        row("elapsed", elapsed.count())});
+  std::cout << columns({row("planning", timings.planning), row("reading", timings.reading),
+                        row("moving", timings.moving), row("computing", timings.computing),
+                        row("writing", timings.writing), row("elapsed", elapsed.count())});
 }
 
 std::string columns(const std::vector<std::vector<std::string>>& rows, int indent) {
@@ -89,7 +91,8 @@ std::stop_token interruption() {
   return token;
 }
 
-ProgressBar::ProgressBar(bool quiet, std::int64_t things) : enabled_(!quiet && isatty(STDERR_FILENO)), things_(things) {}
+ProgressBar::ProgressBar(bool quiet, std::int64_t things)
+    : enabled_(!quiet && isatty(STDERR_FILENO)), things_(things) {}
 
 void ProgressBar::show(double fraction) {
   constexpr int width = 30;

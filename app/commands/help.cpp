@@ -36,7 +36,8 @@ void printCommand(const Command& command) {
     if (!option.appliesTo(command.name)) continue;
     const std::string left = "  " + trimmed(option.name + " " + option.value);
     const bool fits = left.size() + 2 <= helpColumn;
-    std::cout << left << (fits ? "" : "\n") << std::string(helpColumn - (fits ? left.size() : 0), ' ') << option.help << "\n";
+    std::cout << left << (fits ? "" : "\n") << std::string(helpColumn - (fits ? left.size() : 0), ' ') << option.help
+              << "\n";
   }
 }
 
@@ -45,7 +46,8 @@ void printCommand(const Command& command) {
 void printHelp(const Command* command) { command ? printCommand(*command) : printOverview(); }
 
 void printVersion() {
-  std::cout << "diptych " DIPTYCH_VERSION "\nCUDA " DIPTYCH_CUDA_VERSION "\n" << join(fileLibraryVersions(), "\n") << "\n";
+  std::cout << "diptych " DIPTYCH_VERSION "\nCUDA " DIPTYCH_CUDA_VERSION "\n"
+            << join(fileLibraryVersions(), "\n") << "\n";
 }
 
 }  // namespace diptych

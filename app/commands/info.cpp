@@ -68,7 +68,8 @@ void addGrid(Report& report, const Description& description) {
   report.add("axes", axes, join(texts, " ") + (grid.space == Space::patient ? " in LPS" : ""));
   if (grid.space != Space::ground) return;
   const bool known = !grid.crs.wkt.empty();
-  report.add("crs", known ? Json{{"name", grid.crs.name}, {"geographic", grid.crs.geographic}, {"wkt", grid.crs.wkt}} : Json(),
+  report.add("crs",
+             known ? Json{{"name", grid.crs.name}, {"geographic", grid.crs.geographic}, {"wkt", grid.crs.wkt}} : Json(),
              known ? grid.crs.name : "none");
 }
 
@@ -80,7 +81,8 @@ void addLayers(Report& report, const Description& description) {
   report.add("alpha", description.hasAlpha, "");
   addCount("frames", description.frames, "");
   const std::vector<double>& nanometres = description.wavelengthsNanometres;
-  addCount("wavelengths", description.wavelengths, nanometres.empty() ? "" : " (" + listText(nanometres, ", ", 6) + " nm)");
+  addCount("wavelengths", description.wavelengths,
+           nanometres.empty() ? "" : " (" + listText(nanometres, ", ", 6) + " nm)");
   if (!nanometres.empty()) report.add("nanometres", nanometres, "");
 
   if (const auto& acquisition = description.acquisition) {
@@ -97,7 +99,8 @@ void addEncoding(Report& report, const Description& description) {
   report.add("type", toText(encoding.type));
   report.add("scale", encoding.scale, encoding.isScaled() ? toText(encoding.scale, 9) : "");
   report.add("offset", encoding.offset, encoding.isScaled() ? toText(encoding.offset, 9) : "");
-  report.add("nodata", encoding.hasNodata ? Json(encoding.nodata) : Json(), encoding.hasNodata ? toText(encoding.nodata, 9) : "");
+  report.add("nodata", encoding.hasNodata ? Json(encoding.nodata) : Json(),
+             encoding.hasNodata ? toText(encoding.nodata, 9) : "");
   report.add("unit", description.unit);
 }
 

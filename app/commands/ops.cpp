@@ -55,7 +55,8 @@ Json jsonOf(const StepType& type) {
 }
 
 Json jsonOf(const Preset& preset) {
-  return {{"name", preset.name}, {"help", preset.help}, {"kind", toText(preset.kind)}, {"words", toWords(preset.recipe)}};
+  return {
+      {"name", preset.name}, {"help", preset.help}, {"kind", toText(preset.kind)}, {"words", toWords(preset.recipe)}};
 }
 
 void printStep(const StepType& type) {
@@ -80,7 +81,8 @@ void printList() {
 
 void printMarkdown() {
   const auto cell = [](const std::string& text) { return join(split(text, "|"), "\\|"); };
-  std::cout << "# Steps\n\nThis page is the output of `diptych ops --markdown`. Some defaults and units follow the input.\n";
+  std::cout
+      << "# Steps\n\nThis page is the output of `diptych ops --markdown`. Some defaults and units follow the input.\n";
   std::string family;
   for (const StepType& type : stepTypes()) {
     if (type.family != std::exchange(family, type.family)) {
@@ -95,7 +97,8 @@ void printMarkdown() {
   }
   if (!presets().empty()) std::cout << "\n## Presets\n";
   for (const Preset& preset : presets()) {
-    std::cout << "\n### `--preset " << preset.name << "`\n\n" << preset.help << "\n\n`" << join(toWords(preset.recipe), " ") << "`\n";
+    std::cout << "\n### `--preset " << preset.name << "`\n\n"
+              << preset.help << "\n\n`" << join(toWords(preset.recipe), " ") << "`\n";
   }
 }
 

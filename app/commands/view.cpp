@@ -18,7 +18,8 @@ void startWindow(const std::vector<std::string>& words) {
     throw Error(ErrorCode::device, "there is no display for the window. Use diptych apply, or run it under xvfb-run.");
   }
 
-  const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe").replace_filename("diptych-window");
+  const std::filesystem::path program =
+      std::filesystem::read_symlink("/proc/self/exe").replace_filename("diptych-window");
   std::vector<const char*> arguments{program.c_str()};
   for (const std::string& word : words) arguments.push_back(word.c_str());
   arguments.push_back(nullptr);

@@ -126,6 +126,7 @@ class BatchRun {
   void openTiles() {
     if (!batch_.labelsFolder.empty()) throw Error(ErrorCode::usage, "--mosaic takes no labels.");
     std::vector<fs::path> tiles;
+    tiles.reserve(items_.size());
     for (const BatchItem& item : items_) tiles.emplace_back(item.input);
     mosaic_ = openMosaic(tiles, batch_.inputs.front(), batch_.open);
     warn(mosaic_->warnings);

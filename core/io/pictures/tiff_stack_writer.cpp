@@ -24,10 +24,13 @@ class TiffStackWriter final : public WholeImageWriter {
 
   void encode(std::byte* values, std::stop_token stop) override {
     const Description data = laidFlat(description());
-    const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> quiet(TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
-    TIFFOpenOptionsSetErrorHandlerExtR(quiet.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
+    const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> quiet(TIFFOpenOptionsAlloc(),
+                                                                                 TIFFOpenOptionsFree);
+    TIFFOpenOptionsSetErrorHandlerExtR(
+        quiet.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
     const bool large = data.whole().cells() * data.cellBytes() > std::size_t{3} << 30;
-    const std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff(TIFFOpenExt(path().c_str(), large ? "w8" : "w", quiet.get()), TIFFClose);
+    const std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff(TIFFOpenExt(path().c_str(), large ? "w8" : "w", quiet.get()),
+                                                           TIFFClose);
     check(tiff != nullptr);
     TIFFSetField(tiff.get(), TIFFTAG_IMAGEDESCRIPTION, tiffStackText(data).c_str());
     for (std::int64_t frame = 0; frame < data.frames; ++frame) {

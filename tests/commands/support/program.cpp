@@ -33,7 +33,8 @@ pid_t Program::start(const std::string& words, const std::vector<std::string>& e
   std::vector<std::string> arguments{DIPTYCH_PROGRAM};
   std::istringstream stream(words);
   for (std::string word; stream >> std::quoted(word, '\'');) {
-    arguments.push_back(word.starts_with("real:") ? std::filesystem::absolute(realFile(word.substr(5))).string() : word);
+    arguments.push_back(word.starts_with("real:") ? std::filesystem::absolute(realFile(word.substr(5))).string()
+                                                  : word);
   }
   std::vector<std::string> variables = environment;
   for (const std::string name : {"LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES", "TMPDIR"}) {
@@ -59,7 +60,8 @@ pid_t Program::start(const std::string& words, const std::vector<std::string>& e
 Result Program::wait(pid_t process) const {
   int status = 0;
   waitpid(process, &status, 0);
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), readFile(streams_ / "out"), readFile(streams_ / "err")};
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), readFile(streams_ / "out"),
+          readFile(streams_ / "err")};
 }
 
 Result Program::run(const std::string& words, const std::vector<std::string>& environment) const {
