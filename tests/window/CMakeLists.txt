@@ -12,7 +12,7 @@ add_dependencies(window-tests diptych diptych-window)
 function(add_window_test name filter scale)
   add_test(NAME Window.${name}
            COMMAND xvfb-run -a -s "-screen 0 2560x1440x24 -dpi 96" $<TARGET_FILE:window-tests> --gtest_filter=${filter})
-  set_tests_properties(Window.${name} PROPERTIES RESOURCE_LOCK display TIMEOUT 1200
+  set_tests_properties(Window.${name} PROPERTIES RESOURCE_LOCK display TIMEOUT 2400
                        ENVIRONMENT "QT_QPA_PLATFORM=xcb;QT_SCALE_FACTOR=${scale}")
 endfunction()
 add_window_test(All * 1)

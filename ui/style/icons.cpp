@@ -27,7 +27,7 @@ class ThemedIcon : public QIconEngine {
     QPixmap drawn;
     if (QPixmapCache::find(key, &drawn)) return drawn;
     QFile file(":/icons/" + name_ + ".svg");
-    if (!file.open(QFile::ReadOnly)) return {};
+    if (size.isEmpty() || !file.open(QFile::ReadOnly)) return {};
     drawn = QPixmap(size);
     drawn.fill(Qt::transparent);
     QPainter painter(&drawn);

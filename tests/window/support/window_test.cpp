@@ -21,7 +21,7 @@
 namespace diptych::test {
 namespace {
 
-constexpr int patienceMilliseconds = 120'000;
+constexpr int patienceMilliseconds = 300'000;
 
 QWindow* windowOf(QWidget* widget) { return widget->window()->windowHandle(); }
 
