@@ -6,3 +6,6 @@ add_library(diptych_kernels STATIC ${sources})
 target_include_directories(diptych_kernels PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_options(diptych_kernels PRIVATE "$<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O3>")
 target_link_libraries(diptych_kernels PRIVATE CUDA::cudart_static TBB::tbb ${CMAKE_DL_LIBS})
+
+# Jump threading turns a formula's chained selections into branches, which keep its loop from vectorising.
+set_source_files_properties(terrain/neighbourhood_cpu.cpp PROPERTIES COMPILE_OPTIONS -fno-thread-jumps)

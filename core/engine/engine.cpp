@@ -20,10 +20,11 @@ Budget::Budget(const EngineOptions& options) {
   }
   // While one lane writes, the others read and compute.
   lanes = std::min(cpuThreads() == 1 ? 1 : cpuThreads() + 1, 4);
-  hostCacheBytes = 0.4 * host;
+  // A GPU's driver takes host memory of its own.
+  hostCacheBytes = (gpu ? 0.28 : 0.4) * host;
   gpuCacheBytes = gpu ? 0.6 * device : 0;
   // Smaller pages would be nearly all margin.
-  pageBytes = std::max<double>(0.3 * std::min(host, device) / lanes, megabyte);
+  pageBytes = std::max<double>((gpu ? 0.18 : 0.3) * std::min(host, device) / lanes, megabyte);
   pageEffort = (gpu ? 160 : std::clamp(cpuThreads() * 6, 24, 96)) * megabyte;
 }
 

@@ -34,7 +34,12 @@ Tile Evaluator::upload(const Pass& pass, const Region& region) {
   const Tile onHost = readSource(state_, pass, region, retention(), stop_,
                                  [&](std::size_t bytes) { return state_.pinned.take(bytes); });
   const StageTimer timer(state_, &Timings::moving);
-  Tile tile = allocate(pass, region);
+  // Rows of a round length all fall on the same banks of the GPU's cache, which slows a turned volume by a sixth.
+  const bool aliases = region.size(zAxis) > 1 && region.size(xAxis) * pass.cellBytes() % 512 == 0;
+  Region layout = region;
+  layout.end[xAxis] += aliases ? 8 : 0;
+  layout.end[yAxis] += aliases ? 1 : 0;
+  Tile tile = allocate(pass, layout).within(region);
   finish(stream(), [&] { copyCommon(stream(), onHost, tile); });
   return tile;
 }

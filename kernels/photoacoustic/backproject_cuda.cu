@@ -99,6 +99,7 @@ __global__ void interleaveKernel(const __grid_constant__ Launch launch, const In
   }
 }
 
+// NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result): offsets within one trace fit 32 bits
 template <bool interpolates>
 __global__ void __launch_bounds__(groupThreads, 3)
     groupKernel(const __grid_constant__ Launch launch, const Interleaved source) {
@@ -151,6 +152,8 @@ __global__ void __launch_bounds__(groupThreads, 3)
     }
   }
 }
+
+// NOLINTEND(bugprone-implicit-widening-of-multiplication-result)
 
 Interleaved reachedSamples(const Backprojection& work, const Launch& launch) {
   const Box& box = launch.image.box;

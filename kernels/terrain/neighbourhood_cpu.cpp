@@ -18,13 +18,14 @@ DIPTYCH_VECTORISED bool quickRow(const Real* __restrict top, const Real* __restr
                                  const Real* __restrict bottom, int count, GroundMetric metric,
                                  const TerrainParameters& parameters, float* __restrict values) {
   const TerrainParameters given = parameters;
-  int unfinished = 0;
   for (int x = 0; x < count; ++x) {
     const Window<Real> window{top[x],        top[x + 1], top[x + 2],    middle[x],    middle[x + 1],
                               middle[x + 2], bottom[x],  bottom[x + 1], bottom[x + 2]};
     values[x] = quickValue<formula>(window, metric, given);
-    unfinished |= values[x] == needsCare ? 1 : 0;
   }
+  // In a loop of its own, or neither would vectorise.
+  int unfinished = 0;
+  for (int x = 0; x < count; ++x) unfinished |= values[x] == needsCare ? 1 : 0;
   return unfinished != 0;
 }
 

@@ -83,20 +83,20 @@ __device__ __forceinline__ void warpRuns(const TiledProgram& task, int runs) {
 }
 
 template <class T, int dimensions, int channels>
-__global__ void __launch_bounds__(threadsPerBlock, 6) listKernel(const TiledProgram* __restrict__ tasks, int runs) {
+__global__ void __launch_bounds__(threadsPerBlock, 5) listKernel(const TiledProgram* __restrict__ tasks, int runs) {
   warpRuns<T, dimensions, channels>(tasks[blockIdx.y], runs);
 }
 
 /// A lone task comes as a kernel parameter, which costs nothing to read.
 template <class T, int dimensions, int channels>
-__global__ void __launch_bounds__(threadsPerBlock, 7) loneKernel(const __grid_constant__ TiledProgram task, int runs) {
+__global__ void __launch_bounds__(threadsPerBlock, 5) loneKernel(const __grid_constant__ TiledProgram task, int runs) {
   warpRuns<T, dimensions, channels>(task, runs);
 }
 
 template <class T, int dimensions, int channels>
 void launch(Stream& stream, TaskList tasks) {
-  Int3 threads = dimensions == 3 ? Int3{8, 16, 1} : Int3{32, 4, 1};
-  int runs = dimensions == 3 ? 4 : 2;
+  const Int3 threads = dimensions == 3 ? Int3{16, 8, 1} : Int3{32, 4, 1};
+  const int runs = dimensions == 3 ? 4 : 2;
   Int3 brick = threads;
   brick[dimensions - 1] *= AffineRun<dimensions>::capacity * runs;
   const Programs programs = sendPrograms(stream, tasks, brick);

@@ -6,7 +6,7 @@ namespace diptych::kernels {
 namespace {
 
 template <int dimensions, int channels>
-DIPTYCH_VECTORISED void warpBrick(const WarpProgram& task, const Box& brick) {
+void warpBrick(const WarpProgram& task, const Box& brick) {
   const Int3& start = task.output.box.begin;
   for (int z = larger(brick.begin[2], start[2]); z < brick.end[2]; ++z) {
     for (int y = larger(brick.begin[1], start[1]); y < brick.end[1]; ++y) {
@@ -18,13 +18,20 @@ DIPTYCH_VECTORISED void warpBrick(const WarpProgram& task, const Box& brick) {
   }
 }
 
+// Not DIPTYCH_VECTORISED: GCC leaves the sampling loop out of a clone, where it would call a function for each fma.
+template <int dimensions, int channels>
+__attribute__((target("avx2,fma"), flatten)) void warpBrickWithAvx2(const WarpProgram& task, const Box& brick) {
+  warpBrick<dimensions, channels>(task, brick);
+}
+
 // Compact bricks keep the source of a turned or bent map in the cache.
 void warpOnCpu(const WarpTask& task) {
   const WarpProgram program{task, task.bends.data(), task.ops.data(), static_cast<int>(task.bends.size()),
                             static_cast<int>(task.ops.size())};
   const Tiling tiling = Tiling::aligned(task.output.box, task.dimensions == 3 ? Int3{64, 16, 16} : Int3{256, 32, 1});
   withShape(task, [&](auto dimensions, auto channels) {
-    const auto compute = warpBrick<dimensions(), channels()>;
+    const bool hasAvx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+    const auto compute = hasAvx2 ? warpBrickWithAvx2<dimensions(), channels()> : warpBrick<dimensions(), channels()>;
     parallelFor(tiling.bricks(), 1, [&](std::int64_t first, std::int64_t last) {
       for (std::int64_t brick = first; brick < last; ++brick) compute(program, tiling.brick(brick));
     });

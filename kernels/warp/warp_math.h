@@ -68,9 +68,8 @@ DIPTYCH_PORTABLE void sampleInterior(const R& run, const View& source, int first
       const auto tap = [&](std::int64_t offset) {
         return decodesQuickly<R, channels> ? codec.decode(corner[offset + c]) : static_cast<float>(corner[offset + c]);
       };
-      const float value =
-          linear ? interpolate(at, i, [&](int x, int y, int z) { return tap(x * next + y * row + z * slice); })
-                 : tap(0);
+      const auto tapAt = [&](std::int64_t x, int y, int z) { return tap(x * next + y * row + z * slice); };
+      const float value = linear ? interpolate(at, i, tapAt) : tap(0);
       values[c][i] = inside ? value : notANumber;
     });
   });
