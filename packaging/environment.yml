@@ -8,7 +8,6 @@ dependencies:
   - libitk-devel=5.4
   - libgdal-core=3.13
   - hdf5=1.14
-  - highfive
   - libdeflate
   - pugixml
   - nlohmann_json
@@ -30,6 +29,7 @@ dependencies:
   - gtest
   - gmock
   - benchmark
+  - highfive
   - numpy
   # Lint
   - clang=22

@@ -22,6 +22,7 @@ Workload pictures() {
   return workload;
 }
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): benchmarks register before main
 const bool added =
     addWorkload("gpu/rotate", [] { return onVolume({512, 512, 512}, "rotate x=20 y=30 z=40", false); }) &&
     addWorkload("cpu/rotate", [] { return onVolume({256, 256, 256}, "rotate x=20 y=30 z=40", false); }) &&

@@ -137,7 +137,7 @@ def torch_pictures(workload: Workload) -> Iterator[Measured]:
 
 
 def jax_backprojection(workload: Workload) -> Iterator[Measured]:
-    """PATATO's formulation: for each frame, gather every detector's sample at its floored delay and sum."""
+    """As in PATATO, each detector's sample is gathered at its floored delay. The quickest of three loops counts."""
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
     import jax
     import jax.numpy as jnp
@@ -159,11 +159,25 @@ def jax_backprojection(workload: Workload) -> Iterator[Measured]:
     def reconstruct(lookup: Any) -> Any:
         return jax.jit(jax.vmap(lambda frame: jax.vmap(lookup)(frame, detectors).sum(0)))
 
+    def frames_last(traces: Any) -> Any:
+        return jax.vmap(floored)(traces.transpose(1, 2, 0), detectors).sum(0).transpose(2, 0, 1)
+
+    def by_detector(traces: Any) -> Any:
+        def add(image: Any, each: Any) -> tuple[Any, None]:
+            return image + floored(*each), None
+
+        sums = jax.lax.scan(add, jnp.zeros((333, 333, 256)), (traces.transpose(1, 2, 0), detectors), unroll=32)[0]
+        return sums.transpose(2, 0, 1)
+
+    def by_frame(traces: Any) -> Any:
+        return jax.lax.map(lambda frame: jax.vmap(floored)(frame, detectors).sum(0), traces)
+
     def run(function: Any) -> Any:
         return function(signals).block_until_ready()
 
     # Both of our lookups are set against the floor's time, which is the one that PATATO has.
-    milliseconds, theirs = timed(partial(run, reconstruct(floored)), lambda: None)
+    forms = (jax.jit(form) for form in (by_frame, frames_last, by_detector))
+    milliseconds, theirs = min((timed(partial(run, form), lambda: None) for form in forms), key=lambda one: one[0])
     if workload.name.endswith("linear"):
         theirs = run(reconstruct(interpolated))
     ours = workload.array(".out", (256, 333, 333))

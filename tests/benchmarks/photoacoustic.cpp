@@ -33,6 +33,7 @@ Workload patato() {
           true};
 }
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): benchmarks register before main
 const bool added = addBackprojection("floor") && addBackprojection("linear") && addWorkload("cpu/patato", patato);
 
 }  // namespace

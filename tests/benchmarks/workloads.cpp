@@ -92,6 +92,7 @@ void timeCopy(benchmark::State& state, Device device) {
   for ([[maybe_unused]] auto iteration : state) state.SetIterationTime(median(seconds));
 }
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): benchmarks register before main
 const bool added = addTimed("gpu/copy", timeCopy) && addTimed("cpu/copy", timeCopy);
 
 }  // namespace

@@ -81,9 +81,9 @@ TEST_P(Filters, MomentsAndDigitsCountEveryFiniteValue) {
   EXPECT_EQ(total.maximum, std::ranges::max(values));
 
   const std::vector<std::uint64_t> digits = countDigits(stream, input.view(), 1, anyHighDigit);
-  EXPECT_EQ(std::accumulate(digits.begin(), digits.begin() + digitCount / 2, 0L),
-            std::ranges::count_if(values, [](float value) { return value < 0; }));
-  EXPECT_EQ(std::accumulate(digits.begin(), digits.end(), 0L), std::ssize(values));
+  EXPECT_EQ(std::accumulate(digits.begin(), digits.begin() + digitCount / 2, 0UL),
+            static_cast<std::size_t>(std::ranges::count_if(values, [](float value) { return value < 0; })));
+  EXPECT_EQ(std::accumulate(digits.begin(), digits.end(), 0UL), values.size());
 }
 
 }  // namespace

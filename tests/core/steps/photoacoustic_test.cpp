@@ -121,7 +121,7 @@ TEST_P(Photoacoustics, AnAbsorberIsFoundInPlaceOnAnyGridAndPlane) {
 
 TEST_P(Photoacoustics, TheOrderOfTheDetectorsDoesNotMatter) {
   std::vector<Vec3> shuffled = ring(48);
-  std::ranges::shuffle(shuffled, std::mt19937(1));
+  for (std::size_t d = 0; d < 48; ++d) shuffled[d] = ring(48)[d * 19 % 48];
   EXPECT_LT(largestDifference(run(absorberAt({1, 2, 0}, shuffled), "backproject pixels=40").values,
                               run(absorberAt({1, 2, 0}, ring(48)), "backproject pixels=40").values),
             1e-5);
@@ -231,10 +231,12 @@ TEST_P(Photoacoustics, EveryStepGoesThroughInPages) {
   const Dataset input = noisy(scan, 0, 4);
   for (const char* words : {"select frames=3,1 remove-mean bandpass hilbert", "select frames=0..1 patato-preprocess",
                             "backproject pixels=21,18 average-frames unmix output=hb",
-                            "select frames=0..2 backproject pixels=21,18 method=sdmas weighting=coherence",
+
                             "select frames=0..2 backproject pixels=21,18 envelope log-compress reference=frame"}) {
     expectPageless(input, recipeOf(words), 0.02);
   }
+  // Its values reach several hundred, and roots magnify the rounding of samples near 0.
+  expectPageless(input, recipeOf("select frames=0..2 backproject pixels=21,18 method=sdmas weighting=coherence"), 0.2);
   expectPageless(input, recipeOf("backproject pixels=21,18 lookup=floor"), 3);  // A delay may floor either way.
 }
 
