@@ -19,6 +19,10 @@ file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${sources})
 target_compile_definitions(test_support PRIVATE DIPTYCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC diptych_kernels GTest::gtest GTest::gmock)
+# For support/device_faults.cpp.
+foreach(symbol IN ITEMS _ZN7diptych6Stream4waitEv _ZN7diptych6Stream8allocateEm)
+  target_link_options(test_support INTERFACE "LINKER:--wrap=${symbol},--undefined=__wrap_${symbol}")
+endforeach()
 
 add_test_program(kernel-tests FOLDERS kernels)
 add_test_program(core-tests FOLDERS core LIBRARIES diptych_core)
