@@ -25,13 +25,19 @@ std::size_t roomFor(std::size_t bytes) { return divideUp(bytes, 256) * 256; }
 Evaluator::Evaluator(Engine& engine, Purpose purpose, std::stop_token stop)
     : state_(engine.state()), purpose_(purpose), stop_(std::move(stop)), stream_(state_.borrowStream()) {}
 
+// A pass that cannot stay whole would push out all that was made of it, such as its coarse copy.
+Retention Evaluator::retention(const Pass& pass, const TileCache& cache) const {
+  const bool fits = 1. * pass.whole().cells() * pass.cellBytes() <= 0.75 * cache.capacity(Retention::lasting);
+  return purpose_ != Purpose::sweep && fits ? Retention::lasting : Retention::brief;
+}
+
 Tile Evaluator::allocate(const Pass& pass, const Region& region) {
   return {stream().allocate(region.cells() * pass.cellBytes()), region, region, pass.description.channels,
           pass.encoding};
 }
 
 Tile Evaluator::upload(const Pass& pass, const Region& region) {
-  const Tile onHost = readSource(state_, pass, region, retention(), stop_,
+  const Tile onHost = readSource(state_, pass, region, retention(pass, state_.hostCache), stop_,
                                  [&](std::size_t bytes) { return state_.pinned.take(bytes); });
   const StageTimer timer(state_, &Timings::moving);
   // Rows of a round length all fall on the same banks of the GPU's cache, which slows a turned volume by a sixth.
@@ -81,7 +87,8 @@ Tile Evaluator::compute(const Pass& pass, const Region& region, int depth) {
 }
 
 Tile Evaluator::evaluate(const Pass& pass, const Region& region, int depth) {
-  if (pass.source && !stream().isGpu()) return readSource(state_, pass, region, retention(), stop_, allocateOnHost);
+  if (pass.source && !stream().isGpu())
+    return readSource(state_, pass, region, retention(pass, state_.hostCache), stop_, allocateOnHost);
 
   TileCache& cache = state_.deviceCache();
   const Tiles cached = cache.find(pass.key, region);
@@ -105,7 +112,7 @@ Tile Evaluator::evaluate(const Pass& pass, const Region& region, int depth) {
                                   fitsOnePage(state_, pass, pass.whole());
   const Region made = takesAll ? pass.whole() : region;
   const auto make = [&] { return compute(pass, made, depth); };
-  return cache.obtain(pass.key, made, outdatesSoon ? Retention::brief : retention(), make).within(region);
+  return cache.obtain(pass.key, made, outdatesSoon ? Retention::brief : retention(pass, cache), make).within(region);
 }
 
 Tiles Evaluator::allOnDevice(std::span<const PassPtr> passes) {
@@ -172,7 +179,7 @@ Tile Evaluator::onHost(const Pass& pass, const Region& region) {
   const std::size_t bytes = region.cells() * pass.cellBytes();
   Tile result{nullptr, region, region, pass.description.channels, pass.encoding};
   if (pass.source) {
-    Tile read = readSource(state_, pass, region, retention(), stop_, allocateOnHost);
+    Tile read = readSource(state_, pass, region, retention(pass, state_.hostCache), stop_, allocateOnHost);
     if (read.layout == region) return read;
     result.memory = allocateOnHost(bytes);
     copyCells(region, read.cellBytes(), read.memory.get(), read.layout, result.memory.get(), region);

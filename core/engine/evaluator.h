@@ -45,7 +45,7 @@ class Evaluator {
   void launch(const Pass& pass, const Tiles& inputs, const Tile& output);
   Tile upload(const Pass& pass, const Region& region);
   Tile allocate(const Pass& pass, const Region& region);
-  Retention retention() const { return purpose_ == Purpose::sweep ? Retention::brief : Retention::lasting; }
+  Retention retention(const Pass& pass, const TileCache& cache) const;
 
   EngineState& state_;
   Purpose purpose_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "core/engine/resampled.h"
+#include "core/engine/search_guess.h"
 #include "core/engine/sweep.h"
 #include "core/engine/view_window.h"
 #include "kernels/runtime/error.h"
@@ -12,7 +14,7 @@ namespace {
 
 /// Work expected to take longer than this starts with a coarse result.
 constexpr double longestWaitSeconds = 0.06;
-/// Without one, a patch is shown unfinished this often.
+/// Patches are shown unfinished this often.
 constexpr double unfinishedEverySeconds = 0.3;
 
 Patch emptyPatch(const ViewWindow& window) {
@@ -25,6 +27,42 @@ Patch emptyPatch(const ViewWindow& window) {
   patch.region = window.shrunk->neededOf(0, window.region);
   patch.values.assign(window.region.cells() * patch.full.channels, kernels::notANumber);
   return patch;
+}
+
+/// A patch in the making.
+struct Draft {
+  std::size_t request;
+  ViewWindow window;
+  bool exact;    ///< Or else it stands in for the pass that was asked for.
+  Key wholeKey;  ///< Of the latest patch of several pages that showed all of that pass.
+  std::shared_ptr<Patch> patch;
+  std::shared_ptr<const Patch> backdrop;  ///< Shows where pages are still missing. May be null.
+  std::vector<Region> pages, arrived;
+
+  void copyPage(const Region& page, const std::byte* values, const Region& layout, Patch& target) const {
+    copyCells(page, target.description.channels * sizeof(float), values, layout,
+              reinterpret_cast<std::byte*>(target.values.data()), window.region);
+  }
+
+  std::shared_ptr<const Patch> soFar() const {
+    const auto shown = std::make_shared<Patch>(*patch);
+    if (!backdrop || backdrop->description.channels != patch->description.channels) return shown;
+    shown->values = resampled(*backdrop, patch->description.grid);
+    for (const Region& page : arrived) {
+      copyPage(page, reinterpret_cast<const std::byte*>(patch->values.data()), window.region, *shown);
+    }
+    return shown;
+  }
+};
+
+/// The drafts' pages in turns, so that the sides fill in together and share what is read for them.
+std::vector<std::pair<Draft*, std::size_t>> inTurns(std::vector<Draft>& drafts) {
+  std::vector<std::pair<Draft*, std::size_t>> pages;
+  for (Draft& draft : drafts) {
+    for (std::size_t page = 0; page < draft.pages.size(); ++page) pages.emplace_back(&draft, page);
+  }
+  std::ranges::stable_sort(pages, {}, [](const auto& page) { return 1. * page.second / page.first->pages.size(); });
+  return pages;
 }
 
 class Previewer {
@@ -59,12 +97,18 @@ class Previewer {
     }
 
     const Description& input = inputs_.image.description;
-    if (seconds > longestWaitSeconds && factor > 1 && input.dimensions() == 2 && input.kind != Kind::signals) {
+    if (const std::optional<Recipe> guess = withSearchesGuessed(engine_, inputs_, recipe_)) {
+      fill(makePlan(engine_, inputs_, *guess, job_.part(0, 0)), sketch);
+      publish();
+    } else if (seconds > longestWaitSeconds && factor > 1 && input.dimensions() == 2 && input.kind != Kind::signals) {
       showCoarse(sketch, factor);
     }
+
     const Plan plan = makePlan(engine_, inputs_, recipe_, job_.part(0, 0));
+    noteSearches(engine_, inputs_, recipe_, plan.steps);
     preview_.steps = plan.steps;
-    for (std::size_t i = 0; i < requests_.size(); ++i) fill(i, windowOf(plan, requests_[i]), nullptr);
+    fill(plan, plan);
+    preview_.done = 1;
     preview_.final = true;
     publish();
   }
@@ -92,52 +136,86 @@ class Previewer {
       if (error.code() != ErrorCode::usage) throw;
       return;
     }
-    for (std::size_t i = 0; i < requests_.size(); ++i) {
-      if (!preview_.patches[i]->exact)
-        fill(i, windowOf(*coarse, requests_[i]), passOf(sketch, requests_[i].side, requests_[i].layer));
-    }
-    hasCoarse_ = true;
+    fill(*coarse, sketch);
     publish();
   }
 
-  /// Computes one patch: exactly, or as a stand-in for a finer pass.
-  void fill(std::size_t index, const ViewWindow& window, const PassPtr& standsFor) {
-    Memo& memo = engine_.state().memo;
-    if (window.full && !standsFor) {
-      if (auto known = memo.find<Patch>(window.key())) {
-        preview_.patches[index] = std::move(known);
-        return;
-      }
+  /// Computes the patches of a plan, which is either the `wanted` one or stands in for it.
+  void fill(const Plan& plan, const Plan& wanted) {
+    std::vector<Draft> drafts;
+    for (std::size_t i = 0; i < requests_.size(); ++i) {
+      if (&plan != &wanted && preview_.patches[i]->exact) continue;
+      if (std::optional<Draft> draft = start(i, plan, wanted)) drafts.push_back(std::move(*draft));
     }
-    auto patch = std::make_shared<Patch>(emptyPatch(window));
-    if (standsFor) patch->full = standsFor->description;
-    if (!window.region.empty()) {
-      patch->exact = false;
-      computeValues(index, window, *patch);
-      patch->exact = !standsFor;
-      if (patch->exact) memo.keep(window.key(), patch, patch->values.size() * sizeof(float));
-    }
-    preview_.patches[index] = std::move(patch);
-  }
-
-  void computeValues(std::size_t index, const ViewWindow& window, Patch& patch) {
-    const std::vector<Region> pages = splitIntoPages(engine_.state(), {window.shrunk}, window.region);
+    const auto pages = inTurns(drafts);
     std::mutex mutex;
-    const Job part = job_.part(1. * index / requests_.size(), (index + 1.) / requests_.size());
-    sweep(engine_, Purpose::view, pages.size(), part, [&](Evaluator& evaluator, std::size_t page) {
-      const Tile tile = evaluator.onHost(*window.shrunk, pages[page]);
+    std::size_t arrived = 0;
+    sweep(engine_, Purpose::view, pages.size(), job_, [&](Evaluator& evaluator, std::size_t turn) {
+      Draft& draft = *pages[turn].first;
+      const Region& page = draft.pages[pages[turn].second];
+      const Tile tile = evaluator.onHost(*draft.window.shrunk, page);
       const std::scoped_lock lock(mutex);
-      copyCells(tile.region, tile.cellBytes(), tile.memory.get(), tile.layout,
-                reinterpret_cast<std::byte*>(patch.values.data()), window.region);
-      if (hasCoarse_ || pages.size() == 1 || secondsSince(start_) < preview_.seconds + unfinishedEverySeconds) return;
-      preview_.patches[index] = std::make_shared<Patch>(patch);
-      publish();
+      draft.copyPage(page, tile.memory.get(), tile.layout, *draft.patch);
+      draft.arrived.push_back(page);
+      if (draft.arrived.size() == draft.pages.size()) finish(draft);
+      if (++arrived == pages.size() || secondsSince(shownAt_) < unfinishedEverySeconds) return;
+      if (&plan == &wanted) preview_.done = 1. * arrived / pages.size();
+      publishUnfinished(drafts);
     });
   }
 
+  /// Nothing if there is nothing to compute for the request.
+  std::optional<Draft> start(std::size_t index, const Plan& plan, const Plan& wanted) {
+    const ViewRequest& request = requests_[index];
+    const ViewWindow window = windowOf(plan, request);
+    const PassPtr asked = passOf(wanted, request.side, request.layer);
+    const bool exact = !window.full || (asked && window.full->key == asked->key);
+    Memo& memo = engine_.state().memo;
+    std::shared_ptr<const Patch>& shown = preview_.patches[index];
+    if (auto known = window.full && exact ? memo.find<Patch>(window.key()) : nullptr) {
+      shown = std::move(known);
+      return std::nullopt;
+    }
+    const auto patch = std::make_shared<Patch>(emptyPatch(window));
+    if (asked) patch->full = asked->description;
+    patch->exact = exact && window.region.empty();
+    if (window.region.empty() || !asked) {
+      shown = patch;
+      return std::nullopt;
+    }
+    const Key wholeKey = asked->key.with("whole", request.wavelength, request.frame);
+    const auto whole = memo.find<Patch>(wholeKey);
+    return Draft{index,
+                 window,
+                 exact,
+                 wholeKey,
+                 patch,
+                 shown->values.empty() ? whole : shown,
+                 splitIntoPages(engine_.state(), {window.shrunk}, window.region)};
+  }
+
+  void finish(const Draft& draft) {
+    Memo& memo = engine_.state().memo;
+    const std::size_t bytes = draft.patch->values.size() * sizeof(float);
+    draft.patch->exact = draft.exact;
+    if (draft.exact) memo.keep(draft.window.key(), draft.patch, bytes);
+    const Grid& grid = draft.window.shrunk->description.grid;
+    if (draft.pages.size() > 1 && draft.patch->description.grid.size == grid.size)
+      memo.keep(draft.wholeKey, draft.patch, bytes);
+    preview_.patches[draft.request] = draft.patch;
+  }
+
+  void publishUnfinished(const std::vector<Draft>& drafts) {
+    for (const Draft& draft : drafts) {
+      if (draft.arrived.size() < draft.pages.size()) preview_.patches[draft.request] = draft.soFar();
+    }
+
+    publish();
+  }
+
   void publish() {
-    preview_.seconds = secondsSince(start_);
     show_(preview_);
+    shownAt_ = std::chrono::steady_clock::now();
     if (!superseded_) superseded_.emplace(job_.superseded, Stopper{stop_});
   }
 
@@ -150,9 +228,8 @@ class Previewer {
   std::stop_source stop_;
   std::stop_callback<Stopper> cancelled_;
   std::optional<std::stop_callback<Stopper>> superseded_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::chrono::steady_clock::time_point shownAt_ = std::chrono::steady_clock::now();
   Preview preview_;
-  bool hasCoarse_ = false;
 };
 
 }  // namespace

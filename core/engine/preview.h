@@ -46,7 +46,7 @@ struct Patch {
   Description full;  ///< Of the whole input or result that this is a part of.
   Region region;     ///< The cells of `full` that it covers; of a coarser copy, while it is not `exact`.
   std::array<std::int64_t, 3> shrink{1, 1, 1};
-  bool exact = false;  ///< False while some of it is missing or comes from a coarser copy of the input.
+  bool exact = false;  ///< False while some of it is missing or comes from a coarser copy or a guess.
 };
 
 struct Preview {
@@ -54,10 +54,11 @@ struct Preview {
   std::vector<std::shared_ptr<const Patch>> patches;
   std::vector<StepOutcome> steps;
   bool final = false;  ///< Every patch is exact, and no other preview follows.
-  double seconds = 0;  ///< Since the work began.
+  double done = 0;     ///< The share of the exact values that has been computed.
 };
 
-/// Computes the views and calls `show` as they improve: once if that is quick, else first with a coarse result.
+/// Computes the views and calls `show` as they improve: once if that is quick; else first with a coarse result or a
+/// guess at a search, and then as pages arrive.
 /// Once something is shown it returns early if the job is superseded. Throws `Error` for a wrong recipe.
 void preview(Engine& engine, const Inputs& inputs, const Recipe& recipe, const std::vector<ViewRequest>& requests,
              const std::function<void(const Preview&)>& show, const Job& job = {});

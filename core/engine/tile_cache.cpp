@@ -103,7 +103,9 @@ void TileCache::insert(Key key, const Tile& tile, Retention retention) {
   bytes_ += charge;
   if (retention == Retention::brief) briefBytes_ += charge;
   for (auto entry = oldestFirst_.begin(); bytes_ > limit_ || briefBytes_ > briefLimit_;) {
-    entry = bytes_ > limit_ || entry->retention == Retention::brief ? remove(entry, dropped) : std::next(entry);
+    // In a small cache the brief share is all of it, and lasting tiles still keep half.
+    const bool lastingMustGo = bytes_ > limit_ && bytes_ - briefBytes_ > limit_ / 2;
+    entry = lastingMustGo || entry->retention == Retention::brief ? remove(entry, dropped) : std::next(entry);
   }
 }
 

@@ -33,11 +33,22 @@ Order orderFor(const Inputs& inputs, const FrameRequest& request) {
         order.slices.push_back(slice);
       };
       add(Layer::values);
-      if (request.labels && inputs.labels) add(Layer::labels);
+      // Their tints would be taken for changes.
+      if (request.labels && inputs.labels && request.compare != Compare::difference) add(Layer::labels);
       if (request.gridSpacing > 0 && side == Side::after) add(Layer::displacement);
     }
   }
   return order;
+}
+
+std::shared_ptr<const Picture> pictureFor(const Patch& patch, const Colouring& colouring, const FrameRequest& request,
+                                          std::size_t slice, Side side) {
+  Picture picture = toPicture(patch, colouring, request.slices[slice].camera.normal());
+  if (request.compare == Compare::checkerboard && side == Side::after) {
+    constexpr int squaresAcross = 10;
+    cutCheckerboard(picture, divideUp(std::max({picture.width, picture.height, 1}), squaresAcross));
+  }
+  return std::make_shared<Picture>(std::move(picture));
 }
 
 void takePatches(const Preview& preview, const Order& order, Frame& frame) {
@@ -48,8 +59,8 @@ void takePatches(const Preview& preview, const Order& order, Frame& frame) {
     switch (order.requests[i].layer) {
       case Layer::values: panel.patch = patch; break;
       case Layer::labels:
-        panel.labels =
-            std::make_shared<Picture>(toPicture(*patch, {.method = Colouring::Method::labels}, camera.normal()));
+        panel.labels = pictureFor(*patch, {.method = Colouring::Method::labels}, frame.request, order.slices[i],
+                                  order.requests[i].side);
         break;
       case Layer::displacement: panel.grid = deformedGrid(*patch, camera, frame.request.gridSpacing); break;
     }
@@ -78,15 +89,11 @@ std::shared_ptr<const Picture> pictureOf(const Frame& frame, std::size_t slice, 
   const std::shared_ptr<const Patch>& patch = frame.slices[slice][side].patch;
   if (!patch) return nullptr;
   const Colouring& colouring = frame.legends[side].colouring;
-  const bool checkered = frame.request.compare == Compare::checkerboard && side == Side::after;
   if (previous != nullptr && slice < previous->slices.size() && previous->slices[slice][side].patch == patch &&
       previous->legends[side].colouring == colouring && previous->request.compare == frame.request.compare) {
     return previous->slices[slice][side].picture;
   }
-  Picture picture = toPicture(*patch, colouring, frame.request.slices[slice].camera.normal());
-  constexpr int squaresAcross = 10;
-  if (checkered) cutCheckerboard(picture, divideUp(std::max({picture.width, picture.height, 1}), squaresAcross));
-  return std::make_shared<Picture>(std::move(picture));
+  return pictureFor(*patch, colouring, frame.request, slice, side);
 }
 
 }  // namespace
@@ -123,8 +130,8 @@ void makeFrames(Engine& engine, const Inputs& inputs, const FrameRequest& reques
   const auto start = std::chrono::steady_clock::now();
   const Order order = orderFor(inputs, request);
   const auto colour = [&](const Preview& preview) {
-    const auto frame =
-        std::make_shared<Frame>(Frame{.request = request, .steps = preview.steps, .final = preview.final});
+    const auto frame = std::make_shared<Frame>(
+        Frame{.request = request, .steps = preview.steps, .final = preview.final, .done = preview.done});
     frame->slices.resize(request.slices.size());
     takePatches(preview, order, *frame);
     if (request.compare == Compare::difference) subtractBefore(*frame);

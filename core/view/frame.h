@@ -74,6 +74,7 @@ struct Frame {
   BySide<Legend> legends;
   std::vector<StepOutcome> steps;
   bool final = false;
+  double done = 0;  ///< As in a `Preview`.
   std::chrono::steady_clock::time_point begun, ready;
 };
 

@@ -2,9 +2,14 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <atomic>
+#include <cmath>
+#include <thread>
 
+#include "core/data/text.h"
 #include "core/engine/tile_cache.h"
+#include "core/io/samples/samples.h"
 #include "tests/core/results.h"
 
 namespace diptych::test {
@@ -76,6 +81,83 @@ TEST_P(Previews, ThatAreSlowStartCoarseAndStopWhenSuperseded) {
   EXPECT_FALSE(shown[0].final || shown[0].patches[0]->exact);
   EXPECT_THAT(shown[0].patches[0]->shrink, ElementsAre(1, 1, 1));
   EXPECT_THAT(shown[0].patches[0]->full.grid.size, ElementsAre(16384, 8192, 1));
+}
+
+/// The previews of views of many pages, of which one in the middle takes long enough for the others to be shown.
+std::vector<Preview> withASlowPage(Engine& engine, const Dataset& input, const std::vector<ViewRequest>& requests) {
+  bool hasWaited = false;
+  const auto dawdle = [&](double done) {
+    if (done >= 0.5 && !std::exchange(hasWaited, true)) std::this_thread::sleep_for(std::chrono::milliseconds(350));
+  };
+  std::vector<Preview> shown;
+  preview(engine, {input}, recipeOf("slope"), requests, [&](const Preview& one) { shown.push_back(one); },
+          {.progress = dawdle});
+  return shown;
+}
+
+double shareOfNumbers(const Patch& patch) {
+  return 1 -
+         1. * std::ranges::count_if(patch.values, [](float value) { return std::isnan(value); }) / patch.values.size();
+}
+
+TEST_P(Previews, FillInBothSidesTogether) {
+  const Dataset input = filled(terrain(256, 256), eastward);
+  Engine engine({.device = device(), .pageCells = 512});
+  const auto shown = withASlowPage(
+      engine, input, {lookAt(input.description, 1, 256, Side::before), lookAt(input.description, 1, 256)});
+  const Preview& halfway = *std::ranges::find_if(shown, [](const Preview& one) { return one.done >= 0.5; });
+  EXPECT_FALSE(halfway.final);
+  for (const auto& patch : halfway.patches) {
+    EXPECT_FALSE(patch->exact);
+    EXPECT_NEAR(shareOfNumbers(*patch), halfway.done, 0.1);
+  }
+  EXPECT_THAT(shown.back().patches[1]->values, testing::Each(testing::FloatNear(45, 1e-3)));
+}
+
+TEST_P(Previews, ZoomedInShowTheWholeViewWherePagesAreMissing) {
+  const Dataset input = filled(terrain(512, 512), eastward);
+  Engine engine({.device = device(), .pageCells = 512});
+  previews(engine, input, "slope", lookAt(input.description, 4, 128, Side::before));
+  const auto shown = withASlowPage(engine, input, {lookAt(input.description, 1, 200, Side::before)});
+  const Patch &first = *shown.front().patches[0], &last = *shown.back().patches[0];
+  EXPECT_FALSE(first.exact);
+  EXPECT_NE(first.values, last.values);
+  // The mean of four columns of 10 m is at most 15 m from any of them.
+  EXPECT_THAT(first.values, testing::Pointwise(testing::FloatNear(15.01), last.values));
+}
+
+TEST_P(Previews, KeepTheCoarseCopyOfAnInputThatIsLargerThanTheCache) {
+  Description large = terrain(16384, 8192);
+  large.encoding.type = ValueType::uint8;
+  std::atomic<int> reads = 0;
+  const Dataset input = tiled(datasetInMemory(large, std::vector<std::uint8_t>(large.whole().cells(), 9)),
+                              [&](const Region&) { ++reads; });
+  Engine engine({.device = device(), .memoryBytes = 128 << 20});
+  previews(engine, input, "blur hillshade", lookAt(large, 64, 256));
+  reads = 0;
+  std::stop_source newer;
+  newer.request_stop();
+  const auto shown =
+      previews(engine, input, "blur hillshade azimuth=90", lookAt(large, 64, 256), {.superseded = newer.get_token()});
+  EXPECT_EQ(shareOfNumbers(*shown.at(0).patches[0]), 1);
+  EXPECT_EQ(reads, 0);
+}
+
+TEST_P(Previews, GuessAtASearchUntilItHasBeenMade) {
+  const Dataset scan = openSample("sample:photoacoustic").image;
+  Engine engine({device()});
+  const auto shownFor = [&](const std::string& words) {
+    return previews(engine, scan, words + " pixels=33,33,1 fov=10,10,0", {.wholeWithin = 64});
+  };
+  const auto valuesFor = [&](const std::string& words) { return shownFor(words).back().patches[0]->values; };
+  const auto searched = shownFor("backproject speed=auto");
+  EXPECT_FALSE(searched.front().final || searched.front().patches[0]->exact);
+  EXPECT_EQ(searched.front().patches[0]->values, valuesFor("backproject"));
+  EXPECT_EQ(shownFor("backproject speed=auto").size(), 1);
+  // Another search starts from what this one found.
+  const std::string found = toText(searched.back().steps[0].findings.at(0).value);
+  EXPECT_EQ(shownFor("remove-mean backproject speed=auto").front().patches[0]->values,
+            valuesFor("remove-mean backproject speed=" + found));
 }
 
 TEST_P(Previews, SliceAVolumeAndProbeItsCells) {
