@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/engine/resampled.h"
 #include "core/view/colour_map.h"
+#include "core/view/difference.h"
 #include "core/view/final_patches.h"
 
 namespace diptych {
@@ -78,6 +80,22 @@ Surface toSurface(const Patch& heights, Picture drape, const Affine& toScene) {
   return surface;
 }
 
+/// Before on after's cells.
+Patch movedOnto(const Patch& before, const Patch& after) {
+  Patch moved{before.description, resampled(before, after.description.grid), before.full};
+  moved.description.grid = after.description.grid;
+  return moved;
+}
+
+/// Gives every other block of after's colours those of before, which lie on the same cells.
+void chequer(const std::uint32_t* before, std::uint32_t* after, const std::array<std::int64_t, 3>& size) {
+  const std::int64_t side = divideUp(std::ranges::max(size), size[2] > 1 ? 4 : 10);
+  for (std::int64_t cell = 0; cell < size[0] * size[1] * size[2]; ++cell) {
+    const std::int64_t x = cell % size[0], y = cell / size[0] % size[1], z = cell / size[0] / size[1];
+    if ((x / side + y / side + z / side) % 2 == 0) after[cell] = before[cell];
+  }
+}
+
 /// The steps up to the last whose result is still heights.
 Recipe groundOf(const Inputs& inputs, Recipe recipe) {
   while (!recipe.steps.empty() && subjectOf(outline(inputs, recipe).output) != subjectOf(inputs.image.description)) {
@@ -110,7 +128,15 @@ std::shared_ptr<const Solids> makeSolids(Engine& engine, const Inputs& inputs, c
   for (const Side side : bothSides) {
     if (!isGround && !isVolume(data[side].grid)) continue;
     values[side] = whole(request.recipe, side, Layer::values, isGround ? drapeLimit : voxelLimit);
-    const int channel = shownChannel(data[side], request.channel);
+  }
+  const Compare compare = values.before && values.after ? request.compare : Compare::wipe;
+  if (compare == Compare::difference) {
+    values.after =
+        std::make_shared<Patch>(differenceOf(*values.before, *values.after, shownChannel(data.after, request.channel)));
+  }
+  for (const Side side : bothSides) {
+    if (!values[side]) continue;
+    const int channel = shownChannel(values[side]->full, request.channel);
     solids->legends[side] = {.description = values[side]->full,
                              .histogram = histogramOf({values[side].get()}, channel)};
   }
@@ -123,16 +149,33 @@ std::shared_ptr<const Solids> makeSolids(Engine& engine, const Inputs& inputs, c
     middle.z = solids->legends.before.histogram.mean;
     metres.z = data.before.metresPerValue.value_or(grid.crs.geographic ? 1 : grid.crs.unit);
   }
+  const auto drapeOf = [&](const Patch& patch, Side side) {
+    return toPicture(patch, solids->legends[side].colouring, {0, 0, 1});
+  };
+  BySide<std::shared_ptr<const Patch>> labels;
   for (const Side side : bothSides) {
     if (!values[side]) continue;
     if (isGround) {
-      solids->sides[side].surface = toSurface(*whole(groundOf(inputs, request.recipe), side, Layer::values, meshLimit),
-                                              toPicture(*values[side], solids->legends[side].colouring, {0, 0, 1}),
-                                              Affine::scaling(metres) * Affine::translation(middle * -1));
-    } else {
-      const auto labels = inputs.labels ? whole(request.recipe, side, Layer::labels, voxelLimit) : nullptr;
-      solids->sides[side].voxels = toVoxels(*values[side], labels.get(), solids->legends[side], labelOpacity, middle);
+      solids->sides[side].surface =
+          toSurface(*whole(groundOf(inputs, request.recipe), side, Layer::values, meshLimit),
+                    drapeOf(*values[side], side), Affine::scaling(metres) * Affine::translation(middle * -1));
+      continue;
     }
+    const bool isDifference = side == Side::after && compare == Compare::difference;
+    if (inputs.labels && !isDifference) labels[side] = whole(request.recipe, side, Layer::labels, voxelLimit);
+    solids->sides[side].voxels =
+        toVoxels(*values[side], labels[side].get(), solids->legends[side], labelOpacity, middle);
+  }
+  if (compare != Compare::checkerboard) return solids;
+
+  const Patch before = movedOnto(*values.before, *values.after);
+  Solid& after = solids->sides.after;
+  if (!isGround) {
+    const Patch tints = labels.before ? movedOnto(*labels.before, *values.after) : Patch{};
+    const Voxels voxels = toVoxels(before, &tints, solids->legends.before, labelOpacity, middle);
+    chequer(voxels.colours.data(), after.voxels.colours.data(), voxels.size);
+  } else if (after.surface.drape.pixels) {
+    chequer(drapeOf(before, Side::before).pixels.get(), after.surface.drape.pixels.get(), before.description.grid.size);
   }
   return solids;
 }

@@ -39,7 +39,8 @@ struct Solids {
 /// True for volumes, and for elevation models, on which their results are draped.
 bool hasSolids(const Description& input, const Description& output);
 
-/// The request's slices and comparison are not used. Labels tint the voxels, and at full opacity hide all others.
+/// The request's slices are not used. A difference or a checkerboard is made as after, on its cells.
+/// Labels tint the voxels, and at full opacity hide all others.
 std::shared_ptr<const Solids> makeSolids(Engine& engine, const Inputs& inputs, const FrameRequest& request,
                                          double labelOpacity, const Job& job = {});
 

@@ -80,9 +80,16 @@ void paintChip(QPainter& painter, const QRectF& within, Qt::Alignment where, con
   painter.drawText(area, Qt::AlignCenter, text);
 }
 
+void paintStatus(QPainter& painter, const QRectF& view, const QString& text, int line) {
+  const double lineHeight = painter.fontMetrics().height() + 10;
+  paintChip(painter, view.adjusted(0, 0, 0, -(line + 1) * lineHeight), Qt::AlignBottom, text);
+}
+
 void paintTag(QPainter& painter, QPointF baseline, const QString& text, const QColor& color) {
   if (text.isEmpty()) return;
   const QFontMetricsF metrics(painter.font());
+  // A mark at the very top of a view keeps its name in sight.
+  if (baseline.y() > -metrics.height()) baseline.setY(std::max(baseline.y(), metrics.ascent() + 1));
   const QRectF area(baseline - QPointF(0, metrics.ascent()),
                     QSizeF(metrics.horizontalAdvance(text) + 8, metrics.height()));
   painter.setPen(Qt::NoPen);

@@ -23,6 +23,8 @@ void paintPlate(QPainter& painter, const QRectF& area);
 /// Text on a plate, in a corner or at an edge of `within`.
 void paintChip(QPainter& painter, const QRectF& within, Qt::Alignment where, const QString& text);
 
+/// A chip that says what is going on, at the foot of a view but above its rulers and letters. Line 1 is above line 0.
+void paintStatus(QPainter& painter, const QRectF& view, const QString& text, int line = 0);
 /// Coloured text on a dark backing, for names that lie on the picture itself.
 void paintTag(QPainter& painter, QPointF baseline, const QString& text, const QColor& color);
 

@@ -58,13 +58,12 @@ void SolidView::refresh() {
 
   const ViewSettings& view = document.view();
   const bool comparable = sidesAreComparable(document), peeks = comparable && workbench_.pointer.isPeeking();
-  const bool wipes = view.compare != Compare::sideBySide;
-  halves_ = arrangeHalves(size(), {comparable, !peeks}, wipes ? Compare::wipe : Compare::sideBySide, view.wipe);
+  halves_ = arrangeHalves(size(), {comparable, !peeks}, view.compare, view.wipe);
   settings_ = {.towardsEye = towardsEye(view.orbit),
                .zoom = view.orbit.zoom,
                .exaggeration = view.exaggeration,
                .split = peeks ? 1 : halves_.back().area.left() / width(),
-               .wipes = wipes,
+               .wipes = view.compare == Compare::wipe,
                .hasty = static_cast<bool>(drag_),
                .size = size(),
                .background = themed(colour::canvas)};
@@ -74,7 +73,9 @@ void SolidView::refresh() {
 
 void SolidView::askForSolids() {
   const Frame& frame = *workbench_.previewer.frame();
+  // A wipe and side by side show the same two solids.
   FrameRequest request{.recipe = frame.request.recipe,
+                       .compare = frame.request.compare == Compare::sideBySide ? Compare::wipe : frame.request.compare,
                        .frame = frame.request.frame,
                        .wavelength = frame.request.wavelength,
                        .channel = frame.request.channel,
@@ -125,8 +126,8 @@ void SolidView::paintGlass(QPainter& painter) const {
   if (settings_.wipes && halves_.size() == 2) paintWipe(painter, halves_.back().area.left(), height());
   paintAxes(painter, {44, height() - 36.0}, settings_.towardsEye, workbench_.document.output().grid.space);
   if (solids_ && workbench_.document.view().soloPane == paneName)
-    paintLegends(painter, halves_, solids_->legends, false);
-  if (waiting_ || !solids_) paintChip(painter, rect(), Qt::AlignBottom, "Updating…");
+    paintLegends(painter, halves_, solids_->legends, workbench_.document.view().compare == Compare::difference);
+  if (waiting_ || !solids_) paintStatus(painter, rect(), "Updating…");
 }
 
 void SolidView::paintFigure(QPainter& painter) const {
