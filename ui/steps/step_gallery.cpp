@@ -1,12 +1,11 @@
 #include "ui/steps/step_gallery.h"
 
 #include <QCoreApplication>
+#include <QGuiApplication>
 #include <QKeyEvent>
 #include <QLineEdit>
 #include <algorithm>
 
-#include "core/recipe/presets.h"
-#include "core/steps/step_type.h"
 #include "ui/controls/tile_list.h"
 #include "ui/controls/widgets.h"
 #include "ui/model/workbench.h"
@@ -17,9 +16,18 @@
 
 namespace diptych {
 
+namespace {
+
+QString helpFor(const Offer& offer) {
+  return toQt(offer.help + (offer.placement.empty() ? "" : "\n" + offer.placement + "; with Shift it goes last"));
+}
+
+}  // namespace
+
 StepGallery::StepGallery(Workbench& workbench, QWidget* anchor)
     : QFrame(anchor->window(), Qt::Popup),
       workbench_(workbench),
+      offers_(offersFor(workbench.document.inputs(), workbench.document.recipe())),
       search_(new QLineEdit),
       tiles_(new TileList("Steps to add", {128, 96})),
       help_(makeLabel({}, "muted")) {
@@ -38,18 +46,18 @@ StepGallery::StepGallery(Workbench& workbench, QWidget* anchor)
   column->addWidget(tiles_);
   column->addWidget(help_);
 
-  collectOffers();
-  for (const Offer& offer : offers_) tiles_->addTile(offer.title);
+  for (const Offer& offer : offers_) tiles_->addTile(toQt(offer.title));
   constexpr int columns = 5, mostRows = 4;
   const int roomForRows = (anchor->window()->height() - 220) / tiles_->gridSize().height();
   const int rows = std::min<int>({mostRows, roomForRows, static_cast<int>(divideUp(tiles_->count(), columns))});
   tiles_->setFixedSize(tiles_->sizeFor(columns, std::max(rows, 1)));
 
+  connect(&workbench.document, &Document::recipeChanged, this, &QWidget::close);  // The offers no longer hold.
   connect(search_, &QLineEdit::textChanged, this, &StepGallery::filter);
   connect(tiles_, &TileList::chosen, this, &StepGallery::add);
   connect(tiles_, &TileList::itemEntered, this, [this](QListWidgetItem* item) { tiles_->setCurrentItem(item); });
   connect(tiles_, &TileList::currentRowChanged, this,
-          [this](int row) { help_->setText(row < 0 ? "No step matches." : offers_[row].help); });
+          [this](int row) { help_->setText(row < 0 ? "No step matches." : helpFor(offers_[row])); });
   filter({});
   adjustSize();
   move(anchor->mapToGlobal(anchor->rect().bottomRight()) + QPoint(-width(), 6));
@@ -58,26 +66,9 @@ StepGallery::StepGallery(Workbench& workbench, QWidget* anchor)
   drawThumbnails();
 }
 
-void StepGallery::collectOffers() {
-  const Description& input = workbench_.document.outline().output;
-  for (const StepType& type : stepTypes()) {
-    if (!whyUnsuitable(type, input).empty()) continue;
-    offers_.push_back({toQt(type.title),
-                       toQt(type.help),
-                       toQt(type.name + " " + type.family),
-                       {{.op = type.name, .values = tellingValues(type, input)}}});
-  }
-  for (const Preset& preset : presets()) {
-    if (preset.kind != input.kind) continue;
-    offers_.push_back({"Preset: " + toQt(preset.name), toQt(preset.help), {}, preset.recipe.steps});
-  }
-}
-
 void StepGallery::drawThumbnails() {
-  std::vector<Recipe> recipes(offers_.size(), workbench_.document.recipe());
-  for (std::size_t i = 0; i < recipes.size(); ++i) {
-    std::ranges::copy(offers_[i].steps, std::back_inserter(recipes[i].steps));
-  }
+  std::vector<Recipe> recipes(offers_.size());
+  std::ranges::transform(offers_, recipes.begin(), &Offer::recipe);
   fillTiles(workbench_.jobs, tiles_, workbench_.document.inputs(), recipes);
 }
 
@@ -85,8 +76,8 @@ void StepGallery::filter(const QString& words) {
   int best = -1, bestScore = 0;
   for (int row = 0; row < tiles_->count(); ++row) {
     const Offer& offer = offers_[row];
-    const QString wanted = words.trimmed().toLower(), title = offer.title.toLower();
-    const QString everything = (title + " " + offer.keywords + " " + offer.help).toLower();
+    const QString wanted = words.trimmed().toLower(), title = toQt(offer.title).toLower();
+    const QString everything = toQt(offer.title + " " + offer.keywords + " " + offer.help).toLower();
     const int score = everything.contains(wanted) + title.startsWith(wanted) + (title == wanted);
     tiles_->item(row)->setHidden(score == 0);
     if (score > bestScore) std::tie(best, bestScore) = std::pair(row, score);
@@ -96,8 +87,13 @@ void StepGallery::filter(const QString& words) {
 
 void StepGallery::add(int row) {
   close();
-  workbench_.document.edit(
-      [&](Edits& edits) { std::ranges::copy(offers_[row].steps, std::back_inserter(edits.recipe.steps)); });
+  workbench_.document.edit([&](Edits& edits) {
+    if (!(QGuiApplication::keyboardModifiers() & Qt::ShiftModifier)) {
+      edits.recipe = offers_[row].recipe;
+    } else {
+      std::ranges::copy(offers_[row].steps, std::back_inserter(edits.recipe.steps));
+    }
+  });
 }
 
 // The arrows and Enter work on the tiles while the user types in the search field.

@@ -3,7 +3,7 @@
 #include <QFrame>
 #include <vector>
 
-#include "core/recipe/recipe.h"
+#include "core/workspace/offers.h"
 
 class QLabel;
 class QLineEdit;
@@ -24,13 +24,6 @@ class StepGallery : public QFrame {
   void closeEvent(QCloseEvent* event) override;
 
  private:
-  /// Steps to add, under one caption.
-  struct Offer {
-    QString title, help, keywords;
-    std::vector<Step> steps;
-  };
-
-  void collectOffers();
   void drawThumbnails();
   void filter(const QString& words);
   void add(int row);

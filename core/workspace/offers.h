@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/data/dataset.h"
+#include "core/recipe/recipe.h"
+
+namespace diptych {
+
+/// A step or a preset that suits the data, and the recipe that taking it gives.
+struct Offer {
+  std::string title, help;
+  std::string keywords;
+  Recipe recipe;
+  std::vector<Step> steps;  ///< The new ones alone.
+  std::string placement;    ///< Says where they go, unless that is at the end.
+};
+
+/// The steps that are made for this kind of input come first. Once a recipe has turned heights or signals into
+/// something else, such a step goes before the one that did so, or takes its place if it would do the same.
+std::vector<Offer> offersFor(const Inputs& inputs, const Recipe& recipe);
+
+}  // namespace diptych
