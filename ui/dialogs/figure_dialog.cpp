@@ -35,10 +35,10 @@ void drawFigure(Workbench& workbench, ViewArea* views, int width, const std::fun
 }
 
 void savePng(Workbench& workbench, const QString& path, const QImage& figure) {
-  workbench.jobs.compute("Saving the figure", &workbench.notices, [=, &workbench](Engine&, const Job&) -> Reply {
+  saveFile(workbench, path, [figure] {
     QBuffer png;
     figure.save(&png, "PNG");
-    return [&workbench, path, bytes = png.data().toStdString()] { saveFile(workbench, path, [&] { return bytes; }); };
+    return png.data().toStdString();
   });
 }
 

@@ -28,9 +28,14 @@ void Document::setLabels(std::optional<Dataset> labels, const std::string& name)
   announceInputs();
 }
 
-void Document::markSaved(const std::filesystem::path& file) {
-  current().file = file;
-  current().saved = edits();
+std::optional<std::size_t> Document::indexOf(const Dataset& input) const {
+  const auto found = std::ranges::find(works_, input.source, [](const Work& work) { return work.inputs.image.source; });
+  return found == works_.end() ? std::nullopt : std::optional<std::size_t>(found - works_.begin());
+}
+
+void Document::markSaved(std::size_t index, const std::filesystem::path& file, const Edits& saved) {
+  works_[index].file = file;
+  works_[index].saved = saved;
   Q_EMIT changed();
 }
 

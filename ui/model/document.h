@@ -37,7 +37,9 @@ class Document : public QObject {
   void select(std::size_t index);
   void closeCurrent();
   void setLabels(std::optional<Dataset> labels, const std::string& name);
-  void markSaved(const std::filesystem::path& file);
+  /// Where the work on this input is now, if it is still open: others may have been opened or closed meanwhile.
+  std::optional<std::size_t> indexOf(const Dataset& input) const;
+  void markSaved(std::size_t index, const std::filesystem::path& file, const Edits& saved);
 
   const Inputs& inputs() const { return work().inputs; }
   const Edits& edits() const { return work().workspace.edits; }

@@ -12,10 +12,15 @@ std::optional<double> Task::secondsLeft() const {
 }
 
 Jobs::Jobs(const EngineOptions& options)
-    : scheduler_(std::make_unique<Scheduler>(options)), memoryBytes_(options.memoryBytes) {}
+    : scheduler_(std::make_unique<Scheduler>(options)), memoryBytes_(options.memoryBytes) {
+  saver_.setMaxThreadCount(1);
+}
 
 // The workers post to this object, so they must end before any of it does.
-Jobs::~Jobs() { scheduler_.reset(); }
+Jobs::~Jobs() {
+  scheduler_.reset();
+  waitForSaves();
+}
 
 void Jobs::findDevices(const std::string& preferred) {
   const auto find = [this, preferred, send = senderTo(this)](const Job&) {
@@ -59,6 +64,14 @@ JobId Jobs::load(const QString& title, QObject* receiver, std::function<Reply(co
     send(std::move(reply));
   };
   return list(scheduler_->load(title.toStdString(), run, observer(receiver, std::move(failure))), title, false);
+}
+
+void Jobs::save(QObject* receiver, std::function<Reply()> work) {
+  ++unfinished_;
+  saver_.start([this, work = std::move(work), send = senderTo(receiver), end = senderTo(this)] {
+    send(work());
+    end([this] { --unfinished_; });
+  });
 }
 
 void Jobs::cancel(JobId id) { scheduler_->cancel(id); }

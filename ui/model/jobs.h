@@ -2,6 +2,7 @@
 
 #include <QElapsedTimer>
 #include <QObject>
+#include <QThreadPool>
 #include <functional>
 #include <map>
 #include <memory>
@@ -51,6 +52,9 @@ class Jobs : public QObject {
            Failure failure = {});
   JobId compute(const QString& title, QObject* receiver, std::function<Reply(Engine&, const Job&)> work);
   JobId load(const QString& title, QObject* receiver, std::function<Reply(const Job&)> work, Failure failure = {});
+  /// Writes small files, in order, on a thread of their own. They are never cancelled, and `work` must not throw.
+  void save(QObject* receiver, std::function<Reply()> work);
+  void waitForSaves() { saver_.waitForDone(); }
   void cancel(JobId id);
   void cancel(Channel channel);
 
@@ -69,6 +73,7 @@ class Jobs : public QObject {
   JobId list(JobId id, const QString& title, bool writes);
 
   std::unique_ptr<Scheduler> scheduler_;
+  QThreadPool saver_;
   std::size_t memoryBytes_;
   std::optional<DeviceList> devices_;
   std::map<JobId, Task> tasks_;

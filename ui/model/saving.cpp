@@ -8,20 +8,25 @@
 
 namespace diptych {
 
-bool saveFile(Workbench& workbench, const QString& path, const std::function<std::string()>& contents) {
+void saveFile(Workbench& workbench, const QString& path, const std::function<std::string()>& contents,
+              const std::function<void()>& saved) {
   WriteOptions options{.overwrite = true};
   for (const Work& work : workbench.document.works()) {
     std::ranges::copy(work.inputs.image.files, std::back_inserter(options.protectedFiles));
     if (work.inputs.labels) std::ranges::copy(work.inputs.labels->files, std::back_inserter(options.protectedFiles));
   }
-  try {
-    writeTextFile(toPath(path), contents(), options);
-  } catch (const Error& error) {
-    workbench.notices.fail(sentence(error.what()));
-    return false;
-  }
-  workbench.notices.tell("Saved " + shortName(path.toStdString()) + ".");
-  return true;
+  Notices& notices = workbench.notices;
+  workbench.jobs.save(&notices, [=, &notices]() -> Reply {
+    try {
+      writeTextFile(toPath(path), contents(), options);
+    } catch (const std::exception& error) {
+      return [&notices, why = sentence(error.what())] { notices.fail(why); };
+    }
+    return [=, &notices] {
+      notices.tell("Saved " + shortName(path.toStdString()) + ".");
+      if (saved) saved();
+    };
+  });
 }
 
 }  // namespace diptych

@@ -8,8 +8,9 @@ namespace diptych {
 
 struct Workbench;
 
-/// Writes a small file whose replacement the user has agreed to, though never over an open input, and says how that
-/// went. `contents` may throw `Error`.
-bool saveFile(Workbench& workbench, const QString& path, const std::function<std::string()>& contents);
+/// Writes a small file in the background and says how that went. The user has agreed to its replacement, but it is
+/// never written over an open input. `contents` runs in the background too, and may throw `Error`.
+void saveFile(Workbench& workbench, const QString& path, const std::function<std::string()>& contents,
+              const std::function<void()>& saved = {});
 
 }  // namespace diptych

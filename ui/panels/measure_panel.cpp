@@ -227,7 +227,7 @@ void MeasurePanel::saveCsv() {
   const std::string& input = workbench_.document.work().workspace.inputs.image;
   std::string text = profile_ ? toCsv(*profile_) : regionHeader() + regionRows(input, *regions_);
   askWhereToSave(this, "Save CSV", bareName(input) + (profile_ ? "-profile.csv" : "-regions.csv"), "CSV (*.csv)",
-                 [this, text](const QString& path) { saveFile(workbench_, path, [&] { return text; }); });
+                 [this, text](const QString& path) { saveFile(workbench_, path, [text] { return text; }); });
 }
 
 }  // namespace diptych

@@ -36,35 +36,43 @@ Autosave::Autosave(Workbench& workbench)
       lock_(folder_.filePath("lock")) {
   delay_.setSingleShot(true);
   delay_.setInterval(std::chrono::seconds(2));
-  connect(&delay_, &QTimer::timeout, this, &Autosave::write);
+  connect(&delay_, &QTimer::timeout, this, &Autosave::save);
   connect(&workbench.document, &Document::changed, this, [this] {
     if (!delay_.isActive()) delay_.start();
   });
 }
 
 Autosave::~Autosave() {
+  workbench_.jobs.waitForSaves();
   lock_.unlock();
   folder_.removeRecursively();
 }
 
-void Autosave::write() {
+void Autosave::save() {
   const std::vector<Work>& works = workbench_.document.works();
-  QStringList wanted;
+  std::map<QString, Workspace> copies;
   for (std::size_t i = 0; i < works.size(); ++i) {
-    if (!works[i].isModified()) continue;
+    if (works[i].isModified()) copies[QString::number(i) + workspaceExtension] = works[i].workspace;
+  }
+  workbench_.jobs.save(this, [this, copies] {
+    write(copies);
+    return Reply();
+  });
+}
+
+void Autosave::write(const std::map<QString, Workspace>& copies) {
+  for (const auto& [name, workspace] : copies) {
     if (!lock_.isLocked() && !(folder_.mkpath(".") && lock_.tryLock())) return;
-    wanted << QString::number(i) + workspaceExtension;
     try {
-      validate(works[i].workspace.edits.recipe);
-      writeTextFile(toPath(folder_.filePath(wanted.back())), toJson(works[i].workspace, toPath(folder_.path())),
-                    {.overwrite = true});
+      validate(workspace.edits.recipe);
+      writeTextFile(toPath(folder_.filePath(name)), toJson(workspace, toPath(folder_.path())), {.overwrite = true});
     } catch (const Error& error) {
       // With a value half typed the last copy is the better one, and with a full disk it is the only one.
       if (error.code() != ErrorCode::usage) qWarning("diptych: cannot autosave: %s", error.what());
     }
   }
   for (const QFileInfo& copy : copiesIn(folder_.path())) {
-    if (!wanted.contains(copy.fileName())) QFile::remove(copy.filePath());
+    if (!copies.contains(copy.fileName())) QFile::remove(copy.filePath());
   }
 }
 

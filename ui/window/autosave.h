@@ -3,11 +3,13 @@
 #include <QDir>
 #include <QLockFile>
 #include <QTimer>
+#include <map>
 
 namespace diptych {
 
 class Opener;
 struct Workbench;
+struct Workspace;
 
 /// Keeps a copy of each unsaved workspace in a folder of its own, which it removes when the program ends in order.
 class Autosave : public QObject {
@@ -19,7 +21,9 @@ class Autosave : public QObject {
   void offerRecovery(Opener& opener);
 
  private:
-  void write();
+  void save();
+  /// Leaves these files in the folder, and no others. Runs in the background.
+  void write(const std::map<QString, Workspace>& copies);
 
   Workbench& workbench_;
   QDir folder_;

@@ -71,7 +71,7 @@ void addInputs(const WindowParts& parts, QMenu* menu) {
 void addKeeping(const WindowParts& parts, QMenu* menu) {
   const auto openRecipe = [parts] {
     askForFiles(parts.window, "Open recipe", QFileDialog::ExistingFile, "Recipe (*.json)",
-                [parts](const QString& path) { parts.opener.adoptRecipe([&] { return loadRecipe(toPath(path)); }); });
+                [parts](const QString& path) { parts.opener.openRecipe(path); });
   };
   const auto saveRecipe = [parts] {
     const auto contents = [recipe = parts.workbench.document.recipe()] {

@@ -18,14 +18,26 @@ namespace diptych {
 namespace {
 
 void writeWorkspace(Workbench& workbench, const QString& path, const Keeper::Then& then) {
-  const auto contents = [&] {
-    validate(workbench.document.recipe());  // Or the file would not open again.
-    return toJson(workbench.document.work().workspace, std::filesystem::absolute(toPath(path)).parent_path());
+  Document& document = workbench.document;
+  const auto contents = [path, workspace = document.work().workspace] {
+    validate(workspace.edits.recipe);  // Or the file would not open again.
+    return toJson(workspace, std::filesystem::absolute(toPath(path)).parent_path());
   };
-  if (!saveFile(workbench, path, contents)) return;
-  workbench.document.markSaved(toPath(path));
-  rememberFile(path);
-  if (then) then();
+  saveFile(workbench, path, contents, [=, &document, input = document.inputs().image, edits = document.edits()] {
+    if (const auto index = document.indexOf(input)) document.markSaved(*index, toPath(path), edits);
+    rememberFile(path);
+    if (then) then();
+  });
+}
+
+/// Gives a function that brings the current work back to the front, which a file that finishes loading may have
+/// taken. It returns false if the work has been closed.
+std::function<bool()> wayBack(Document& document) {
+  return [&document, input = document.inputs().image] {
+    const std::optional<std::size_t> index = document.indexOf(input);
+    if (index && index != document.currentIndex()) document.select(*index);
+    return index.has_value();
+  };
 }
 
 const Task* firstWriter(const Jobs& jobs) {
@@ -44,21 +56,16 @@ void Keeper::saveAs(const Then& then) {
   const Work& work = workbench_.document.work();
   const QString suggestion = work.file.empty() ? bareName(work.name()) + workspaceExtension : toQt(work.file);
   askWhereToSave(window_, "Save workspace", suggestion, QString("Workspace (*%1)").arg(workspaceExtension),
-                 [this, then, index = workbench_.document.currentIndex()](const QString& path) {
-                   // A file that finished loading meanwhile has taken the front.
-                   if (index != workbench_.document.currentIndex()) workbench_.document.select(index);
-                   writeWorkspace(workbench_, path, then);
+                 [this, then, bringBack = wayBack(workbench_.document)](const QString& path) {
+                   if (bringBack()) writeWorkspace(workbench_, path, then);
                  });
 }
 
 void Keeper::closeCurrent(const Then& then) {
   Document& document = workbench_.document;
-  const auto bringBack = [&document, index = document.currentIndex()] {
-    if (index != document.currentIndex()) document.select(index);
-  };
+  const auto bringBack = wayBack(document);
   const auto close = [&document, bringBack, then] {
-    bringBack();
-    document.closeCurrent();
+    if (bringBack()) document.closeCurrent();
     if (then) then();
   };
   if (!document.work().isModified()) return close();
@@ -66,8 +73,11 @@ void Keeper::closeCurrent(const Then& then) {
   FormDialog* question =
       ask(window_, "Unsaved work", "Save the steps and regions of " + shortName(document.work().name()) + "?", "Save");
   QObject::connect(question, &QDialog::accepted, window_, [=, this] {
-    bringBack();
-    save(close);
+    if (!bringBack()) return;
+    // There may be new edits to ask about by the time that the file is written.
+    save([=, this] {
+      if (bringBack()) closeCurrent(then);
+    });
   });
   QObject::connect(question->buttons()->addButton("Discard", QDialogButtonBox::DestructiveRole), &QPushButton::clicked,
                    window_, [=] {

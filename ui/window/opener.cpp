@@ -47,7 +47,13 @@ void present(Workbench& workbench, const Work& work) {
 
 void Opener::open(const QString& name) {
   if (!name.endsWith(".json", Qt::CaseInsensitive)) return open({.names = {.image = name.toStdString()}});
-  adoptRecipe([&] { return loadRecipe(toPath(name)); });
+  openRecipe(name);
+}
+
+void Opener::openRecipe(const QString& path) {
+  workbench_.jobs.load("Opening " + shortName(path.toStdString()), window_, [=, this](const Job&) -> Reply {
+    return [this, recipe = loadRecipe(toPath(path))] { adoptRecipe([&] { return recipe; }); };
+  });
 }
 
 void Opener::adoptRecipe(const std::function<Recipe()>& read) {

@@ -31,6 +31,7 @@ class Opener {
   void recover(const QString& path);
   /// Lays labels over the current input; an empty name takes them away.
   void openLabels(const QString& name);
+  void openRecipe(const QString& path);
   /// Makes a recipe the current one, unless its text is wrong.
   void adoptRecipe(const std::function<Recipe()>& read);
 
