@@ -32,7 +32,10 @@ void setBox(Step& step, const Description& input, Vec3 corner, Vec3 opposite, in
     double extent = std::max(edge(std::max(corner[axis], opposite[axis])) - low, 1.0);
     if (axis == depth) {
       extent = std::min(componentOf(step, size->name, axis).value_or(cells), cells);
-      low = std::clamp(std::round(corner[axis] - extent / 2), 0.0, cells - extent);
+      // It moves across only if it would miss the slice, so that one view can refine what another drew.
+      low = componentOf(step, start->name, axis).value_or(-extent);
+      const double slice = std::round(corner[axis]);
+      if (slice < low || slice >= low + extent) low = std::clamp(std::round(slice - extent / 2), 0.0, cells - extent);
     }
     starts.push_back(std::to_string(std::llround(low)));
     sizes.push_back(std::to_string(std::llround(extent)));
@@ -50,11 +53,14 @@ void setBox(Step& step, const Description& input, Vec3 corner, Vec3 opposite, in
 
 double zoomFactorOf(const QWheelEvent& event) { return std::pow(1.25, event.angleDelta().y() / 120.0); }
 
+QPointF arrowOf(const QKeyEvent& event) {
+  const int key = event.key();
+  return QPoint((key == Qt::Key_Right) - (key == Qt::Key_Left), (key == Qt::Key_Down) - (key == Qt::Key_Up));
+}
+
 QPointF arrowStepOf(const QKeyEvent& event) {
   constexpr double pixelsPerPress = 40;
-  const int key = event.key();
-  return QPointF((key == Qt::Key_Right) - (key == Qt::Key_Left), (key == Qt::Key_Down) - (key == Qt::Key_Up)) *
-         pixelsPerPress;
+  return arrowOf(event) * pixelsPerPress;
 }
 
 void frameWith(Document& document, const std::string& pane, const Camera& camera) {

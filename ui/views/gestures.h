@@ -17,7 +17,9 @@ struct SliceScene;
 using Drag = std::function<void(QPointF)>;
 
 double zoomFactorOf(const QWheelEvent& event);
-/// The drag that an arrow key stands for; null for any other key.
+/// The way that an arrow key points, one pixel long; null for any other key.
+QPointF arrowOf(const QKeyEvent& event);
+/// The drag that it stands for.
 QPointF arrowStepOf(const QKeyEvent& event);
 
 /// Makes a pane look through a camera.

@@ -35,7 +35,8 @@ SliceView::SliceView(Workbench& workbench, Slot slot)
       slot_(slot),
       canvas_(this),
       glass_(new Glass(this, [this](QPainter& painter) { paintGlass(painter); })),
-      sketcher_(workbench) {
+      sketcher_(workbench),
+      keyPointer_(this, workbench.pointer, [this] { glass_->refresh(); }) {
   setMouseTracking(true);
   setFocusPolicy(Qt::StrongFocus);
   setMinimumSize(120, 120);
@@ -189,9 +190,12 @@ void SliceView::paintGlass(QPainter& painter) const {
   if (!pane_) return;
   paintOverPicture(painter, scene_);
   sketcher_.paint(painter, scene_);
+  keyPointer_.paint(painter);
   if (!scene_.hasLegends || !workbench_.previewer.failure().isEmpty()) return;
   if (!scene_.frame) paintChip(painter, rect(), Qt::AlignCenter, "Reading and computing…");
-  if (scene_.frame && !scene_.frame->final) paintChip(painter, rect(), Qt::AlignBottom, "Approximate, refining…");
+  if (!scene_.frame || scene_.frame->final) return;
+  const int percent = static_cast<int>(100 * scene_.frame->done);
+  paintStatus(painter, rect(), "Approximate, refining…" + (percent > 0 ? QString(" %1%").arg(percent) : ""));
 }
 
 bool SliceView::event(QEvent* event) {

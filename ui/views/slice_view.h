@@ -3,6 +3,7 @@
 #include <QWidget>
 
 #include "ui/views/gestures.h"
+#include "ui/views/key_pointer.h"
 #include "ui/views/pane.h"
 #include "ui/views/quad_canvas.h"
 #include "ui/views/sketcher.h"
@@ -60,6 +61,7 @@ class SliceView : public QWidget {
   QuadCanvas canvas_;
   Glass* glass_;
   Sketcher sketcher_;
+  KeyPointer keyPointer_;
   Drag drag_;
   int wheelRemainder_ = 0;  ///< A touchpad turns by less than a notch.
 };

@@ -45,6 +45,12 @@ ViewArea::ViewArea(Workbench& workbench) : workbench_(workbench), solid_(new Sol
   connect(&workbench.previewer, &Previewer::frameChanged, this, &ViewArea::refresh);
   connect(&workbench.previewer, &Previewer::frameChanged, this, &ViewArea::keepResultInSight, Qt::QueuedConnection);
   connect(&workbench.pointer, &Pointer::peekingChanged, this, &ViewArea::refresh);
+  // A tool is for use in a view, also by the keyboard.
+  connect(&workbench.pointer, &Pointer::toolChanged, this, [this] {
+    if (workbench_.pointer.tool() == Tool::move || std::ranges::any_of(slices_, &QWidget::hasFocus)) return;
+    const auto shown = std::ranges::find_if(slices_, &QWidget::isVisible);
+    if (shown != slices_.end()) (*shown)->setFocus();
+  });
 }
 
 void ViewArea::zoomBy(double factor) {
@@ -102,6 +108,10 @@ void ViewArea::arrange() {
   } else {
     share(shown, rect());
   }
+  // The keyboard stays with the views when the one that has it goes.
+  const bool losesFocus = std::ranges::any_of(soloButtons_, [&](const auto& entry) {
+    return entry.first->hasFocus() && std::ranges::count(shown, entry.first) == 0;
+  });
   for (const auto& [view, button] : soloButtons_) {
     view->setVisible(std::ranges::count(shown, view) > 0);
     button->setVisible(several);
@@ -112,6 +122,7 @@ void ViewArea::arrange() {
     const int aboveAxis = slice != nullptr && hasAxes(slice->scene().grid) ? 20 : 0;
     button->move(view->width() - button->width() - 10, view->height() - button->height() - 9 - aboveAxis);
   }
+  if (losesFocus && !shown.empty()) shown.front()->setFocus();
 }
 
 void ViewArea::addSoloButton(QWidget* view) {

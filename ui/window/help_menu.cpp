@@ -26,6 +26,8 @@ std::vector<Section> directControls() {
             {"Contrast", "Right-drag"},
             {"Move the wipe", "Shift+arrows"},
             {"Put a tool down", "Esc"}}},
+          {"Without a mouse",
+           {{"Point, press, let go", "Enter"}, {"Move the pointer", "Arrows"}, {"Finely, far", "Ctrl, Shift+arrows"}}},
           {"In a volume",
            {{"Move the crosshair", "Drag"},
             {"Next slice", "Wheel, PgUp, PgDn"},
