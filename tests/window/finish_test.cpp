@@ -79,8 +79,14 @@ TEST_F(Finish, RandomActionsLeaveAWorkingWindow) {
   };
   writeGrid(folder / "hills.asc", 200, 150, [](int column, int row) { return column * row % 97; });
   const QStringList names{toQt(folder / "hills.asc"), "sample:photo", "sample:head", "sample:photoacoustic"};
-  const QStringList keys{"Ctrl+Z", "Ctrl+Z", "Ctrl+Shift+Z", "1", "2", "3", "4", "D", "G", "M", "R", "L", "T", "E", "P",
-                         "+",      "F",      "Ctrl+Tab"};
+  const QStringList keys{"Ctrl+Z", "Ctrl+Z", "Ctrl+Shift+Z",
+                         "1",      "2",      "3",
+                         "4",      "D",      "G",
+                         "M",      "R",      "L",
+                         "T",      "E",      "P",
+                         "+",      "F",      "Ctrl+Tab",
+                         "Return", "Return", "Shift+Right",
+                         "Down"};
   int exports = 0;
   const std::vector<std::function<void()>> actions{
       [&] { window->opener().open(names[below(names.size())]); },

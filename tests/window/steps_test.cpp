@@ -27,6 +27,13 @@ class Steps : public WindowTest {
     return values.substr(values.find("after ") + 6);
   }
 
+  static std::vector<std::string> textsIn(const QWidget* parent) {
+    std::vector<std::string> texts;
+    for (const QLabel* label : parent->findChildren<QLabel*>()) {
+      if (label->isVisible()) texts.push_back(label->text().toStdString());
+    }
+    return texts;
+  }
   std::vector<std::string> words() { return toWords(document().recipe()); }
 };
 
@@ -62,11 +69,7 @@ TEST_F(Steps, TakeChoicesAndTypedValuesWithEitherDecimalMark) {
 TEST_F(Steps, ExplainAWrongValueAndKeepTheLastGoodPicture) {
   openPlane({"hillshade"});
   set("hillshade", "Altitude", "steep");
-  std::vector<std::string> notes;
-  for (const QLabel* label : find<QFrame>("hillshade")->findChildren<QLabel*>()) {
-    if (label->isVisible()) notes.push_back(label->text().toStdString());
-  }
-  EXPECT_THAT(notes, Contains(HasSubstr("steep")));
+  EXPECT_THAT(textsIn(find<QFrame>("hillshade")), Contains(HasSubstr("steep")));
   EXPECT_EQ(valueAfter(), "218");
   EXPECT_FALSE(find<QAbstractButton>("Export")->isEnabled());
   press({"Ctrl+Z"});
@@ -95,6 +98,35 @@ TEST_F(Steps, ShowTheResultUpToTheOneThatIsClicked) {
   EXPECT_EQ(valueAfter(), "45°");
   click(find("title", find<QFrame>("slope")));
   EXPECT_EQ(valueAfter(), "4 σ");
+}
+
+TEST_F(Steps, TakeTheirSamplingFromThePopup) {
+  // Column 0 comes from half a cell beyond the edge, and column 2 from between heights of 10 and 20.
+  openPlane({"translate", "x=5"});
+  const auto heightAt = [&](int column) {
+    settle();
+    return frame().slices[0].after.patch->values.at(column);
+  };
+  EXPECT_EQ(heightAt(2), 15);
+  click(find("Sampling and seed"));
+  fill(find<QLineEdit>("Fill"), "101,2");
+  EXPECT_EQ(heightAt(0), 51);
+  choose(find<QComboBox>("Border"), "Wrap");
+  EXPECT_EQ(heightAt(0), 295);
+  fill(find<QLineEdit>("Seed"), "seven");
+  EXPECT_THAT(textsIn(find("popup")), Contains(HasSubstr("'seven' is not a whole number")));
+  fill(find<QLineEdit>("Seed"), "7");
+  EXPECT_EQ(document().recipe().seed, 7);
+}
+
+TEST_F(Steps, ThatWantHeightsReplaceAHillshadeUnlessShiftIsHeld) {
+  openPlane({"hillshade"});
+  addStep("Slope");
+  EXPECT_EQ(valueAfter(), "45°");
+  press({"Ctrl+K"});
+  typeText("Aspect");
+  press({"Shift+Return"});
+  EXPECT_THAT(words(), ElementsAre("slope", "aspect"));
 }
 
 }  // namespace

@@ -150,6 +150,47 @@ TEST_F(Volumes, AnAugmentationIsTunedRolledAndExportedWithItsLabels) {
   EXPECT_TRUE(valuesIn(folder / "case-labels.nrrd") == valuesIn(folder / "same-labels.nrrd"));
 }
 
+TEST_F(Volumes, ABoxIsDraggedOutOnOneSliceAndThenOnAnother) {
+  writeSeries(folder / "series.mha");
+  open(folder / "series.mha", {"crop", "size=4,4,4"});
+  const auto dragBox = [&](const char* pane, Vec3 corner, Vec3 opposite) {
+    auto* view = find<SliceView>(pane);
+    const Affine toWorld = document().input().grid.indexToWorld;
+    click(find<QAbstractButton>("Drag a box on the picture"));
+    drag(view, pointOf(view, toWorld(corner)), pointOf(view, toWorld(opposite)));
+    settle();
+  };
+  dragBox("axial", {1.5, 0.5, 4}, {8.5, 6.5, 4});
+  EXPECT_EQ(valueOf(0, "start"), "2,1,2");
+  EXPECT_EQ(valueOf(0, "size"), "7,6,4");
+  dragBox("coronal", {2.5, 5, 0.5}, {7.5, 5, 6.5});
+  EXPECT_EQ(valueOf(0, "start"), "3,1,1") << "the slice lies in the box, so the box stays where it is across it";
+  EXPECT_EQ(valueOf(0, "size"), "5,6,6");
+  exportTo(folder / "box.nrrd");
+  EXPECT_EQ(valuesIn(folder / "box.nrrd").front(), 3 + 20 + 400);
+}
+
+TEST_F(Volumes, The3dViewShowsADifferenceAndACheckerboard) {
+  writeSeries(folder / "series.mha");
+  open(folder / "series.mha", {"brightness", "factor=0"});
+  QWidget* solid = find("3d");
+  const auto shownBy = [&](const char* key) {
+    press({key});
+    settle();
+    return pixelsOf(solid);
+  };
+  const QColor change = shownBy("3").pixelColor(solid->rect().center());
+  EXPECT_GT(change.blue(), change.red() + 20) << "all values have fallen";
+  // After is empty, so a checkerboard is before with holes in it.
+  const QImage holed = shownBy("4");
+  QTest::keyPress(window->windowHandle(), Qt::Key_O);
+  EXPECT_GT(unlikeness(holed, pixelsOf(solid)), 1);
+  QTest::keyRelease(window->windowHandle(), Qt::Key_O);
+  QImage empty = holed;
+  empty.fill(themed(colour::canvas));
+  EXPECT_GT(unlikeness(holed, empty), 3);
+}
+
 TEST_F(Volumes, LabelsOnAnotherGridAreRefused) {
   SKIP_WITHOUT_REAL_FILES();
   open(realFile("volumes/totalseg_example_ct_sm.nii.gz"));

@@ -9,9 +9,11 @@
 #include <QStandardPaths>
 #include <QTabBar>
 #include <QThread>
+#include <future>
 
 #include "core/data/text.h"
 #include "core/recipe/words.h"
+#include "core/workspace/workspace_file.h"
 #include "tests/window/support/window_test.h"
 #include "ui/controls/plot.h"
 #include "ui/window/autosave.h"
@@ -66,6 +68,59 @@ TEST_F(Workspaces, RegionsAreDrawnReshapedRenamedAndSavedAsCsv) {
   click(find<QAbstractButton>("Save CSV…"));
   chooseFile(folder / "regions.csv");
   EXPECT_THAT(readFile(folder / "regions.csv"), HasSubstr(",Meadow,0,,,0,,0,50,100,190,145,28.72"));
+}
+
+TEST_F(Workspaces, RegionsAreDrawnAndMovedWithTheKeyboardAlone) {
+  openPlane({});
+  const auto pressAll = [](const QStringList& keys) { std::ranges::for_each(keys, press); };
+  const auto corner = [&](std::size_t mark, std::size_t index) {
+    settle();
+    return document().edits().marks.at(mark).points.at(index);
+  };
+  double metres = length(view()->scene().camera.right);
+  find("Add step")->setFocus();
+  pressAll({"T", "Return", "Shift+Right", "Ctrl+Right", "Down", "Down", "Return"});
+  EXPECT_NEAR(length(corner(0, 2) - corner(0, 0) - Vec3{51, -20, 0} * metres), 0, 1e-6);
+  EXPECT_THAT(statistics(), HasSubstr("Region 1:"));
+
+  metres = length(view()->scene().camera.right);
+  pressAll({"P", "Shift+Up", "Return", "Shift+Right", "Return", "Shift+Up", "Return", "Return"});
+  ASSERT_EQ(document().edits().marks.at(1).points.size(), 3);
+  const Vec3 last = corner(1, 2);
+  pressAll({"Return", "Left", "Left", "Return"});
+  EXPECT_NEAR(length(corner(1, 2) - last - Vec3{-20, 0, 0} * metres), 0, 1e-6);
+  press({"Ctrl+Z"});
+  EXPECT_EQ(corner(1, 2), last);
+
+  const Vec3 centre = view()->scene().camera.centre;
+  pressAll({"Escape", "Right"});
+  EXPECT_GT(view()->scene().camera.centre.x, centre.x) << "the arrows pan again";
+}
+
+TEST_F(Workspaces, WorkGoesOnWhileASaveWaitsForTheDisk) {
+  openPlane({"slope"});
+  press({"Ctrl+S"});
+  chooseFile(folder / "work.diptych");
+  addStep("Blur");
+  {
+    std::promise<void> disk;
+    workbench->jobs.save(window.get(), [ready = disk.get_future().share()] {
+      ready.wait();
+      return Reply();
+    });
+    press({"Ctrl+S"});
+    click(find("Remove Slope"));
+    EXPECT_EQ(loadWorkspace(folder / "work.diptych").edits.recipe.steps.back().op, "slope");
+  }
+  settle();
+  EXPECT_EQ(loadWorkspace(folder / "work.diptych").edits.recipe.steps.size(), 2);
+  EXPECT_TRUE(window->isWindowModified()) << "the removal came after the save";
+
+  press({"Ctrl+W"});
+  click(find<QAbstractButton>("Save"));
+  settle();
+  EXPECT_FALSE(document().isOpen());
+  EXPECT_EQ(loadWorkspace(folder / "work.diptych").edits.recipe.steps.size(), 1);
 }
 
 TEST_F(Workspaces, ALinePlotsBeforeAndAfter) {
@@ -156,6 +211,7 @@ TEST_F(Workspaces, TerrainIn3dRisesWithItsExaggeration) {
   press({"D"});
   settle();
   QWidget* solid = find("3d");
+  EXPECT_TRUE(solid->hasFocus()) << "the arrows should turn it at once";
   const auto firstRowOfGround = [&] {
     const QImage shown = pixelsOf(solid);
     int y = 70;
@@ -167,6 +223,15 @@ TEST_F(Workspaces, TerrainIn3dRisesWithItsExaggeration) {
   const int low = firstRowOfGround();
   drag(slider, {10, 10}, {slider->width() / 2.0, 10});
   EXPECT_LT(firstRowOfGround(), low - 20);
+}
+
+TEST_F(Workspaces, AQuestionStaysOverTheWindowThatIsPlacedAfterIt) {
+  openPlane({});
+  press({"Ctrl+E"});
+  const QWidget* dialog = find("File")->window();
+  window->move(600, 400);
+  waitUntil("the dialog to follow",
+            [&] { return (dialog->geometry().center() - QPoint(1240, 760)).manhattanLength() < 10; });
 }
 
 TEST_F(Workspaces, OpenAfterTheirFolderMovesAndAskForAMissingInput) {

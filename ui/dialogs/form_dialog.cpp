@@ -28,6 +28,26 @@ FormDialog::FormDialog(QWidget* parent, const QString& title, const QString& ver
   buttons_->button(QDialogButtonBox::Cancel)->setAutoDefault(false);
   connect(buttons_, &QDialogButtonBox::accepted, this, &QDialog::accept);
   connect(buttons_, &QDialogButtonBox::rejected, this, &QDialog::reject);
+  parentWidget()->installEventFilter(this);
+}
+
+// The buttons were made first, so Qt would start there.
+void FormDialog::showEvent(QShowEvent* event) {
+  QDialog::showEvent(event);
+  if (event->spontaneous()) return;
+  for (QWidget* widget = nextInFocusChain(); widget != this; widget = widget->nextInFocusChain()) {
+    const bool takesKeys = widget->isVisibleTo(this) && widget->isEnabled() && widget->focusPolicy() & Qt::TabFocus;
+    if (takesKeys && widget->window() == this && !buttons_->isAncestorOf(widget)) return widget->setFocus();
+  }
+}
+
+// A question at start-up can come before the window manager has placed the window that it belongs over.
+bool FormDialog::eventFilter(QObject* watched, QEvent* event) {
+  if (watched != parent()) return QDialog::eventFilter(watched, event);
+  if (isVisible() && (event->type() == QEvent::Move || event->type() == QEvent::Resize)) {
+    move(parentWidget()->frameGeometry().center() - rect().center());
+  }
+  return false;
 }
 
 FormDialog* ask(QWidget* parent, const QString& title, const QString& question, const QString& verb) {

@@ -22,6 +22,10 @@ class FormDialog : public QDialog {
   /// The same, for a file or a folder that exists.
   QLineEdit* addPathRow(const QString& label, QFileDialog::FileMode mode);
 
+ protected:
+  void showEvent(QShowEvent* event) override;
+  bool eventFilter(QObject* watched, QEvent* event) override;
+
  private:
   QFormLayout* form_;
   QDialogButtonBox* buttons_;

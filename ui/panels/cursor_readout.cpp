@@ -75,7 +75,8 @@ void CursorReadout::refresh() {
   if (document.isOpen() && workbench_.pointer.spot()) return askForValues(*workbench_.pointer.spot());
   const Description& input = document.input();
   QStringList facts{titleOf(toText(input.kind)), sizeText(input), toQt(toText(input.encoding.type))};
-  if (!input.grid.crs.name.empty()) facts << toQt(input.grid.crs.name);
+  const QString crs = toQt(input.grid.crs.name);
+  if (!QStringList{"", "unnamed", "unknown"}.contains(crs)) facts << crs;
   position_->setText(document.isOpen() ? facts.join("  ·  ") : "");
   values_->clear();
 }

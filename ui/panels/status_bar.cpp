@@ -14,8 +14,9 @@ namespace {
 
 QString deviceText(const Jobs& jobs) {
   if (!jobs.devices()) return {};
-  const DeviceInfo& info = *std::ranges::find(jobs.devices()->devices, jobs.device(), &DeviceInfo::device);
-  return (info.device.isGpu() ? toQt(info.name) : "CPU") + ", " + bytesText(info.memoryBytes);
+  const auto info = std::ranges::find(jobs.devices()->devices, jobs.device(), &DeviceInfo::device);
+  if (info == jobs.devices()->devices.end()) return toQt(jobs.device().id());
+  return (info->device.isGpu() ? toQt(info->name) : "CPU") + ", " + bytesText(info->memoryBytes);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "ui/steps/parameter_row.h"
 
 #include <QCheckBox>
+#include <QLocale>
 #include <QMenu>
 #include <algorithm>
 #include <cmath>
@@ -34,6 +35,15 @@ std::optional<Interval> toInterval(const std::string& component) {
   const auto low = toNumber(ends.front()), high = toNumber(ends.back());
   if (!low || !high || !std::isfinite(*low + *high)) return std::nullopt;
   return Interval{*low, *high};
+}
+
+/// "7e6" for "7000000", which leaves room for the unit.
+QString compact(const std::string& component) {
+  const QString text = toQt(component);
+  if (!text.endsWith("00000") || text.contains('.') || !toNumber(component)) return text;
+  return QString::number(*toNumber(component), 'e', QLocale::FloatingPointShortest)
+      .replace("e+0", "e")
+      .replace("e+", "e");
 }
 
 std::string intervalText(Interval value, bool asRange) {
@@ -126,9 +136,9 @@ void ParameterRow::addNumber(int component, const QString& label) {
     slider->setValue(value ? value : toInterval(drawn), isRange(text));
     slider->setDrawn(toNumber(drawn));
     // The unit gives way to a long value, and is in the tooltip anyway.
-    const bool roomForUnit = fontMetrics().horizontalAdvance(toQt(text + parameter_.unit)) < fieldWidth - 18;
+    const bool roomForUnit = fontMetrics().horizontalAdvance(compact(text) + toQt(parameter_.unit)) < fieldWidth - 18;
     field->setUnit(value && roomForUnit && !isPercentile() ? toQt(parameter_.unit) : "");
-    field->setValue(toQt(text));
+    field->setValue(compact(text));
     const QString now = toNumber(drawn) ? "\nNow " + numberText(*toNumber(drawn)) : "";
     field->setToolTip(plainTip(withUnit(toQt(text), value ? parameter_.unit : "") + now));
   });

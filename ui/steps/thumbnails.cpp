@@ -15,7 +15,7 @@ void fillTiles(Jobs& jobs, TileList* tiles, const Inputs& inputs, const std::vec
         const Thumbnail thumbnail = makeThumbnail(engine, inputs, recipes[row], size.width(), size.height(), job);
         send([=] { tiles->setThumbnail(row, thumbnail); });
       } catch (const Error& error) {
-        if (error.code() == ErrorCode::cancelled) throw;
+        if (error.code() == ErrorCode::cancelled || error.code() == ErrorCode::device) throw;
         const QString excuse = error.code() == ErrorCode::usage ? "Needs a setting" : "Failed";
         send([=, why = sentence(error.what())] { tiles->setExcuse(row, excuse, why); });
       }

@@ -70,8 +70,10 @@ MainWindow::MainWindow(Workbench& workbench)
   showFailures();
 
   const QSettings settings;
-  resize(QSize(1400, 860).boundedTo(screen()->availableSize()));
-  restoreGeometry(settings.value("geometry").toByteArray());
+  constexpr QSize usual(1400, 860), roomForFrame(20, 60);
+  resize(usual.boundedTo(screen()->availableSize()));
+  const bool fits = QRect({}, screen()->availableSize()).contains(QRect({}, usual + roomForFrame));
+  if (!restoreGeometry(settings.value("geometry").toByteArray()) && !fits) setWindowState(Qt::WindowMaximized);
   workPage_->restoreState(settings.value("panels").toByteArray());
 }
 
@@ -105,6 +107,7 @@ void MainWindow::showFailures() {
   connect(&workbench_.jobs, &Jobs::failed, this, [this](const QString& message, ErrorCode code) {
     Notice notice{Notice::Level::error, message};
     if (code == ErrorCode::device && workbench_.jobs.device().isGpu()) {
+      notice.text += " Your work is kept.";
       notice.actionText = "Use the CPU";
       notice.action = [this] { workbench_.jobs.setDevice({}); };
     }
@@ -122,7 +125,8 @@ void MainWindow::showFailures() {
 void MainWindow::showTitle() {
   const Document& document = workbench_.document;
   const QString synthetic = document.input().metadata.contains("synthetic") ? " (synthetic)" : "";
-  setWindowTitle(document.isOpen() ? shortName(document.work().name()) + synthetic + "[*] – Diptych" : "Diptych");
+  const QString name = shortName(document.work().name()).replace("[*]", "[*][*]");  // Qt's mark for unsaved work.
+  setWindowTitle(document.isOpen() ? name + synthetic + "[*] – Diptych" : "Diptych");
   setWindowModified(document.work().isModified());
 }
 
