@@ -146,8 +146,7 @@ PassPtr displacementPass(Key key, const Grid& input, const Grid& output, const C
                       const Tiles& fields, const Tile& tile, std::vector<WarpTask>& tasks) {
     WarpTask& task = tasks.emplace_back(taskFor(*fusion, dimensions, fields.begin()));
     task.output = tile.firstView();
-    task.sourceToWorld = toIndexMap(from);
-    task.outputToWorld = toIndexMap(to);
+    task.toWorld = {toIndexMap(from), toIndexMap(to)};
   };
   return std::make_shared<Pass>(std::move(pass));
 }

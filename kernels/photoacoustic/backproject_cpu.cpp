@@ -1,21 +1,29 @@
 #include "kernels/photoacoustic/backproject_math.h"
 #include "kernels/runtime/parallel.h"
 #include "kernels/runtime/tiling.h"
+#include "kernels/warp/run.h"
 
 namespace diptych::kernels {
 namespace {
 
 // A patch of pixels reads a short piece of each trace, which stays in the first-level cache.
 constexpr int mostPixels = 1024, mostLayers = 8;
+// A sum stays in a register for this many of its terms.
+constexpr int detectorsTogether = 4;
 
 template <class T>
 using PerPixel = std::array<T, mostPixels>;
 
+struct Delays {
+  PerPixel<int> sample;
+  PerPixel<float> fraction, weight;
+};
+
 struct Patch {
   int count = 0;
-  PerPixel<float> x, y, z, fraction, weight;
-  PerPixel<int> sample;
+  PerPixel<float> x, y, z;
   PerPixel<Aperture> aperture;
+  std::array<Delays, detectorsTogether> delays;
 };
 
 template <bool plain>
@@ -23,39 +31,65 @@ struct LayerSums {
   PerPixel<std::conditional_t<plain, float, Sums>> of{};
 };
 
+/// Returns false if some delay reaches beyond the trace.
+template <bool interpolates>
+bool findDelays(const Patch& __restrict patch, const Detector detector, const BackprojectParameters& given, int length,
+                Delays& __restrict delays) {
+  unsigned last = 0;
+  for (int i = 0; i < patch.count; ++i) {
+    const Delay delay = delayOf({patch.x[i], patch.y[i], patch.z[i]}, detector, given.firstSampleDelay, length);
+    delays.sample[i] = delay.sample;
+    if constexpr (interpolates) delays.fraction[i] = delay.fraction;
+    last = larger<unsigned>(last, delay.sample);
+  }
+  if (given.hasAperture) {
+    for (int i = 0; i < patch.count; ++i) delays.weight[i] = patch.aperture[i].weightOf(detector, given.apodization);
+  }
+  return last < length - 1U;
+}
+
+template <bool interpolates, bool plain, int detectors, bool mayLeave>
+void addDetectors(const Patch& __restrict patch, const Delays* __restrict delays, const View& signals, int first,
+                  LayerSums<plain>& __restrict sums) {
+  const float* __restrict traces = signals.as<float>() + first * signals.rowPitch;
+  const int length = signals.box.size(0);
+  const std::int64_t pitch = signals.rowPitch;
+  for (int i = 0; i < patch.count; ++i) {
+    auto sum = sums.of[i];
+    repeat<detectors>([&](int d) {
+      const float value =
+          sampleOf<interpolates, mayLeave>(traces + d * pitch, length, {delays[d].sample[i], delays[d].fraction[i]});
+      if constexpr (plain) {
+        sum += value;
+      } else {
+        sum.template add<false>(value * delays[d].weight[i]);
+      }
+    });
+    sums.of[i] = sum;
+  }
+}
+
 template <bool interpolates, bool plain>
-DIPTYCH_VECTORISED void sumPatch(const Backprojection& work, Patch& __restrict patch, int firstLayer, int layers,
-                                 LayerSums<plain>* __restrict sums) {
+DIPTYCH_VECTORISED void sumPatch(const Backprojection& work, Patch& patch, int firstLayer, int layers,
+                                 LayerSums<plain>* sums) {
   const BackprojectParameters given = work.parameters;
-  const int length = work.signals.front().box.size(0), count = patch.count;
-  for (int d = 0; d < std::ssize(work.detectors); ++d) {
-    const Detector detector = work.detectors[d];
-    int first = length, last = 0;
-    for (int i = 0; i < count; ++i) {
-      const Delay delay = delayOf({patch.x[i], patch.y[i], patch.z[i]}, detector, given.firstSampleDelay, length);
-      patch.sample[i] = delay.sample;
-      if constexpr (interpolates) patch.fraction[i] = delay.fraction;
-      first = smaller(first, delay.sample);
-      last = larger(last, delay.sample);
-    }
-    if (given.hasAperture) {
-      for (int i = 0; i < count; ++i) patch.weight[i] = patch.aperture[i].weightOf(detector, given.apodization);
+  const int length = work.signals.front().box.size(0), detectors = work.detectors.size();
+  for (int first = 0; first < detectors; first += detectorsTogether) {
+    const int count = smaller(detectorsTogether, detectors - first);
+    bool together = count == detectorsTogether;
+    for (int d = 0; d < count; ++d) {
+      together &= findDelays<interpolates>(patch, work.detectors[first + d], given, length, patch.delays[d]);
     }
     for (int layer = 0; layer < layers; ++layer) {
       const View& signals = work.signals[firstLayer + layer];
-      const float* __restrict trace = signals.as<float>() + d * signals.rowPitch;
-      auto& __restrict sum = sums[layer].of;
-      const auto addAll = [&](auto mayLeave) {
-        for (int i = 0; i < count; ++i) {
-          const float value = sampleOf<interpolates, mayLeave()>(trace, length, {patch.sample[i], patch.fraction[i]});
-          if constexpr (plain) {
-            sum[i] += value;
-          } else {
-            sum[i].template add<false>(value * patch.weight[i]);
-          }
-        }
-      };
-      first >= 0 && last + 1 < length ? addAll(std::false_type{}) : addAll(std::true_type{});
+      if (together) {
+        addDetectors<interpolates, plain, detectorsTogether, false>(patch, patch.delays.data(), signals, first,
+                                                                    sums[layer]);
+        continue;
+      }
+      for (int d = 0; d < count; ++d) {
+        addDetectors<interpolates, plain, 1, true>(patch, &patch.delays[d], signals, first + d, sums[layer]);
+      }
     }
   }
 }
@@ -76,7 +110,7 @@ void backprojectBox(const Backprojection& work, const Box& box) {
   const int detectors = work.detectors.size();
   const auto patch = std::make_unique<Patch>();
   patch->count = box.cells();
-  patch->weight.fill(1);
+  for (Delays& delays : patch->delays) delays.weight.fill(1);
   forEachPixel(box, [&](int i, int x, int y, int z) {
     const Float3 pixel = pixelAt(given, x, y, z);
     patch->x[i] = pixel[0];

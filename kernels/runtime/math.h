@@ -61,14 +61,25 @@ DIPTYCH_PORTABLE float polynomial(float x, float first, Rest... rest) {
   }
 }
 
-/// 0 for NaN.
-DIPTYCH_PORTABLE float positivePart(float x) {
+// One instruction each on a GPU, where they pass over a NaN; the CPU's fmaxf and fminf do not vectorise.
+DIPTYCH_PORTABLE float largerNumber(float a, float b) {
 #ifdef __CUDA_ARCH__
-  return fmaxf(x, 0);
+  return fmaxf(a, b);
 #else
-  return x > 0 ? x : 0;  // The CPU's fmaxf does not vectorise.
+  return larger(a, b);
 #endif
 }
+
+DIPTYCH_PORTABLE float smallerNumber(float a, float b) {
+#ifdef __CUDA_ARCH__
+  return fminf(a, b);
+#else
+  return smaller(a, b);
+#endif
+}
+
+/// 0 for NaN.
+DIPTYCH_PORTABLE float positivePart(float x) { return largerNumber(0, x); }
 
 DIPTYCH_PORTABLE float mix(float from, float to, float share) { return fmaf(share, to - from, from); }
 
@@ -112,7 +123,7 @@ DIPTYCH_PORTABLE int floorOf(float x, float& floored) {
   return __float_as_int(shifted) - 0x4B400000;
 #else
   floored = floorf(x);
-  return static_cast<int>(floored > -4194304.F && floored < 4194304.F ? floored : 4194304.F);
+  return static_cast<int>(smaller(larger(-4194304.F, floored), 4194304.F));
 #endif
 }
 

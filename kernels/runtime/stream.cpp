@@ -1,6 +1,5 @@
 #include "kernels/runtime/stream.h"
 
-#include <algorithm>
 #include <cstdint>
 #include <cstring>
 
@@ -35,7 +34,8 @@ CUstream_st* Stream::cuda() const {
 Buffer Stream::allocate(std::size_t bytes) {
   if (!isGpu()) return allocateOnHost(bytes);
   void* memory = nullptr;
-  check(cudaMallocAsync(&memory, std::max<std::size_t>(bytes, 1), cuda()), "allocate memory");
+  // In whole words, which is how some kernels read bytes.
+  check(cudaMallocAsync(&memory, bytes / 4 * 4 + 4, cuda()), "allocate memory");
   return {static_cast<std::byte*>(memory), [index = device_.cudaIndex](std::byte* start) {
             if (cudaSetDevice(index) == cudaSuccess) cudaFreeAsync(start, nullptr);
           }};

@@ -6,11 +6,7 @@ namespace diptych::kernels {
 namespace {
 
 // A thread computes a patch. It loads all of its heights first, so that enough loads are in flight to fill the bus.
-#ifndef PATCH_HEIGHT
-#define PATCH_HEIGHT 4
-#define PATCH_BLOCKS 8
-#endif
-constexpr int patchWidth = 4, patchHeight = PATCH_HEIGHT;
+constexpr int patchWidth = 4, patchHeight = 4;
 constexpr int threadsAcross = 32, threadsDown = 4;
 using Patch = std::array<std::array<float, patchWidth + 2>, patchHeight + 2>;
 
@@ -125,8 +121,7 @@ __device__ __forceinline__ void computePatch(const Launch& launch, int x, int y,
 }
 
 template <TerrainFormula formula>
-__global__ void __launch_bounds__(threadsAcross* threadsDown, PATCH_BLOCKS)
-    patchKernel(const __grid_constant__ Launch launch) {
+__global__ void __launch_bounds__(threadsAcross* threadsDown, 8) patchKernel(const __grid_constant__ Launch launch) {
   const Int3 corner = launch.tiling.corner(blockIdx.x);
   const int x = corner[0] + threadIdx.x * patchWidth, y = corner[1] + threadIdx.y * patchHeight, z = corner[2];
   const Box &from = launch.heights.box, &to = launch.output.box;

@@ -26,11 +26,14 @@ DIPTYCH_PORTABLE Gradient gradientOf(const Window<Real>& w, const GroundMetric& 
   return {fmaf(u, scale * m.pFromU, v * (scale * m.pFromV)), fmaf(u, scale * m.qFromU, v * (scale * m.qFromV))};
 }
 
+/// In eighths of a turn the angle unfolds from its octant by signs alone, and is exact along the axes.
 DIPTYCH_PORTABLE float aspectOf(Gradient g, const TerrainParameters& given) {
-  const float across = given.trigonometric ? g.q : g.p, along = given.trigonometric ? g.p : g.q;
-  const float half = unsignedAngle(across, -along);
-  const float angle = (across > 0 ? 2 * pi - half : half) * given.outputScale;
-  return g.p == 0 && g.q == 0 ? given.flatAspect : angle >= 2 * pi * given.outputScale ? 0 : angle;
+  const float across = fabsf(g.p), along = fabsf(g.q), steeper = largerNumber(across, along);
+  const float fromAxis = arctanOfFraction(quotient(smallerNumber(across, along), steeper + 1e-36F));
+  const float fromEastWest = 1 + copysignf(fmaf(fromAxis, -4 / pi, 1), along - across);
+  const float fromSouth = 2 - copysignf(fromEastWest, g.q);
+  const float eighths = 4 - copysignf(fromSouth, 0 - g.p), eighth = pi / 4 * given.outputScale;
+  return steeper == 0 ? given.flatAspect : eighths < 8 ? eighths * eighth : 0;
 }
 
 /// The cosine between the ground's normal and a light towards which the ground rises by `rise`.
@@ -121,7 +124,10 @@ constexpr float needsCare = infinity;
 /// For a window with nothing missing.
 template <TerrainFormula formula, class Real>
 DIPTYCH_PORTABLE float wholeValue(const Window<Real>& w, const GroundMetric& metric, const TerrainParameters& given) {
-  return formulaOf<formula>(w, gradientOf(w, metric, given), metric, given);
+  // Swapping east and north turns a compass bearing into a trigonometric angle.
+  const bool swapped = formula == TerrainFormula::aspect && given.trigonometric;
+  const GroundMetric axes = swapped ? GroundMetric{metric.qFromU, metric.qFromV, metric.pFromU, metric.pFromV} : metric;
+  return formulaOf<formula>(w, gradientOf(w, axes, given), metric, given);
 }
 
 /// Branch-free. A missing neighbour makes the gradient NaN, even under a weight of 0.

@@ -21,9 +21,7 @@ struct Programs {
 /// Sends tasks and their lists to the GPU in one copy.
 Programs sendPrograms(Stream& stream, TaskList tasks, Int3 brick);
 
-/// True for the tasks that `launchAffine` is tuned for; those of one launch also share their stored type.
-bool suitsAffineKernel(const WarpTask& task);
-void launchAffine(Stream& stream, TaskList tasks);
+using Launcher = void (*)(Stream&, TaskList);
 
 /// This thread's first run, which lies along the last axis.
 template <class R>

@@ -14,7 +14,7 @@ namespace diptych::kernels {
 using Double3 = std::array<double, 3>;
 
 /// An affine map between cell indices, by rows.
-struct IndexMap {
+struct alignas(16) IndexMap {
   std::array<Double3, 3> linear{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
   Double3 shift{};
   std::array<Float3, 3> narrow{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};  ///< `linear` as floats.
@@ -47,7 +47,7 @@ enum class WarpOutput {
   values,
   nearestLabels,  ///< Copies stored numbers exactly, whatever their type.
   votedLabels,
-  displacements,  ///< `sourceToWorld` of the source position, minus `outputToWorld` of the cell.
+  displacements,  ///< The source position minus the cell's own, in the world.
 };
 
 struct Sampler {
@@ -70,12 +70,12 @@ struct WarpHeader {
   Sampler sampler;
   View output;
   IndexMap map;
-  IndexMap sourceToWorld, outputToWorld;
 };
 
 struct WarpTask : WarpHeader {
   std::vector<Bend> bends;
   std::vector<PointOp> ops;
+  std::vector<IndexMap> toWorld;  ///< For displacements: from the source, and from the output.
 };
 
 /// How many of the remaining channels one task can take.

@@ -26,7 +26,11 @@ __attribute__((target("avx2,fma"), flatten)) void warpBrickWithAvx2(const WarpPr
 
 // Compact bricks keep the source of a turned or bent map in the cache.
 void warpOnCpu(const WarpTask& task) {
-  const WarpProgram program{task, task.bends.data(), task.ops.data(), static_cast<int>(task.bends.size()),
+  const WarpProgram program{task,
+                            task.bends.data(),
+                            task.ops.data(),
+                            task.toWorld.data(),
+                            static_cast<int>(task.bends.size()),
                             static_cast<int>(task.ops.size())};
   const Tiling tiling = Tiling::aligned(task.output.box, task.dimensions == 3 ? Int3{64, 16, 16} : Int3{256, 32, 1});
   withShape(task, [&](auto dimensions, auto channels) {

@@ -4,7 +4,7 @@
 #include <tuple>
 #include <utility>
 
-#include "kernels/warp/programs.cuh"
+#include "kernels/warp/affine.cuh"
 
 namespace diptych::kernels {
 namespace {
@@ -34,11 +34,26 @@ void launchGeneral(Stream& stream, TaskList tasks) {
   });
 }
 
+Launcher launcherFor(const Stream& stream, const WarpTask& task) {
+  const View& source = task.sampler.source;
+  const bool plain = !source.codec.isScaled && isMissing(source.codec.narrowNodata) && source.channels == task.channels;
+  const bool small = source.slicePitch * (source.box.size(2) + 1) < std::numeric_limits<int>::max();
+  const bool affine =
+      task.produces == WarpOutput::values && task.bends.empty() && task.sampler.interpolation == Interpolation::linear;
+  if (!plain || !small || !affine) return launchGeneral;
+  if (const Launcher staged = stagedLauncher(stream, task)) return staged;
+  const Launcher gather = gatherLauncher(task);
+  return gather ? gather : launchGeneral;
+}
+
 }  // namespace
 
 Programs sendPrograms(Stream& stream, TaskList tasks, Int3 brick) {
   std::size_t bytes = tasks.size() * sizeof(TiledProgram), used = bytes;
-  for (const WarpTask* task : tasks) bytes += task->ops.size() * sizeof(PointOp) + task->bends.size() * sizeof(Bend);
+  for (const WarpTask* task : tasks) {
+    bytes +=
+        std::span(task->bends).size_bytes() + std::span(task->ops).size_bytes() + std::span(task->toWorld).size_bytes();
+  }
   const Stream::Letter letter = stream.newLetter(bytes);
   const auto place = [&]<class T>(const std::vector<T>& list) {
     static_assert(sizeof(T) % alignof(TiledProgram) == 0);
@@ -52,7 +67,8 @@ Programs sendPrograms(Stream& stream, TaskList tasks, Int3 brick) {
     const WarpTask& task = *tasks[i];
     const Tiling tiling = Tiling::aligned(task.output.box, brick);
     const int bendCount = task.bends.size(), opCount = task.ops.size();
-    new (programs + i) TiledProgram{{task, place(task.bends), place(task.ops), bendCount, opCount}, tiling};
+    new (programs + i)
+        TiledProgram{{task, place(task.bends), place(task.ops), place(task.toWorld), bendCount, opCount}, tiling};
     grid.x = std::max(grid.x, tiling.bricks());
   }
   stream.sendLetter(letter);
@@ -60,17 +76,16 @@ Programs sendPrograms(Stream& stream, TaskList tasks, Int3 brick) {
 }
 
 void warpOnGpu(Stream& stream, std::span<const WarpTask> tasks) {
-  std::map<std::tuple<bool, ValueType, bool, int, int>, std::vector<const WarpTask*>> byKernel;
+  std::map<std::tuple<Launcher, bool, int, int>, std::vector<const WarpTask*>> byKernel;
   for (const WarpTask& task : tasks) {
     if (task.output.box.cells() == 0) continue;
-    const bool affine = suitsAffineKernel(task);
-    const ValueType stored = affine ? task.sampler.source.codec.type : ValueType{};
-    byKernel[{affine, stored, task.produces == WarpOutput::values, task.dimensions, task.channels}].push_back(&task);
+    byKernel[{launcherFor(stream, task), task.produces == WarpOutput::values, task.dimensions, task.channels}]
+        .push_back(&task);
   }
   for (const auto& [kernel, alike] : byKernel) {
     for (std::size_t first = 0; first < alike.size(); first += mostTasksPerLaunch) {
       const TaskList some = std::span(alike).subspan(first, std::min(mostTasksPerLaunch, alike.size() - first));
-      std::get<0>(kernel) ? launchAffine(stream, some) : launchGeneral(stream, some);
+      std::get<Launcher>(kernel)(stream, some);
       checkLaunch();
     }
   }

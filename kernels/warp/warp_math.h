@@ -10,6 +10,7 @@ namespace diptych::kernels {
 struct WarpProgram : WarpHeader {
   const Bend* bends = nullptr;
   const PointOp* ops = nullptr;
+  const IndexMap* toWorld = nullptr;
   int bendCount = 0, opCount = 0;
 };
 
@@ -47,32 +48,71 @@ DIPTYCH_PORTABLE float interpolate(const Located<R>& at, int i, Tap tap) {
   }
 }
 
-/// Samples the cells whose taps all lie in the source, without a branch, and leaves NaN in the others.
+/// A cell and the next along x as they are stored. Three channels are copied as four, which is one load.
+template <class T, int channels>
+struct StoredPair {
+  static constexpr int lead = channels == 3 ? 1 : 0;
+  using Cell = std::array<T, channels + lead>;
+  std::array<Cell, 2> cells;
+
+  DIPTYCH_PORTABLE void load(const T* first, int next) {
+    cells[0] = *reinterpret_cast<const Cell*>(first);
+    cells[1] = *reinterpret_cast<const Cell*>(first + (next - lead));
+  }
+  DIPTYCH_PORTABLE T at(int x, int channel) const { return cells[x][channel + x * lead]; }
+};
+
+/// Samples the cells whose taps all lie in the source, without a branch, and leaves NaN in the others. The loads have a
+/// loop of their own, so that the arithmetic before and after them vectorises.
 template <class T, bool linear, int channels, class R>
 DIPTYCH_PORTABLE void sampleInterior(const R& run, const View& source, int firstChannel, const Located<R>& at,
                                      RunValues<R, channels>& values) {
   const T* __restrict__ stored = source.as<T>() + firstChannel;
   const Box box = source.box;
   const Codec codec = source.codec;
-  const std::int64_t row = source.rowPitch, slice = source.slicePitch;
   const int next = source.channels;
+  const std::array<std::int64_t, 3> pitch{next, source.rowPitch, source.slicePitch};
+  typename R::template Each<int> inside;
+  RunOf<int, R, R::dimensions> local;
   run.forEach([&](int i) {
-    bool inside = true;
-    Int3 local{};
+    inside[i] = 1;
     repeat<R::dimensions>([&](int axis) {
-      local[axis] = at.cell[axis][i] - box.begin[axis];
-      inside &= static_cast<unsigned>(local[axis]) < static_cast<unsigned>(box.size(axis) - (linear ? 1 : 0));
+      inside[i] &= 1U * (at.cell[axis][i] - box.begin[axis]) < 1U * (box.size(axis) - (linear ? 1 : 0));
     });
-    const T* corner = stored + (inside ? local[2] * slice + local[1] * row + std::int64_t{local[0]} * next : 0);
-    repeat<channels>([&](int c) {
-      const auto tap = [&](std::int64_t offset) {
-        return decodesQuickly<R, channels> ? codec.decode(corner[offset + c]) : static_cast<float>(corner[offset + c]);
-      };
-      const auto tapAt = [&](std::int64_t x, int y, int z) { return tap(x * next + y * row + z * slice); };
-      const float value = linear ? interpolate(at, i, tapAt) : tap(0);
-      values[c][i] = inside ? value : notANumber;
-    });
+    repeat<R::dimensions>([&](int axis) { local[axis][i] = (at.cell[axis][i] - box.begin[axis]) & -inside[i]; });
   });
+
+  constexpr int rows = R::dimensions == 3 ? 4 : 2;
+  std::conditional_t<linear, RunOf<StoredPair<T, channels>, R, rows>, RunOf<T, R, channels>> taps;
+  run.forEach([&](int i) {
+    const T* corner = stored;
+    repeat<R::dimensions>([&](int axis) { corner += local[axis][i] * pitch[axis]; });
+    if constexpr (linear) {
+      repeat<rows>([&](int row) { taps[row][i].load(corner + row % 2 * pitch[1] + row / 2 * pitch[2], next); });
+    } else {
+      repeat<channels>([&](int c) { taps[c][i] = corner[c]; });
+    }
+  });
+
+  const auto combineAll = [&](auto decoded) {
+    run.forEach([&](int i) {
+      repeat<channels>([&](int c) {
+        float value = 0;
+        if constexpr (linear) {
+          value = interpolate(at, i, [&](int x, int y, int z) { return decoded(taps[y + 2 * z][i].at(x, c)); });
+        } else {
+          value = decoded(taps[c][i]);
+        }
+        values[c][i] = value + (inside[i] ? -0.F : notANumber);
+      });
+    });
+  };
+  if constexpr (decodesQuickly<R, channels>) {
+    if (codec.isScaled) return combineAll([&](T tap) { return codec.decode(tap); });
+    combineAll([&](T tap) { return codec.unscaled(tap); });
+  } else {
+    combineAll([](T tap) { return static_cast<float>(tap); });
+  }
 }
 
 /// Returns false, having done nothing, for a source or an interpolation that has no quick path.
@@ -104,12 +144,42 @@ DIPTYCH_PORTABLE bool sampleQuickly(const R& run, const WarpHeader& task, const 
   }
 }
 
-DIPTYCH_PORTABLE bool findsOnlyFill(const Sampler& sampler, Int3 cell) {
+template <int channels, class R>
+DIPTYCH_PORTABLE bool isComplete(const R& run, const RunValues<R, channels>& values) {
+  int missing = 0;
+  repeat<channels>([&](int c) { run.forEach([&](int i) { missing |= isMissing(values[c][i]) ? 1 : 0; }); });
+  return missing == 0;
+}
+
+/// Finishes the cells that the quick path left as NaN.
+template <int channels, class R>
+DIPTYCH_PORTABLE void sampleRest(const R& run, const WarpHeader& task, const Located<R>& at,
+                                 RunValues<R, channels>& values) {
+  const Sampler& sampler = task.sampler;
   const int before = sampler.interpolation == Interpolation::cubic ? 1 : 0;
   const int after = before + (sampler.interpolation == Interpolation::nearest ? 0 : 1);
-  bool beyond = false;
-  repeat<3>([&](int axis) { beyond |= cell[axis] < -after || cell[axis] >= sampler.size[axis] + before; });
-  return beyond && sampler.border == Border::constant;
+  const int hasFill = sampler.border == Border::constant ? 1 : 0;
+  const Int3 size = sampler.size;
+  const float fill = sampler.fill;
+  typename R::template Each<int> findsOnlyFill;
+  int open = 0;
+  run.forEach([&](int i) {
+    int beyond = 0;
+    repeat<R::dimensions>(
+        [&](int axis) { beyond |= 1U * (at.cell[axis][i] + after) >= 1U * (size[axis] + before + after); });
+    findsOnlyFill[i] = beyond & hasFill;
+    repeat<channels>([&](int c) {
+      open |= (isMissing(values[c][i]) ? 1 : 0) & ~findsOnlyFill[i];
+      values[c][i] = findsOnlyFill[i] ? fill : values[c][i];
+    });
+  });
+  if (!open) return;
+  run.forEach([&](int i) {
+    repeat<channels>([&](int c) {
+      if (findsOnlyFill[i] || !isMissing(values[c][i])) return;
+      values[c][i] = sampleAnywhere(sampler, at.cellOf(i), at.fractionOf(i), task.firstChannel + c);
+    });
+  });
 }
 
 template <class R>
@@ -136,9 +206,10 @@ DIPTYCH_PORTABLE void storeRun(const R& run, const WarpHeader& task, const RunVa
 }
 
 template <int channels, class R>
-DIPTYCH_PORTABLE void applyPointOps(const R& run, const WarpProgram& task, RunValues<R, channels>& values) {
+DIPTYCH_PORTABLE void applyPointOps(const R& run, const WarpProgram& task, const PointOp* ops,
+                                    RunValues<R, channels>& values) {
   const std::uint32_t layer = task.layer * task.output.channels + task.firstChannel;
-  for (int k = 0; k < task.opCount; ++k) applyPointOp<R, channels>(run, task.ops[k], layer, values);
+  for (int k = 0; k < task.opCount; ++k) applyPointOp<R, channels>(run, ops[k], layer, values);
 }
 
 template <int channels, class R>
@@ -149,21 +220,8 @@ DIPTYCH_PORTABLE void writeValues(const R& run, const WarpProgram& task, const P
   if (!sampleQuickly<channels>(run, task, at, values)) {
     repeat<channels>([&](int c) { run.forEach([&](int i) { values[c][i] = notANumber; }); });
   }
-
-  int unfinished = 0;
-  repeat<channels>([&](int c) { run.forEach([&](int i) { unfinished |= isMissing(values[c][i]) ? 1 : 0; }); });
-  if (unfinished) {
-    run.forEach([&](int i) {
-      const bool filled = findsOnlyFill(sampler, at.cellOf(i));
-      repeat<channels>([&](int c) {
-        if (!isMissing(values[c][i])) return;
-        values[c][i] =
-            filled ? sampler.fill : sampleAnywhere(sampler, at.cellOf(i), at.fractionOf(i), task.firstChannel + c);
-      });
-    });
-  }
-
-  applyPointOps<channels>(run, task, values);
+  if (!isComplete<channels>(run, values)) sampleRest<channels>(run, task, at, values);
+  applyPointOps<channels>(run, task, task.ops, values);
   storeRun<channels>(run, task, values);
 }
 
@@ -193,7 +251,7 @@ DIPTYCH_PORTABLE void writeDisplacements(const R& run, const WarpProgram& task, 
     Double3 source{};
     repeat<R::dimensions>([&](int axis) { source[axis] = positions.anchor[axis] + positions.offset[axis][i]; });
     repeat<R::dimensions>([&](int axis) {
-      const double moved = mapRow<3>(task.sourceToWorld, axis, source) - mapRow<3>(task.outputToWorld, axis, cell);
+      const double moved = mapRow<3>(task.toWorld[0], axis, source) - mapRow<3>(task.toWorld[1], axis, cell);
       output.as<float>()[output.offset(cell[0], cell[1], cell[2]) + axis] = static_cast<float>(moved);
     });
   });

@@ -63,10 +63,22 @@ double reference(const Sampler& sampler, const IndexMap& map, Int3 cell, int cha
   return sum;
 }
 
+std::vector<float> referenceOver(const Box& to, const WarpTask& task) {
+  std::vector<float> expected(to.cells() * task.channels);
+  for (int i = 0; i < std::ssize(expected); ++i) {
+    const int n = i / task.channels;
+    const Int3 cell{to.begin[0] + n % to.size(0), to.begin[1] + n / to.size(0) % to.size(1),
+                    to.begin[2] + n / to.size(0) / to.size(1)};
+    expected[i] = reference(task.sampler, task.map, cell, i % task.channels);
+  }
+  return expected;
+}
+
 template <class T>
 void expectReference(Device device, ValueType type, int dimensions, int channels) {
-  const Box from{.end = {23, 19, dimensions == 3 ? 7 : 1}};
-  const Box to{{3, 5, dimensions == 3 ? 1 : 0}, {41, 35, dimensions == 3 ? 6 : 1}};
+  // Wide enough for whole warps of a GPU to lie inside the source.
+  const Box from{.end = {dimensions == 3 ? 23 : 71, dimensions == 3 ? 19 : 59, dimensions == 3 ? 7 : 1}};
+  const Box to{{3, 5, dimensions == 3 ? 1 : 0}, {dimensions == 3 ? 41 : 101, 35, dimensions == 3 ? 6 : 1}};
   std::vector<T> values = test::randomValues<T>(from.cells() * channels, 0, 100);
   Stream stream(device);
   const DeviceArray<T> source(stream, values, from, channels, {type});
@@ -81,14 +93,8 @@ void expectReference(Device device, ValueType type, int dimensions, int channels
     warp(stream, {&task, 1});
 
     task.sampler.source = View::dense(values.data(), from, channels, {type});
-    std::vector<float> expected(to.cells() * channels);
-    for (int i = 0; i < std::ssize(expected); ++i) {
-      const int n = i / channels;
-      const Int3 cell{to.begin[0] + n % to.size(0), to.begin[1] + n / to.size(0) % to.size(1),
-                      to.begin[2] + n / to.size(0) / to.size(1)};
-      expected[i] = reference(task.sampler, task.map, cell, i % channels);
-    }
-    EXPECT_LT(test::largestDifference(output.floats(), expected), 2e-3) << dimensions << "D, mode " << mode;
+    EXPECT_LT(test::largestDifference(output.floats(), referenceOver(to, task)), 2e-3)
+        << dimensions << "D, mode " << mode;
   }
 }
 
@@ -99,6 +105,34 @@ TEST_P(WarpKernel, FollowsTheDefinitionOfEveryInterpolationAndBorder) {
   expectReference<std::int16_t>(device(), ValueType::int16, 3, 1);
   expectReference<float>(device(), ValueType::float32, 3, 1);
   expectReference<double>(device(), ValueType::float64, 3, 1);
+}
+
+// Whole, a float volume goes through a GPU's shared memory; slice by slice it does not.
+TEST_P(WarpKernel, ALargeVolumeFollowsTheDefinitionAndEqualsItsSlices) {
+  const Box from{.end = {44, 37, 35}}, to{{3, 5, 1}, {52, 41, 39}};
+  std::vector<float> values = test::randomValues<float>(from.cells(), 0, 100);
+  Stream stream(device());
+  const DeviceArray<float> source(stream, values, from);
+  const IndexMap shifted{.shift = {0.25, -3.5, 2}};
+  const IndexMap swapped{{{{0, 0, 1}, {-1, 0, 0}, {0, 1, 0}}}, {0.5, 40.25, -1}, {{{0, 0, 1}, {-1, 0, 0}, {0, 1, 0}}}};
+  for (const IndexMap& map : {slanted(3), shifted, swapped}) {
+    for (const Border border : {Border::constant, Border::mirror}) {
+      const auto whole = DeviceArray<float>::poisoned(stream, to), sliced = DeviceArray<float>::poisoned(stream, to);
+      WarpTask task{{.dimensions = 3,
+                     .sampler = {source.view(), from.end, Interpolation::linear, border, fill},
+                     .output = whole.view(),
+                     .map = map}};
+      std::vector<WarpTask> tasks{task};
+      for (int z = to.begin[2]; z < to.end[2]; ++z) {
+        tasks.emplace_back(task).output =
+            sliced.view().within({{to.begin[0], to.begin[1], z}, {to.end[0], to.end[1], z + 1}});
+      }
+      warp(stream, tasks);
+      EXPECT_EQ(whole.floats(), sliced.floats());
+      task.sampler.source = View::dense(values.data(), from);
+      EXPECT_LT(test::largestDifference(whole.floats(), referenceOver(to, task)), 2e-3);
+    }
+  }
 }
 
 TEST_P(WarpKernel, GivesEachTaskOfALaunchItsOwnMapAndOperations) {
