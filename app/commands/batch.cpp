@@ -1,5 +1,7 @@
 #include "core/batch/batch.h"
 
+#include <malloc.h>
+
 #include <cstdlib>
 #include <iostream>
 
@@ -81,6 +83,9 @@ Batch batchFrom(CommandLine& line) {
 }  // namespace
 
 int runBatchCommand(CommandLine& line) {
+  // Otherwise each sample's buffers go back to the system, and the next one pays for fresh pages.
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 16 << 20);
   constexpr int mostWarnings = 20;
   const auto start = std::chrono::steady_clock::now();
   const Batch batch = batchFrom(line);

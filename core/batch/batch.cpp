@@ -289,7 +289,9 @@ class BatchRun {
     requests.reserve(group.size());
     for (const PlannedSample& sample : group)
       requests.push_back({sample.open->inputs, sample.output.recipe, batch_.type});
-    const std::vector<SampleResult> results = computeSamples(engine, requests, innerJob());
+    std::vector<SampleResult> results;
+    const auto compute = [&] { results = computeSamples(engine, requests, innerJob()); };
+    toMake_ >= 4 * workerCount() ? onThisThreadOnly(compute) : compute();
     const auto start = std::chrono::steady_clock::now();
     for (std::size_t i = 0; i < group.size(); ++i) {
       attempt(group[i].open->item, [&] {

@@ -14,7 +14,7 @@ Buffer allocateOnHost(std::size_t bytes) {
   const auto exhausted = [&] {
     return Error(ErrorCode::outOfMemory, "there is no room in memory for " + std::to_string(bytes >> 20) + " MB.");
   };
-  if (bytes < hugePage) {
+  if (bytes < 2 * hugePage) {
     void* memory = nullptr;
     if (posix_memalign(&memory, cacheLine, std::max(bytes, cacheLine)) != 0) throw exhausted();
     return {static_cast<std::byte*>(memory), std::free};

@@ -10,6 +10,9 @@ namespace diptych {
 /// The first exception is passed on.
 void parallelFor(std::int64_t count, std::int64_t grain, const std::function<void(std::int64_t, std::int64_t)>& body);
 
+/// Runs work whose `parallelFor`s stay on this thread, for when every core has such work of its own.
+void onThisThreadOnly(const std::function<void()>& work);
+
 /// How many threads CPU work may use.
 int cpuThreads();
 
