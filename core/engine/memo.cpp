@@ -22,19 +22,4 @@ void Memo::keep(Key key, std::shared_ptr<const void> value, std::size_t bytes) {
   }
 }
 
-std::shared_ptr<const void> Memo::obtainAny(Key key, const std::function<std::shared_ptr<const void>()>& make) {
-  {
-    std::unique_lock lock(mutex_);
-    made_.wait(lock, [&] { return !beingMade_.contains(key); });
-    if (auto value = use(key)) return value;
-    beingMade_.insert(key);
-  }
-  const std::shared_ptr<void> release(nullptr, [&](void*) {
-    const std::scoped_lock lock(mutex_);
-    beingMade_.erase(key);
-    made_.notify_all();
-  });
-  return make();
-}
-
 }  // namespace diptych

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <condition_variable>
-#include <functional>
 #include <list>
 #include <memory>
 #include <mutex>
-#include <set>
 
 #include "core/data/key.h"
+#include "core/engine/claims.h"
 
 namespace diptych {
 
@@ -27,13 +25,13 @@ class Memo {
   /// The remembered value, or else that of `make`, which only one thread runs at a time.
   template <class Make, class T = std::invoke_result_t<Make>>
   std::shared_ptr<const T> obtain(Key key, const Make& make) {
-    return std::static_pointer_cast<const T>(obtainAny(key, [&] {
-      auto value = std::make_shared<const T>(make());
-      std::size_t bytes = sizeof(T);
-      if constexpr (requires { value->data(); }) bytes += value->size() * sizeof(*value->data());
-      keep(key, value, bytes);
-      return value;
-    }));
+    const std::shared_ptr<void> claim = making_.hold(key);
+    if (auto found = find<T>(key)) return found;
+    auto value = std::make_shared<const T>(make());
+    std::size_t bytes = sizeof(T);
+    if constexpr (requires { value->data(); }) bytes += value->size() * sizeof(*value->data());
+    keep(key, value, bytes);
+    return value;
   }
 
  private:
@@ -44,13 +42,11 @@ class Memo {
   };
 
   std::shared_ptr<const void> use(Key key);
-  std::shared_ptr<const void> obtainAny(Key key, const std::function<std::shared_ptr<const void>()>& make);
 
   std::size_t capacity_, bytes_ = 0;
   std::mutex mutex_;
-  std::condition_variable made_;
   std::list<Entry> newestFirst_;
-  std::set<Key> beingMade_;
+  Claims<Key> making_;
 };
 
 }  // namespace diptych

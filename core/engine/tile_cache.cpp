@@ -76,17 +76,8 @@ bool TileCache::holdsExactly(Key key, const Region& region) {
 
 Tile TileCache::obtain(Key key, const Region& region, Retention retention, const std::function<Tile()>& make) {
   const Name name{key, region};
-  {
-    std::unique_lock lock(mutex_);
-    made_.wait(lock, [&] { return !beingMade_.contains(name); });
-    if (const auto found = byName_.find(name); found != byName_.end()) return use(found->second);
-    beingMade_.insert(name);
-  }
-  const std::shared_ptr<void> release(nullptr, [&](void*) {
-    const std::scoped_lock lock(mutex_);
-    beingMade_.erase(name);
-    made_.notify_all();
-  });
+  const std::shared_ptr<void> claim = making_.hold(name);
+  if (const std::scoped_lock lock(mutex_); byName_.contains(name)) return use(byName_[name]);
   Tile tile = make();
   insert(key, tile, retention);
   return tile;

@@ -1,15 +1,14 @@
 #pragma once
 
-#include <condition_variable>
 #include <functional>
 #include <list>
 #include <map>
 #include <mutex>
 #include <optional>
-#include <set>
 #include <vector>
 
 #include "core/data/key.h"
+#include "core/engine/claims.h"
 #include "core/engine/tile.h"
 
 namespace diptych {
@@ -46,10 +45,9 @@ class TileCache {
 
   std::size_t limit_, briefLimit_;
   std::mutex mutex_;
-  std::condition_variable made_;
   std::list<Entry> oldestFirst_;
   std::map<Name, Position> byName_;
-  std::set<Name> beingMade_;
+  Claims<Name> making_;
   std::size_t bytes_ = 0, briefBytes_ = 0;
 };
 
