@@ -10,13 +10,15 @@ void build(StepContext& step) {
   const Ground ground(step);
   const PassPtr heights = step.chain.image();
   const Key key = step.chain.key();
-  kernels::TerrainParameters shade{.formula = kernels::TerrainFormula::shade};
+  // RVT takes its gradient from the four nearest cells.
+  kernels::TerrainParameters shade{.formula = kernels::TerrainFormula::shade, .cornerWeight = 0};
+  const kernels::TerrainParameters slope{.cornerWeight = 0, .outputScale = 1 / radiansPerDegree};
   setLight(shade, 315, 35);
 
   Pass blend{.key = key, .description = output};
   blend.inputs = {
       over(heights, key.with("shade"), neighbourhoodPass(shadeProduct(step.input), shade, ground)),
-      over(heights, key.with("slope"), neighbourhoodPass(output, {.outputScale = 1 / radiansPerDegree}, ground)),
+      over(heights, key.with("slope"), neighbourhoodPass(output, slope, ground)),
       horizonPass(key.with("openness"), heights, output, ground, allRound(step, kernels::HorizonProduct::openness)),
       horizonPass(key.with("sky"), heights, output, ground, allRound(step, kernels::HorizonProduct::skyView))};
   blend.run = [](Stream& stream, const Tiles& layers, const Tile& tile) {

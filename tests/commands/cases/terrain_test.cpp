@@ -107,6 +107,19 @@ TEST_F(Terrain, ShadeVariantsAndTheOtherGradientMatchGdaldem) {
   }
 }
 
+// The values are rvt-py 2.2.3's, with its blend's overlay at the published opacity.
+TEST_F(Terrain, SkyViewOpennessAndTheirBlendMatchRvt) {
+  SKIP_WITHOUT_REAL_FILES();
+  const auto atFourCells = [&](const std::string& step) {
+    const Raster result = applied("real:terrain/TM1_564_146.tif " + step);
+    const auto at = [&](std::size_t x, std::size_t y) { return result.values[y * result.width + x]; };
+    return Values{at(100, 100), at(500, 300), at(731, 642), at(250, 880)};
+  };
+  EXPECT_LE(largestDifference(atFourCells("sky-view"), {0.948801, 0.909024, 0.942436, 0.917351}), 1e-5);
+  EXPECT_LE(largestDifference(atFourCells("openness"), {87.71316, 84.76472, 86.89972, 89.15136}), 1e-3);
+  EXPECT_LE(largestDifference(atFourCells("vat"), {0.744547, 0.684716, 0.777756, 0.719497}), 2e-3);
+}
+
 TEST_F(Terrain, ASouthUpRasterStaysOnItsOwnGrid) {
   const std::array<double, 6> southUp{500000, 10, 0, 4000000, 0, 10};
   write({.values = plane(6, 5, 0, -10), .transform = southUp});
