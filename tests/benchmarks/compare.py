@@ -13,7 +13,8 @@ from pathlib import Path
 
 import jobs
 import peers
-from rows import Row, Workload
+import sliders
+from rows import Measured, Row, Workload
 
 # The bytes that a workload must read and write, in GiB, to set its time against a plain copy's.
 TRAFFIC_GIB = {
@@ -53,8 +54,8 @@ def kernel_rows(workloads: dict[str, Workload]) -> Iterator[Row]:
         share = TRAFFIC_GIB[name] / 2 * copy.milliseconds / workload.milliseconds if copy and name in TRAFFIC_GIB else 0
         measured = list(peers.measure(workload))
         if copy and re.search("gpu/(slope|aspect|hillshade)", name):
-            measured.append(peers.Measured("copy of 1 GiB", copy.milliseconds))
-        for peer in measured or [peers.Measured("none installed", 0)]:
+            measured.append(Measured("copy of 1 GiB", copy.milliseconds))
+        for peer in measured or [Measured("none installed", 0)]:
             yield Row(name, workload.milliseconds, peer.name, peer.milliseconds, peer.difference, peer.agrees, share)
 
 
@@ -70,6 +71,7 @@ def main() -> int:
         rows = [*kernel_rows(workloads)]
     with tempfile.TemporaryDirectory(dir=arguments.scratch) as name:
         rows += jobs.measure(arguments.programs, Path(name), arguments.pattern)
+        rows += sliders.measure(arguments.programs, Path(name), arguments.pattern)
     print(Row.HEADING, *rows, sep="\n")
     return 0 if all(row.agrees for row in rows) else 1
 

@@ -1,30 +1,23 @@
 """Whole jobs from file to file, by the real programs."""
 
+import importlib.util
 import json
 import os
 import re
 import shutil
 import subprocess
+import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+from patch_peer import milliseconds_for_patches
 from rows import Array, Row
+from timing import milliseconds_of, peak_mebibytes_of
 
 TILED_DEFLATE = ["-co", "TILED=YES", "-co", "COMPRESS=DEFLATE"]
-
-
-def milliseconds_of(*commands: Sequence[object], runs: int = 1) -> float:
-    """The quickest of some runs of the commands, one after another."""
-    times = []
-    for _ in range(runs):
-        start = time.perf_counter()
-        for command in commands:
-            subprocess.run([*map(str, command)], check=True, stdout=subprocess.DEVNULL)
-        times.append(1e3 * (time.perf_counter() - start))
-    return min(times)
 
 
 def hills(rows: int, columns: int) -> Array:
@@ -81,17 +74,10 @@ def scaling_job(diptych: Path, folder: Path) -> Iterator[Row]:
     times = []
     for side in (5000, 15811):
         make_dem(folder / "dem.tif", side, ["-co", "TILED=YES"])
-        command = [
-            diptych,
-            "apply",
-            folder / "dem.tif",
-            "hillshade",
-            "-o",
-            folder / "shade.tif",
-            "--co",
-            "COMPRESS=NONE",
-        ]
-        times.append(milliseconds_of([*command, "--memory", "256M", "--overwrite", "--quiet"], runs=3))
+        command = [diptych, "apply", folder / "dem.tif", "hillshade", "-o", folder / "shade.tif", "--overwrite"]
+        command += ["--co", "COMPRESS=NONE", "--memory", "256M", "--quiet"]
+        times.append(milliseconds_of(command, runs=3))
+    print(f"files/scaling: {peak_mebibytes_of(command)} MiB resident under --memory 256M", file=sys.stderr)
     yield Row("files/scaling", times[1], "ten of a tenth the size", 10 * times[0])
 
 
@@ -112,6 +98,22 @@ def patch_job(diptych: Path, folder: Path) -> Iterator[Row]:
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         list(pool.map(lambda i: (out / str(i)).write_bytes(payload[: sizes[i]]), range(len(sizes))))
     yield Row("batch/nnunet", ours, "only writing, all cores", 1e3 * (time.perf_counter() - start))
+    if importlib.util.find_spec("batchgeneratorsv2"):
+        milliseconds_of(
+            [
+                diptych,
+                "apply",
+                "sample:head",
+                *resize[:2],
+                "-o",
+                out / "head.npy",
+                "--labels-out",
+                out / "labels.npy",
+                "--quiet",
+            ]
+        )
+        theirs = milliseconds_for_patches(out / "head.npy", out / "labels.npy", 1000, out)
+        yield Row("batch/nnunet", ours, "batchgeneratorsv2, all cores", theirs)
     shutil.rmtree(out)
 
 

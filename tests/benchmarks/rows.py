@@ -35,6 +35,18 @@ class Workload:
         return np.array(values)
 
 
+@dataclass
+class Measured:
+    name: str
+    milliseconds: float
+    difference: float | None = None  # Relative L2, unless the peer says otherwise.
+    tolerance: float = 1e-4
+
+    @property
+    def agrees(self) -> bool:
+        return self.difference is None or self.difference <= self.tolerance
+
+
 def relative_difference(ours: Array, theirs: Array) -> float:
     return float(np.sqrt(np.square(ours - theirs).sum(dtype=np.float64) / np.square(theirs).sum(dtype=np.float64)))
 

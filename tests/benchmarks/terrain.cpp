@@ -14,7 +14,8 @@ bool addTerrain(const std::string& device, const std::string& step, std::int64_t
 
 // NOLINTNEXTLINE(bugprone-throwing-static-initialization): benchmarks register before main
 const bool added = addTerrain("gpu", "slope", 16384) && addTerrain("gpu", "aspect", 16384) &&
-                   addTerrain("gpu", "hillshade", 16384) && addTerrain("cpu", "slope", 8192);
+                   addTerrain("gpu", "hillshade", 16384) && addTerrain("cpu", "slope", 8192) &&
+                   addTerrain("gpu", "sky-view", 1024) && addTerrain("cpu", "sky-view", 1024);
 
 }  // namespace
 }  // namespace diptych::bench

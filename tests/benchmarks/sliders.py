@@ -1,0 +1,36 @@
+"""From a slider's move to the frame, in the real window. It needs a display."""
+
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from rows import Row
+from timing import milliseconds_of
+
+# By the parameter that is dragged: the sample, the size and file that it is given first, and the steps.
+DRAGS = {
+    "azimuth": ("sample:terrain", "16384,16384", "dem.tif", "hillshade"),
+    "strength": ("sample:head", "256,256,256", "head.nii", "elastic"),
+    "speed": ("sample:photoacoustic", "", "", "patato-preprocess backproject speed=1500"),
+}
+
+
+def measure(programs: Path, folder: Path, pattern: str) -> Iterator[Row]:
+    """Gives the 95th percentile of the time to the first RGBA frame."""
+    for parameter, (source, size, file, steps) in DRAGS.items():
+        name = f"window/{parameter}"
+        if not re.search(pattern, name):
+            continue
+        if not os.environ.get("DISPLAY"):
+            print(f"{name}: skipped, there is no display", file=sys.stderr)
+            continue
+        if size:
+            resize = [programs / "diptych", "apply", source, "resize", f"size={size}", "-o", folder / file]
+            milliseconds_of([*resize, "--overwrite", "--quiet"])
+        drag = [str(programs / "window-benchmark"), parameter, str(folder / file) if size else source, *steps.split()]
+        report = subprocess.check_output(drag, text=True)
+        print(report, end="", file=sys.stderr)
+        yield Row(name, float(re.findall(r"95th percentile +(\S+)", report)[0]), "none", 0)
