@@ -1,5 +1,7 @@
 find_package(CUDAToolkit REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(Qt6 REQUIRED COMPONENTS Widgets)
+find_package(VTK REQUIRED COMPONENTS CommonCore)
 
 # Both programs read the same command line.
 file(GLOB sources CONFIGURE_DEPENDS arguments/*.cpp)
@@ -9,7 +11,8 @@ target_link_libraries(diptych_arguments PUBLIC diptych_core)
 file(GLOB sources CONFIGURE_DEPENDS commands/*.cpp gallery/*.cpp)
 add_executable(diptych main.cpp ${sources})
 target_link_libraries(diptych PRIVATE diptych_arguments nlohmann_json::nlohmann_json)
-set_source_files_properties(commands/help.cpp PROPERTIES COMPILE_DEFINITIONS
-  "DIPTYCH_VERSION=\"${PROJECT_VERSION}\";DIPTYCH_CUDA_VERSION=\"${CUDAToolkit_VERSION}\"")
+set(versions "diptych ${PROJECT_VERSION}\\nCUDA ${CUDAToolkit_VERSION}\\nQt ${Qt6_VERSION}\\nVTK ${VTK_VERSION}\\n")
+set_source_files_properties(commands/help.cpp PROPERTIES COMPILE_DEFINITIONS "DIPTYCH_VERSIONS=\"${versions}\"")
 
-include(window.cmake OPTIONAL)
+add_executable(diptych-window window_main.cpp)
+target_link_libraries(diptych-window PRIVATE diptych_arguments diptych_ui)

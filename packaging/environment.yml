@@ -21,7 +21,7 @@ dependencies:
   - cuda-cudart-dev
   - cuda-cudart-static
   - libcufft-dev
-  # Build and test
+  # Build, test and package
   - gxx_linux-64=14
   - cmake
   - ninja
@@ -31,6 +31,7 @@ dependencies:
   - benchmark
   - highfive
   - numpy
+  - rattler-build
   # Lint
   - clang=22
   - clang-tools=22

@@ -25,6 +25,8 @@ const std::vector<Command>& commands() {
       {"info", "INPUT", "kind, size, spacing, type, range, georeferencing", "  diptych info dem.tif --json\n", runInfo},
       {"ops", "[NAME]", "the steps and presets, or one of them in full", "  diptych ops hillshade\n", runOps},
       {"devices", "", "the CPU and the GPUs", "  diptych devices --json\n", runDevices},
+      {"manual", "", "the manual page, for man", "  diptych manual\n", runManual},
+      {"completion", "", "a script that makes Bash complete these commands", "  diptych completion\n", runCompletion},
   };
   return all;
 }

@@ -20,9 +20,11 @@ const std::vector<Command>& commands();
 
 int runApply(CommandLine& line);
 int runBatchCommand(CommandLine& line);
+int runCompletion(CommandLine& line);
 int runDevices(CommandLine& line);
 int runGallery(CommandLine& line);
 int runInfo(CommandLine& line);
+int runManual(CommandLine& line);
 int runOps(CommandLine& line);
 int runStats(CommandLine& line);
 

@@ -45,9 +45,6 @@ void printCommand(const Command& command) {
 
 void printHelp(const Command* command) { command ? printCommand(*command) : printOverview(); }
 
-void printVersion() {
-  std::cout << "diptych " DIPTYCH_VERSION "\nCUDA " DIPTYCH_CUDA_VERSION "\n"
-            << join(fileLibraryVersions(), "\n") << "\n";
-}
+void printVersion() { std::cout << DIPTYCH_VERSIONS << join(fileLibraryVersions(), "\n") << "\n"; }
 
 }  // namespace diptych

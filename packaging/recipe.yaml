@@ -1,0 +1,38 @@
+# The conda package, for rattler-build. `./run package` compiles once for it and for the archive, in the environment of
+# `environment.yml`, so the versions here follow that file's.
+package:
+  name: diptych
+  version: ${{ env.get("DIPTYCH_VERSION") }}
+
+build:
+  script: ${{ env.get("DIPTYCH_ENV") }}/bin/cmake --install "${{ env.get("DIPTYCH_BUILD") }}" --prefix "$PREFIX" --strip
+
+requirements:
+  run:
+    - __glibc >=2.34
+    - fonts-conda-ecosystem
+    - hdf5 1.14.*
+    - libcufft 12.*
+    - libdeflate
+    - libgcc >=14
+    - libgdal-core 3.13.*
+    - libitk 5.4.*
+    - libjpeg-turbo
+    - libopengl
+    - libpng 1.6.*
+    - libstdcxx >=14
+    - libtiff >=4.7
+    - libzlib
+    - pugixml >=1.15
+    - qt6-main 6.12.*
+    - tbb >=2023
+    - vtk-base 9.7.*
+
+tests:
+  - script:
+      - diptych apply sample:terrain hillshade -o shade.tif
+      - diptych apply sample:head rotate z=20 -o head.nii.gz
+      - diptych apply sample:photoacoustic backproject -o image.nii.gz
+
+about:
+  summary: Tune image processing with before and after in view, then run it at any size
