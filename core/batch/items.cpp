@@ -9,6 +9,7 @@
 #include "core/io/samples/samples.h"
 #include "core/io/storage/file.h"
 #include "core/io/storage/folder.h"
+#include "core/io/storage/text_file.h"
 
 namespace diptych {
 namespace fs = std::filesystem;
@@ -70,9 +71,8 @@ class ItemFinder {
   }
 
   void addList(const fs::path& list) {
-    std::string text = readTextFile(list);
-    std::ranges::replace(text, '\r', '\n');
-    for (const std::string& line : split(text, "\n")) {
+    const std::string text = readTextFile(list);
+    for (const std::string_view line : linesOf(text)) {
       std::string word = trimmed(line);
       if (word.size() > 1 && word.starts_with('"') && word.ends_with('"')) word = word.substr(1, word.size() - 2);
       if (word.empty() || word.starts_with('#')) continue;

@@ -1,7 +1,5 @@
 #include "core/batch/manifest.h"
 
-#include <nlohmann/json.hpp>
-
 #include <fstream>
 #include <random>
 
@@ -9,12 +7,11 @@
 #include "core/io/channel_files.h"
 #include "core/io/storage/folder.h"
 #include "core/recipe/json.h"
+#include "core/recipe/json_text.h"
 
 namespace diptych {
 namespace fs = std::filesystem;
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 std::string print(const Json& json, int indent = -1) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
@@ -136,9 +133,10 @@ void Manifest::claimFolder(const std::vector<BatchItem>& items) const {
 void Manifest::load(const fs::path& path) {
   std::ifstream file(path);
   for (std::string line; std::getline(file, line);) {
-    const Json entry = Json::parse(line, nullptr, false);
     try {
-      if (!entry.is_object() || entry.at("settings") != fingerprint_) continue;
+      const Json entry = parseJson(line);
+      if (!entry.is_object() || entry.at("settings") != fingerprint_ || !entry.at("sample").is_number_unsigned())
+        continue;
       const SampleId id{entry.at("key"), entry.at("sample")};
       const auto isThere = [&](const std::string& name) { return fs::exists(batch_.outFolder / name); };
       const bool labelled =
@@ -148,7 +146,7 @@ void Manifest::load(const fs::path& path) {
         continue;
       finished_.insert(id);
       if (path == path_) lines_[id] = line + "\n";
-    } catch (const Json::exception&) {
+    } catch (const std::exception&) {
       continue;  // The sample of a damaged line is made again.
     }
   }

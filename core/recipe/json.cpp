@@ -1,21 +1,29 @@
 #include "core/recipe/json.h"
 
-#include <nlohmann/json.hpp>
-
 #include <algorithm>
 
 #include "core/data/text.h"
-#include "core/io/write.h"
+#include "core/io/storage/text_file.h"
+#include "core/recipe/json_text.h"
+#include "core/recipe/words.h"
 #include "core/steps/step_type.h"
 #include "kernels/runtime/error.h"
 
 namespace diptych {
 namespace {
 
-using Json = nlohmann::ordered_json;
-constexpr int deepestNesting = 16;
-
 [[noreturn]] void refuse(const std::string& why) { throw Error(ErrorCode::usage, why); }
+
+Json withLowercaseKeys(const Json& json) {
+  if (!json.is_object()) return json;
+  Json result = Json::object();
+  for (const auto& item : json.items()) {
+    const std::string key = lowercase(item.key());
+    if (result.contains(key)) refuse("'" + key + "' is given twice.");
+    result[key] = item.value();
+  }
+  return result;
+}
 
 void checkKeys(const Json& object, const std::string& what, const std::vector<std::string>& known) {
   if (!object.is_object()) refuse(what + " must be a JSON object, in braces.");
@@ -47,20 +55,12 @@ std::string valueText(const Json& value, const std::string& name) {
   return join(parts, ",");
 }
 
-Step readStep(const Json& json) {
+Step readStep(const Json& given) {
+  const Json json = withLowercaseKeys(given);
   if (!json.is_object() || !json.contains("op")) refuse(R"(each step must be an object such as {"op": "slope"}.)");
-  Step step;
+  Step step{.op = lowercase(textOf(json["op"], "op"))};
   for (const auto& item : json.items()) {
-    if (item.key() == "op") {
-      step.op = textOf(item.value(), "op");
-    } else if (item.key() == "id") {
-      step.id = textOf(item.value(), "id");
-    } else if (item.key() == "enabled") {
-      if (!item.value().is_boolean()) refuse("'enabled' must be true or false.");
-      step.enabled = item.value().get<bool>();
-    } else {
-      step.values[item.key()] = valueText(item.value(), item.key());
-    }
+    if (item.key() != "op") setValue(step, item.key(), valueText(item.value(), item.key()));
   }
   return step;
 }
@@ -71,7 +71,7 @@ Sampling readSampling(const Json& json) {
   for (const auto& item : json.items()) {
     const std::string& name = item.key();
     if (name == "fill" && item.value().is_null()) continue;
-    const std::string text = valueText(item.value(), name);
+    const std::string text = lowercase(valueText(item.value(), name));
     if (name == "interpolation") sampling.interpolation = parseInterpolation(text);
     if (name == "border") sampling.border = parseBorder(text);
     if (name == "label-interpolation") sampling.labelInterpolation = parseLabelInterpolation(text);
@@ -117,22 +117,10 @@ Json writeSampling(const Sampling& sampling) {
   return json;
 }
 
-Json parse(const std::string& text) {
-  try {
-    return Json::parse(text, [](int depth, Json::parse_event_t, const Json&) {
-      if (depth > deepestNesting) refuse("it is nested more than " + std::to_string(deepestNesting) + " deep.");
-      return true;
-    });
-  } catch (const Json::exception& error) {
-    const std::string message = error.what();
-    refuse("it is not valid JSON: " + message.substr(message.find("] ") + 2, 200) + ".");
-  }
-}
-
 }  // namespace
 
 Recipe recipeFromJson(const std::string& json) {
-  const Json root = parse(json);
+  const Json root = withLowercaseKeys(parseJson(json));
   if (root.is_object() && countOf(root, "format", recipeFormat) > recipeFormat) {
     refuse("its format " + root["format"].dump() + " is newer than this version reads (" +
            std::to_string(recipeFormat) + "); update Diptych.");
@@ -142,7 +130,7 @@ Recipe recipeFromJson(const std::string& json) {
 
   Recipe recipe{.seed = countOf(root, "seed", 0), .sample = countOf(root, "sample", 0)};
   if (root.contains("key")) recipe.key = textOf(root["key"], "key");
-  if (root.contains("sampling")) recipe.sampling = readSampling(root["sampling"]);
+  if (root.contains("sampling")) recipe.sampling = readSampling(withLowercaseKeys(root["sampling"]));
   for (const Json& step : root["steps"]) recipe.steps.push_back(readStep(step));
   validate(recipe);
   return recipe;
@@ -170,7 +158,7 @@ std::string toJson(const Recipe& recipe) {
 }
 
 Recipe loadRecipe(const std::filesystem::path& path) {
-  const std::string text = readTextFile(path);
+  const std::string text = readShortTextFile(path);
   try {
     return recipeFromJson(text);
   } catch (const Error& error) {

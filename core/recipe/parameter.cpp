@@ -61,6 +61,8 @@ std::vector<Interval> parseNumbers(const Parameter& parameter, const std::string
 }
 
 void validate(const Parameter& parameter, const std::string& value) {
+  constexpr std::size_t longestValue = 4096;
+  if (value.size() > longestValue) refuse(parameter, value.substr(0, 20) + "...", "at most 4096 characters long");
   if (std::ranges::count(parameter.choices, value) > 0) return;
   if (parameter.isNumeric()) {
     parseNumbers(parameter, value);

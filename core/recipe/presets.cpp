@@ -10,8 +10,6 @@
 namespace diptych {
 namespace {
 
-Recipe recipeOf(const std::string& words) { return {.steps = parseSteps(split(words, " "))}; }
-
 /// After nnU-Net v2. The crop moves the frame only, so a turned patch is filled with real data.
 constexpr const char* nnunetAugmentation =
     "object-crop size=128 foreground=0.33 rotate x=-30..30 y=-30..30 z=-30..30 p=0.2 scale factor=0.7..1.4 p=0.2 "

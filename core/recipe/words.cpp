@@ -1,22 +1,21 @@
 #include "core/recipe/words.h"
 
+#include <algorithm>
+
 #include "core/data/text.h"
+#include "core/steps/step_type.h"
 #include "kernels/runtime/error.h"
 
 namespace diptych {
 namespace {
 
-void setValue(Step& step, const std::string& name, const std::string& value) {
-  if (name == "id") {
-    step.id = value;
-  } else if (name == "enabled") {
-    if (value != "true" && value != "false") {
-      throw Error(ErrorCode::usage, step.op + ": enabled must be true or false, not '" + value + "'.");
-    }
-    step.enabled = value == "true";
-  } else {
-    step.values[name] = value;
-  }
+/// True for a choice, true or false; the name of a file is none, and keeps its letter case.
+bool isKeyword(const std::string& op, const std::string& name, const std::string& word) {
+  const auto type = std::ranges::find(stepTypes(), op, &StepType::name);
+  if (type == stepTypes().end()) return false;
+  const auto parameter = std::ranges::find(type->parameters, name, &Parameter::name);
+  if (parameter == type->parameters.end() || parameter->type == ParameterType::file) return false;
+  return parameter->type == ParameterType::boolean || std::ranges::count(parameter->choices, word) > 0;
 }
 
 [[noreturn]] void refuseBareValue(const std::string& op, const std::string& value) {
@@ -26,6 +25,20 @@ void setValue(Step& step, const std::string& name, const std::string& value) {
 
 }  // namespace
 
+void setValue(Step& step, const std::string& name, const std::string& value) {
+  const std::string word = lowercase(value);
+  if (name == "id") {
+    step.id = value;
+  } else if (name == "enabled") {
+    if (word != "true" && word != "false") {
+      throw Error(ErrorCode::usage, step.op + ": enabled must be true or false, not '" + value + "'.");
+    }
+    step.enabled = word == "true";
+  } else {
+    step.values[name] = isKeyword(step.op, name, word) ? word : value;
+  }
+}
+
 std::vector<Step> parseSteps(const std::vector<std::string>& words) {
   Recipe recipe;
   for (const std::string& word : words) {
@@ -34,17 +47,21 @@ std::vector<Step> parseSteps(const std::vector<std::string>& words) {
       if (toNumber(word) && !recipe.steps.empty()) {
         refuseBareValue(recipe.steps.back().op, word);
       }
-      recipe.steps.push_back({.op = word});
+      recipe.steps.push_back({.op = lowercase(word)});
       continue;
     }
     if (recipe.steps.empty()) throw Error(ErrorCode::usage, "'" + word + "' must follow the name of a step.");
     Step& step = recipe.steps.back();
-    const std::string name = word.substr(0, equals);
+    const std::string name = lowercase(word.substr(0, equals));
     if (step.values.contains(name)) throw Error(ErrorCode::usage, step.op + ": " + name + " is given twice.");
     setValue(step, name, word.substr(equals + 1));
   }
   validate(recipe);
   return recipe.steps;
+}
+
+Recipe recipeOf(const std::string& words, const Sampling& sampling, std::uint64_t seed) {
+  return {words.empty() ? std::vector<Step>{} : parseSteps(split(words, " ")), sampling, seed};
 }
 
 std::vector<std::string> toWords(const Recipe& recipe) {
@@ -71,7 +88,7 @@ void applySetting(Recipe& recipe, const std::string& setting) {
   std::vector<std::string> ids;
   for (std::size_t index = 0; index < recipe.steps.size(); ++index) {
     if (ids.emplace_back(stepId(recipe, index)) != wanted) continue;
-    setValue(recipe.steps[index], setting.substr(dot + 1, equals - dot - 1), setting.substr(equals + 1));
+    setValue(recipe.steps[index], lowercase(setting.substr(dot + 1, equals - dot - 1)), setting.substr(equals + 1));
     return validate(recipe);
   }
   throw Error(ErrorCode::usage, "--set: the recipe has no step '" + wanted + "'; it has " +

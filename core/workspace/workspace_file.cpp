@@ -1,23 +1,19 @@
 #include "core/workspace/workspace_file.h"
 
-#include <nlohmann/json.hpp>
-
 #include <algorithm>
 #include <cmath>
 
 #include "core/data/names.h"
 #include "core/io/samples/samples.h"
-#include "core/io/write.h"
+#include "core/io/storage/text_file.h"
 #include "core/recipe/json.h"
+#include "core/recipe/json_text.h"
 #include "core/steps/step_type.h"
 
 namespace diptych {
 namespace {
 
 namespace fs = std::filesystem;
-using Json = nlohmann::ordered_json;
-
-constexpr int deepestNesting = 32;
 
 void require(bool condition, const std::string& message) {
   if (!condition) throw Error(ErrorCode::usage, message);
@@ -27,7 +23,11 @@ std::vector<std::string> shapeNames() { return {"line", "rectangle", "ellipse", 
 
 Json pointJson(Vec3 point) { return {point.x, point.y, point.z}; }
 
-Vec3 readPoint(const Json& json) { return {json.at(0), json.at(1), json.at(2)}; }
+Vec3 readPoint(const Json& json) {
+  const Vec3 point{json.at(0), json.at(1), json.at(2)};
+  require(length(point) <= 1e15, "it has a position beyond 1e15.");
+  return point;
+}
 
 /// The object under a key, or an empty one.
 Json section(const Json& json, const char* key) { return json.value(key, Json::object()); }
@@ -176,7 +176,7 @@ ViewSettings readView(const Json& json) {
   view.deformedGrid = json.value("deformedGrid", view.deformedGrid);
   view.overlays = json.value("overlays", view.overlays);
   view.soloPane = json.value("soloPane", "");
-  if (json.contains("lastStep")) view.lastStep = json["lastStep"].get<std::size_t>();
+  if (json.contains("lastStep")) read(json, "lastStep", view.lastStep.emplace(), 0, 1e9);
   if (json.contains("crosshair")) view.crosshair = readPoint(json["crosshair"]);
   const Json panes = section(json, "panes");
   for (const auto& [pane, framing] : panes.items()) {
@@ -184,13 +184,6 @@ ViewSettings readView(const Json& json) {
     read(framing, "pixelLength", view.framings[pane].pixelLength, 1e-12, 1e12);
   }
   return view;
-}
-
-Json parse(const std::string& text) {
-  return Json::parse(text, [](int depth, Json::parse_event_t, const Json&) {
-    require(depth <= deepestNesting, "it is nested more deeply than a workspace can be.");
-    return true;
-  });
 }
 
 }  // namespace
@@ -214,7 +207,7 @@ std::string toJson(const Workspace& workspace, const fs::path& folder) {
 
 Workspace workspaceFromJson(const std::string& text, const fs::path& folder) {
   try {
-    const Json json = parse(text);
+    const Json json = parseJson(text);
     require(json.contains("format") && json.contains("input"), "it is not a workspace: it lacks 'format' or 'input'.");
     require(json["format"].get<double>() <= workspaceFormat,
             "it was saved by a newer version; update Diptych to open it.");
@@ -228,13 +221,12 @@ Workspace workspaceFromJson(const std::string& text, const fs::path& folder) {
     if (workspace.view.lastStep >= workspace.edits.recipe.steps.size()) workspace.view.lastStep.reset();
     return workspace;
   } catch (const Json::exception& error) {
-    const std::string why = error.what();  // "[json.exception.kind] what went wrong"
-    throw Error(ErrorCode::usage, "it is damaged, or not a workspace: " + why.substr(why.find(']') + 2) + ".");
+    throw Error(ErrorCode::usage, "it is damaged, or not a workspace: " + causeOf(error) + ".");
   }
 }
 
 Workspace loadWorkspace(const fs::path& path) {
-  const std::string text = readTextFile(path);
+  const std::string text = readShortTextFile(path);
   try {
     return workspaceFromJson(text, fs::absolute(path).parent_path());
   } catch (const Error& error) {

@@ -7,7 +7,6 @@
 #include "core/data/text.h"
 #include "core/engine/evaluator.h"
 #include "core/engine/plan.h"
-#include "core/recipe/words.h"
 #include "kernels/runtime/parallel.h"
 
 namespace diptych::bench {
@@ -115,8 +114,6 @@ bool addWorkload(const std::string& name, std::function<Workload()> make) {
     timeWorkload(state, device, name, make());
   });
 }
-
-Recipe recipeOf(const std::string& words) { return {parseSteps(split(words, " "))}; }
 
 Dataset hills(const Description& description, double height, std::uint64_t seed) {
   const std::int64_t width = description.grid.size[0] * description.channels, rows = description.grid.size[1];

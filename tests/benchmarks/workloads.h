@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/data/dataset.h"
-#include "core/recipe/recipe.h"
+#include "core/recipe/words.h"
 #include "kernels/runtime/device.h"
 
 namespace diptych::bench {
@@ -28,8 +28,6 @@ bool addWorkload(const std::string& name, std::function<Workload()> make);
 bool addTimed(const std::string& name, std::function<void(benchmark::State&, Device)> work);
 
 double median(std::vector<double> values);
-
-Recipe recipeOf(const std::string& words);
 
 /// Smooth hills with fine roughness on top, between 0 and `height`, in the description's type.
 Dataset hills(const Description& description, double height, std::uint64_t seed = 0);

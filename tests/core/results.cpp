@@ -1,7 +1,6 @@
 #include "tests/core/results.h"
 
 #include "core/data/text.h"
-#include "core/recipe/words.h"
 #include "kernels/runtime/error.h"
 
 namespace diptych::test {
@@ -31,10 +30,6 @@ Result::Result(const Dataset& dataset)
 
 float Result::at(std::int64_t x, std::int64_t y, std::int64_t z, int channel) const {
   return values.at(description.whole().offsetOf({x, y, z, 0, 0}) * description.channels + channel);
-}
-
-Recipe recipeOf(const std::string& words, const Sampling& sampling, std::uint64_t seed) {
-  return {words.empty() ? std::vector<Step>{} : parseSteps(split(words, " ")), sampling, seed};
 }
 
 Description terrain(std::int64_t width, std::int64_t height, double cellWidth, double cellHeight) {

@@ -6,6 +6,7 @@
 
 #include "core/engine/engine.h"
 #include "core/engine/inspect.h"
+#include "core/recipe/words.h"
 #include "tests/support/devices.h"
 
 namespace diptych::test {
@@ -19,9 +20,6 @@ struct Result {
   float at(std::int64_t x, std::int64_t y, std::int64_t z = 0, int channel = 0) const;
   std::array<std::int64_t, 3> size() const { return description.grid.size; }
 };
-
-/// From words such as "blur sigma=2 slope".
-Recipe recipeOf(const std::string& words, const Sampling& sampling = {}, std::uint64_t seed = 0);
 
 /// North up, with cells of these lengths in metres.
 Description terrain(std::int64_t width, std::int64_t height, double cellWidth = 10, double cellHeight = 10);

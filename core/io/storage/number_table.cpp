@@ -6,7 +6,7 @@
 
 #include "core/data/text.h"
 #include "core/io/storage/file.h"
-#include "core/io/write.h"
+#include "core/io/storage/text_file.h"
 
 namespace diptych {
 namespace {
@@ -15,7 +15,7 @@ using Cells = std::vector<std::string>;
 /// Which cells of a line are numbers.
 using Pattern = std::vector<bool>;
 
-Cells cellsOf(const std::string& line, char separator) {
+Cells cellsOf(std::string_view line, char separator) {
   Cells cells(1);
   bool quoted = false;
   for (const char letter : line) {
@@ -51,11 +51,12 @@ struct Dialect {
 };
 
 /// The separator under which most lines agree on two or more numbers and least is left over.
-Dialect findDialect(const std::vector<std::string>& lines) {
+Dialect findDialect(const std::vector<std::string_view>& lines) {
   Dialect best;
   for (const char separator : {';', '\t', ' ', ','}) {
     std::map<Pattern, std::size_t> votes;
-    for (const std::string& line : lines) {
+    for (const std::string_view line : lines) {
+      if (line.empty()) continue;
       const Cells cells = cellsOf(line, separator);
       // In "1, 2, 3" the commas are separators, though "1," alone would pass for a number.
       if (std::ranges::none_of(cells, [](const std::string& cell) { return cell.ends_with(','); }))
@@ -72,9 +73,8 @@ Dialect findDialect(const std::vector<std::string>& lines) {
 }  // namespace
 
 NumberTable readNumberTable(const std::filesystem::path& path) {
-  std::string text = join(split(readTextFile(path), "\r\n"), "\n");
-  std::ranges::replace(text, '\r', '\n');
-  const std::vector<std::string> lines = split(text, "\n");
+  const std::string text = readShortTextFile(path);
+  const std::vector<std::string_view> lines = linesOf(text);
   const Dialect dialect = findDialect(lines);
   if (dialect.score == 0) throw fileError(path, "holds no rows of two or more numbers.");
 
@@ -89,7 +89,7 @@ NumberTable readNumberTable(const std::filesystem::path& path) {
         !comment && 2 * std::ranges::count(pattern, true) > std::ssize(pattern) && pattern.size() > 1;
     if (!isRow && (!table.rows.empty() || isDamagedRow)) {
       throw fileError(path, "has other columns in line " + std::to_string(number + 1) + " than in the rest: '" +
-                                lines[number].substr(0, 60) + "'. Mend or remove that line.");
+                                std::string(lines[number].substr(0, 60)) + "'. Mend or remove that line.");
     }
     if (cells.size() != dialect.pattern.size()) continue;
     if (isRow) {

@@ -1,3 +1,5 @@
+#include "core/io/storage/text_file.h"
+
 #include "core/io/storage/file.h"
 #include "core/io/write.h"
 
@@ -27,19 +29,34 @@ std::string fromUtf16(std::string_view bytes, bool bigEndian) {
   return text;
 }
 
-}  // namespace
-
-std::string readTextFile(const std::filesystem::path& path) {
-  constexpr std::int64_t largest = 256 << 20;
+std::string readText(const std::filesystem::path& path, std::int64_t mostMegabytes) {
   const File file(path);
   if (!std::filesystem::is_regular_file(path)) throw fileError(path, "is not an ordinary file.");
-  if (file.size() > largest) throw fileError(path, "is larger than the 256 MB that a text file may have.");
+  if (file.size() > mostMegabytes << 20) {
+    throw fileError(path, "is larger than the " + std::to_string(mostMegabytes) + " MB that such a file may have.");
+  }
   std::string text = file.contents();
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
     return fromUtf16(std::string_view(text).substr(2), text[0] == '\xFE');
   }
   return text;
+}
+
+}  // namespace
+
+std::string readTextFile(const std::filesystem::path& path) { return readText(path, 256); }
+std::string readShortTextFile(const std::filesystem::path& path) { return readText(path, 4); }
+
+std::vector<std::string_view> linesOf(std::string_view text) {
+  std::vector<std::string_view> lines;
+  while (!text.empty()) {
+    const std::string_view line = lines.emplace_back(text.substr(0, text.find_first_of("\r\n")));
+    text.remove_prefix(line.size());
+    if (text.starts_with('\r')) text.remove_prefix(1);
+    if (text.starts_with('\n')) text.remove_prefix(1);
+  }
+  return lines;
 }
 
 }  // namespace diptych

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "core/data/text.h"
-#include "core/io/write.h"
+#include "core/io/storage/text_file.h"
 #include "core/steps/arguments.h"
 #include "kernels/runtime/error.h"
 
@@ -12,6 +12,8 @@ namespace diptych {
 namespace {
 
 using kernels::Rgba;
+
+constexpr std::size_t mostEntries = 65536;
 
 std::vector<std::pair<std::string, std::string>> builtIns() {
   return {
@@ -39,11 +41,22 @@ std::optional<Rgba> namedColour(const std::string& name) {
   return Rgba{found->second[0], found->second[1], found->second[2], 255};
 }
 
-std::vector<std::string> fieldsOf(std::string line) {
-  line = lowercase(trimmed(line.substr(0, line.find('#'))));
-  // Semicolons between fields come from the spreadsheets that write decimal commas.
-  if (line.find(';') != std::string::npos) std::ranges::replace(line, ',', '.');
-  std::ranges::replace_if(line, [](char c) { return c == ',' || c == '\t' || c == ':' || c == ';'; }, ' ');
+/// Spreadsheets that write decimal commas put semicolons between fields, or tabs as in "0,5<tab>255".
+bool hasDecimalCommas(const std::string& line) {
+  if (line.find(';') != std::string::npos) return true;
+  const std::string first = line.substr(0, line.find_first_of(" \t"));
+  const std::vector<std::string> parts = split(first, ",");
+  if (first == line || parts.size() != 2 || !toNumber(parts[0]) || parts[1].empty()) return false;
+  if (parts[1].size() == 3 && toNumber(parts[1]) && toNumber(parts[0]) != 0) {
+    refuse("the comma in " + first + " may mark decimals or thousands; write a point, or nothing.");
+  }
+  return true;
+}
+
+std::vector<std::string> fieldsOf(std::string_view text) {
+  std::string line = lowercase(trimmed(join(split(text.substr(0, text.find('#')), "\u2212"), "-")));
+  if (hasDecimalCommas(line)) std::ranges::replace(line, ',', '.');
+  std::ranges::replace_if(line, [](char c) { return c == ',' || c == '\t' || c == ':' || c == ';' || c == '"'; }, ' ');
   std::vector<std::string> fields = split(line, " ");
   std::erase(fields, "");
   return fields;
@@ -73,7 +86,7 @@ std::vector<std::string> builtInRamps() {
 ColourRamp parseRamp(const std::string& text) {
   ColourRamp ramp;
   int number = 0;
-  for (const std::string& line : split(text, "\n")) {
+  for (const std::string_view line : linesOf(text)) {
     ++number;
     std::vector<std::string> fields = fieldsOf(line);
     if (fields.empty() || fields[0].starts_with('/')) continue;
@@ -81,9 +94,8 @@ ColourRamp parseRamp(const std::string& text) {
     const std::optional<double> value =
         toNumber(std::string_view(fields[0]).substr(0, fields[0].size() - (percent ? 1 : 0)));
     const bool isNodata = fields[0] == "nv" || (value && std::isnan(*value));
-    if (!value && !isNodata && ramp.entries.empty()) continue;  // A title or a heading.
-
     const std::optional<Rgba> colour = colourOf(fields);
+    if (!value && !isNodata && !colour && ramp.entries.empty()) continue;  // A title or a heading.
     if (!colour || (!isNodata && !(value && std::isfinite(*value)))) {
       refuse("line " + toText(number) +
              " must be a height, a percentage or nv, and then a colour's name or 3 or 4 numbers from 0 to 255.");
@@ -95,6 +107,7 @@ ColourRamp parseRamp(const std::string& text) {
     }
   }
   if (ramp.entries.empty()) refuse("it has no line of a height and a colour.");
+  if (ramp.entries.size() > mostEntries) refuse("it has more than " + toText(mostEntries) + " colours.");
   return ramp;
 }
 
@@ -106,7 +119,7 @@ ColourRamp loadRamp(const std::string& name) {
     refuse("ramp must be a colour file or one of " + join(builtInRamps(), ", ") + ", and there is no file '" + name +
            "'.");
   }
-  const std::string text = readTextFile(name);
+  const std::string text = readShortTextFile(name);
   try {
     return parseRamp(text);
   } catch (const Error& error) {

@@ -28,6 +28,16 @@ TEST(RecipeFile, ReadsEveryFormOfValue) {
   EXPECT_EQ(recipe, expected);
 }
 
+TEST(RecipeFile, TakesNamesAndKeywordsInAnyLetterCase) {
+  const Recipe plain = recipeOf("slope unit=percent id=Steep color-relief ramp=Terrain", {.border = Border::wrap});
+  EXPECT_EQ(
+      recipeFromJson(R"({"Sampling": {"Border": "WRAP"}, "STEPS": [{"Unit": "Percent", "Op": "Slope", "ID": "Steep"},
+                                                                          {"op": "color-relief", "ramp": "Terrain"}]})"),
+      plain);
+  EXPECT_EQ(recipeOf("SLOPE Unit=PERCENT id=Steep").steps[0], plain.steps[0]);
+  EXPECT_EQ(plain.steps[1].values.at("ramp"), "Terrain") << "it may be a file's name";
+}
+
 TEST(RecipeFile, LoadsAsItWasSaved) {
   Recipe recipe = recipeOf("blur sigma=0.10,1e-7 crop size=3,4 enabled=false rotate angle=-0.1..7 id=turn",
                            {Interpolation::nearest, Border::mirror, 0.1, LabelInterpolation::vote, -1}, 9);

@@ -87,7 +87,8 @@ TEST_P(Relief, ColourFilesAreReadAsPeopleSaveThem) {
   const std::string words = "color-relief ramp=" + (folder / "ramp.txt").string();
   for (const char* text : {"0 0 0 255\n50% 200 100 55 155\n150 white\n",
                            "\xEF\xBB\xBFHeight,R,G,B\r\n\r\n150\tWHITE\r\n# sea\r\n0,0,0,255\r\n50%:200:100:55:155",
-                           "0,0;0;0;255\n50,0%;200;100;55;155\n150;255;255;255"}) {
+                           "0,0;0;0;255\n50,0%;200;100;55;155\n150;255;255;255",
+                           "0,0\t0\t0\t255\r50,0% 200 100 55 155\r\"150\",\"255\",\"255\",\"255\"\r"}) {
     writeFile(folder / "ramp.txt", text);
     EXPECT_THAT(run(heights, words).values,
                 ElementsAre(0, 0, 255, 255, 50, 25, 205, 230, 200, 100, 55, 155, 255, 255, 255, 255, 0, 0, 0, 0));
@@ -96,6 +97,8 @@ TEST_P(Relief, ColourFilesAreReadAsPeopleSaveThem) {
   EXPECT_EQ(run(heights, words).at(4, 0, 0, 2), 3);
   writeFile(folder / "ramp.txt", "0 red\n5 1 2");
   EXPECT_THAT(refusal(heights, words), HasSubstr("ramp.txt: line 2"));
+  writeFile(folder / "ramp.txt", "1,200 red");
+  EXPECT_THAT(refusal(heights, words), HasSubstr("decimals or thousands"));
   EXPECT_THAT(refusal(heights, "color-relief ramp=nowhere"), HasSubstr("one of terrain"));
 }
 
