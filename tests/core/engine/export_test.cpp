@@ -11,6 +11,7 @@
 #include "core/recipe/json.h"
 #include "kernels/runtime/error.h"
 #include "tests/core/results.h"
+#include "tests/support/device_faults.h"
 #include "tests/support/files.h"
 
 namespace diptych::test {
@@ -102,6 +103,31 @@ TEST_P(Export, ARecordReproducesTheResultWithoutRanges) {
   Recipe record = loadRecipe(folder / "a.json");
   record.seed = 6;
   EXPECT_EQ(largestDifference(run(input, record).values, written("a.tif").values), 0);
+}
+
+TEST_P(Export, KeepsTheOldFileWhereverTheDeviceFails) {
+  writeFile(folder / "a.tif", "old");
+  const Dataset input = noisy(terrain(600, 600));
+  for (const int soundWaits : {0, 1, 5}) {
+    Engine engine({.device = device(), .pageCells = 70000});
+    const FailingDevice fault(soundWaits);
+    EXPECT_THAT(errorOf([&] { exportOutputs(engine, {input}, {{recipeOf("slope"), folder / "a.tif"}}, {true}); }),
+                HasSubstr("Choose the CPU"));
+    EXPECT_EQ(readFile(folder / "a.tif"), "old");
+    EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator(folder.path())), 1);
+  }
+}
+
+TEST_P(Export, GivesTheSameValuesOnADeviceThatIsShortOfMemory) {
+  const Dataset input = tiled(noisy(terrain(300, 300)));
+  for (const char* words : {"slope", "rotate angle=30 blur sigma=20 hillshade", "elastic normalize", "color-relief"}) {
+    const Result roomy = run(input, words);
+    const SmallDevice small(200000);
+    Engine engine({device()});
+    exportOutputs(engine, {input}, {{recipeOf(words), folder / "a.tif"}}, {.overwrite = true});
+    EXPECT_GT(SmallDevice::refusals(), 0) << words;
+    EXPECT_EQ(largestDifference(written("a.tif").values, roomy.values), 0) << words;
+  }
 }
 
 TEST_P(Export, TakesSmallerPagesWhenMemoryRunsOut) {

@@ -72,6 +72,28 @@ TEST_P(AnyRecipe, GivesOneResultHoweverItIsRunOrStored) {
   EXPECT_GT(computed, 120);
 }
 
+TEST_P(AnyRecipe, IsComputedOrRefusedAtTheLimitsOfEachParameter) {
+  const std::array inputs{noisy(picture(9, 7, 3, ValueType::uint8)), noisy(volume({7, 6, 5})), noisy(terrain(2, 2))};
+  Engine engine({device()});
+  int computed = 0;
+  for (const StepType& type : stepTypes()) {
+    const auto input =
+        std::ranges::find_if(inputs, [&](const Dataset& one) { return whyUnsuitable(type, one.description).empty(); });
+    for (const Parameter& parameter : type.parameters) {
+      if (input == inputs.end() || !parameter.isNumeric()) continue;
+      for (const double limit : {parameter.limits.low, parameter.limits.high}) {
+        const Recipe recipe{{{type.name, {{parameter.name, toText(limit)}}}}};
+        const Outline result = outline({*input}, recipe);
+        if (!result.error.empty() || result.output.whole().cells() > 20000) continue;
+        const std::string why = errorOf([&] { compute(engine, {*input}, recipe); });
+        EXPECT_THAT(why, testing::AnyOf("", testing::StartsWith(type.name))) << toJson(recipe);
+        computed += why.empty();
+      }
+    }
+  }
+  EXPECT_GT(computed, 100);
+}
+
 /// Level, but for a step up to the last row.
 class HugeRamp final : public Source {
  public:

@@ -90,6 +90,33 @@ TEST(Scheduler, ReportsAFailedDeviceAndGoesOnWithAnother) {
   EXPECT_EQ(next.state, JobState::done);
 }
 
+TEST(Scheduler, EndsEveryJobOnceWhateverSeveralThreadsAsk) {
+  constexpr int threads = 3, jobsEach = 300;
+  std::vector<int> endings(std::size_t{threads} * jobsEach);
+  Scheduler scheduler;
+  const auto ask = [&](int first) {
+    const auto work = [](Engine&, const Job& job) {
+      const std::jthread lane([&] { job.report(0.25); });
+      job.report(0.5);
+      job.checkpoint();
+    };
+    for (int i = first; i < first + jobsEach; ++i) {
+      const auto count = [&ends = endings[i]](const JobStatus& status) { ends += status.state > JobState::running; };
+      const JobId id = i % 3 == 0   ? scheduler.preview(i % 2, work, count)
+                       : i % 3 == 1 ? scheduler.compute("", work, count)
+                                    : scheduler.load("", [](const Job& job) { job.report(1); }, count);
+      if (i % 5 == 0) scheduler.cancel(id - i % 2);
+      if (i % 50 == 0) scheduler.setDevice({i % 100 == 0 ? 99 : -1});
+    }
+  };
+  {
+    std::vector<std::jthread> askers(threads);
+    for (int thread = 0; thread < threads; ++thread) askers[thread] = std::jthread(ask, thread * jobsEach);
+  }
+  scheduler.waitUntilIdle();
+  EXPECT_THAT(endings, testing::Each(1));
+}
+
 TEST(Scheduler, CancelsWhatRunsWhenItGoes) {
   JobStatus status;
   Scheduler().load("endless", runUntilCancelled, keepIn(status));
