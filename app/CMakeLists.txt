@@ -3,9 +3,9 @@ find_package(nlohmann_json REQUIRED)
 find_package(Qt6 REQUIRED COMPONENTS Widgets)
 find_package(VTK REQUIRED COMPONENTS CommonCore)
 
-# Both programs read the same command line.
+# Both programs read the same command line, and report errors alike.
 file(GLOB sources CONFIGURE_DEPENDS arguments/*.cpp)
-add_library(diptych_arguments STATIC view_arguments.cpp ${sources})
+add_library(diptych_arguments STATIC errors.cpp view_arguments.cpp ${sources})
 target_link_libraries(diptych_arguments PUBLIC diptych_core)
 
 file(GLOB sources CONFIGURE_DEPENDS commands/*.cpp gallery/*.cpp)

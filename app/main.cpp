@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <csignal>
 #include <filesystem>
 #include <iostream>
 
@@ -47,25 +46,20 @@ int run(const std::vector<std::string>& words) {
   return command->run(line);
 }
 
-int exitStatusOf(ErrorCode code) { return code == ErrorCode::usage ? 2 : code == ErrorCode::cancelled ? 130 : 1; }
+int runToTheEnd(const std::vector<std::string>& words) {
+  try {
+    const int status = run(words);
+    if (!std::cout.flush()) throw Error(ErrorCode::file, "the standard output cannot be written.");
+    return status;
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::cancelled) throw;
+    throw Error(ErrorCode::cancelled, "interrupted; no unfinished file was kept.");
+  }
+}
 
 }  // namespace
 }  // namespace diptych
 
 int main(int count, char** arguments) {
-  using namespace diptych;
-  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error like a full disk, and is cleaned up after.
-  try {
-    const int status = run({arguments + 1, arguments + count});
-    if (!std::cout.flush()) throw Error(ErrorCode::file, "the standard output cannot be written.");
-    return status;
-  } catch (const Error& error) {
-    printError(error.code() == ErrorCode::cancelled ? "interrupted; no unfinished file was kept." : error.what());
-    return exitStatusOf(error.code());
-  } catch (const std::bad_alloc&) {
-    printError("out of memory. Pass a smaller --memory.");
-  } catch (const std::exception& failure) {
-    printError(failure.what());
-  }
-  return 1;
+  return diptych::runReportingErrors([&] { return diptych::runToTheEnd({arguments + 1, arguments + count}); });
 }

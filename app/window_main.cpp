@@ -1,8 +1,8 @@
 #include <QApplication>
 #include <QBuffer>
 #include <QTimer>
-#include <iostream>
 
+#include "app/errors.h"
 #include "app/view_arguments.h"
 #include "core/io/write.h"
 #include "kernels/runtime/parallel.h"
@@ -55,8 +55,10 @@ void saveScreenshot(const ViewArguments& arguments, Workbench& workbench, QWidge
   settle(workbench);
   QBuffer png;
   window.grab().save(&png, "PNG");
-  writeTextFile(arguments.screenshot, png.data().toStdString(),
-                {.overwrite = arguments.overwrite, .protectedFiles = workbench.document.inputs().image.files});
+  const Inputs& inputs = workbench.document.inputs();
+  WriteOptions writing{.overwrite = arguments.overwrite, .protectedFiles = inputs.image.files};
+  if (inputs.labels) std::ranges::copy(inputs.labels->files, std::back_inserter(writing.protectedFiles));
+  writeTextFile(arguments.screenshot, png.data().toStdString(), writing);
 }
 
 int runWindow(int argc, char** argv) {
@@ -83,13 +85,5 @@ int runWindow(int argc, char** argv) {
 }  // namespace diptych
 
 int main(int argc, char** argv) {
-  try {
-    return diptych::runWindow(argc, argv);
-  } catch (const diptych::Error& error) {
-    std::cerr << "diptych: " << error.what() << '\n';
-    return error.code() == diptych::ErrorCode::usage ? 2 : error.code() == diptych::ErrorCode::cancelled ? 130 : 1;
-  } catch (const std::exception& error) {
-    std::cerr << "diptych: " << error.what() << '\n';
-    return 1;
-  }
+  return diptych::runReportingErrors([&] { return diptych::runWindow(argc, argv); });
 }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdio>
 #include <iostream>
 #include <set>
 #include <thread>
@@ -26,14 +27,12 @@ std::string durationText(double seconds) {
   return toText(whole / 3600.0, 2) + " h";
 }
 
-}  // namespace
-
-std::string printable(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char byte) { return (byte < ' ' && byte != '\n') || byte == 127; }, '?');
-  return text;
+void draw(const std::string& text) {
+  std::fputs(text.c_str(), stderr);
+  std::fflush(stderr);
 }
 
-void printError(const std::string& message) { std::cerr << "diptych: " + printable(message) + "\n"; }
+}  // namespace
 
 void printWarnings(const std::vector<std::string>& warnings) {
   std::set<std::string> printed;
@@ -107,12 +106,13 @@ void ProgressBar::show(double fraction) {
   std::string line = "\r[" + std::string(filled, '#') + std::string(width - filled, '.') + "] " +
                      std::to_string(static_cast<int>(100 * fraction)) + "%  ";
   if (things_ > 0) line += toText(fraction * things_ / seconds, 3) + " a second  ";
-  std::cerr << line + durationText(seconds * (1 - fraction) / fraction) + " left\x1b[K";
+  line += durationText(seconds * (1 - fraction) / fraction) + " left\x1b[K";
+  draw(line);
 }
 
 void ProgressBar::clear() {
   const std::scoped_lock lock(mutex_);
-  if (visible_) std::cerr << "\r\x1b[K";
+  if (visible_) draw("\r\x1b[K");
   visible_ = false;
 }
 

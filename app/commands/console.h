@@ -6,15 +6,12 @@
 #include <string>
 #include <vector>
 
+#include "app/errors.h"
 #include "core/engine/engine_options.h"
 
 // What the commands show on a terminal.
 namespace diptych {
 
-/// Replaces control characters, so that a file's name or metadata cannot drive the terminal.
-std::string printable(std::string text);
-
-void printError(const std::string& message);
 void printWarnings(const std::vector<std::string>& warnings);
 void printTimings(const Timings& timings, std::chrono::steady_clock::time_point start);
 

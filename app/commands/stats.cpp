@@ -5,6 +5,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/console.h"
 #include "core/engine/engine.h"
+#include "core/engine/outline.h"
 #include "core/workspace/csv.h"
 #include "core/workspace/measure.h"
 #include "core/workspace/workspace_file.h"
@@ -31,6 +32,9 @@ int runStats(CommandLine& line) {
     bar.clear();
     printWarnings(inputs.image.warnings);
     std::ranges::copy(inputs.image.files, std::back_inserter(writing.protectedFiles));
+    for (const StepOutcome& step : outline(inputs, recipe).steps) {
+      std::ranges::copy(step.files, std::back_inserter(writing.protectedFiles));
+    }
     const Job part = job.part(1.0 * i / names.size(), (i + 1.0) / names.size());
     csv += regionRows(names[i], measureRegions(engine, inputs, recipe, edits.marks, part));
   }
