@@ -22,7 +22,24 @@ class RegionSource final : public Source {
   ReaderHandle reader_;
 };
 
+/// Memory is claimed for a whole file or block before it is decoded, so a size that nothing compresses to is refused.
+void requireCredibleSize(const Header& header, const std::vector<std::filesystem::path>& files) {
+  constexpr double bestRatio = 1 << 15;
+  const Region unit = header.access == Access::whole ? header.description.whole() : Region{.end = header.block};
+  const double claimed = static_cast<double>(unit.cells()) * header.description.cellBytes();
+  double credible = 256 << 20;
+  for (const std::filesystem::path& file : files) {
+    if (claimed <= credible) return;
+    if (std::error_code ignored; is_regular_file(file, ignored)) credible += bestRatio * file_size(file);
+  }
+  if (claimed > credible) throw cutShortError(files.front(), "its header promises " + toText(claimed / 1e9, 3) + " GB");
+}
+
 }  // namespace
+
+Error badPlaceError(const std::filesystem::path& path) {
+  return fileError(path, "has a spacing or position that is zero or not finite. Mend its header.");
+}
 
 void checkDescription(const Description& description, const std::filesystem::path& path) {
   constexpr std::int64_t longestAxis = std::numeric_limits<std::int32_t>::max();
@@ -40,9 +57,7 @@ void checkDescription(const Description& description, const std::filesystem::pat
   if (values > mostValues) throw fileError(path, "claims " + toText(values, 3) + " values; the limit is 1e15.");
 
   const Affine& place = description.grid.indexToWorld;
-  if (!std::isnormal(place.determinant()) || !std::isfinite(length(place.origin))) {
-    throw fileError(path, "has a spacing or position that is zero or not finite. Mend its header.");
-  }
+  if (!std::isnormal(place.determinant()) || !std::isfinite(length(place.origin))) throw badPlaceError(path);
   const Encoding& encoding = description.encoding;
   if (!std::isnormal(encoding.scale) || !std::isfinite(encoding.offset)) {
     throw fileError(path, "has a scale or offset that is zero or not finite. Mend its header.");
@@ -88,6 +103,7 @@ Dataset datasetOver(const ReaderHandle& reader, const std::filesystem::path& pat
   const Header& header = reader->header();
   Dataset dataset{.description = header.description, .name = path, .files = {path}, .warnings = header.warnings};
   dataset.files.insert(dataset.files.end(), header.otherFiles.begin(), header.otherFiles.end());
+  requireCredibleSize(header, dataset.files);
   if (header.access == Access::whole) {
     dataset.source =
         decodedOnce(header.description, [reader](std::stop_token stop) { return reader->readWhole(stop); });

@@ -51,6 +51,8 @@ class ImageReader : public itk::ImageIOBase {
   Header header_;
 };
 
+Error badPlaceError(const std::filesystem::path& path);
+
 /// Throws unless the sizes are within the limits and the cells have a place and an extent.
 void checkDescription(const Description& description, const std::filesystem::path& path);
 

@@ -1,10 +1,14 @@
 #include "core/io/image_writer.h"
 
+#include <algorithm>
+
 #include "core/data/text.h"
 #include "core/io/storage/staging.h"
 
 namespace diptych {
 namespace {
+
+constexpr const char* georeferencingLost = "loses the georeferencing. Use .tif to keep it.";
 
 class StagedSink final : public Sink {
  public:
@@ -78,8 +82,19 @@ WritePlan planPlainNumbers(const Description& description) {
   } else if (given.hasNodata) {
     plan.losses.push_back("does not record that " + toText(given.nodata) + " is nodata. Use .tif to keep that.");
   }
-  if (!description.grid.crs.wkt.empty()) plan.losses.emplace_back("loses the georeferencing. Use .tif to keep it.");
+  if (!description.grid.crs.wkt.empty()) plan.losses.emplace_back(georeferencingLost);
   return plan;
+}
+
+void notePlaceLost(const Grid& grid, WritePlan& plan) {
+  // Heights from a plain picture stand on unit cells at the origin, which is no place.
+  const bool placed = !grid.crs.wkt.empty() || grid.spacing() != Vec3{1, 1, 1} || grid.indexToWorld.origin.x != 0.5;
+  if (grid.space == Space::ground && placed && std::ranges::count(plan.losses, georeferencingLost) == 0) {
+    plan.losses.emplace_back(georeferencingLost);
+  }
+  if ((grid.space == Space::patient || grid.space == Space::scanner) && grid.indexToWorld != Affine{}) {
+    plan.losses.emplace_back("loses the spacing and position. Use .nii.gz or .nrrd to keep them.");
+  }
 }
 
 bool isOnePlane(const Description& description) {

@@ -65,6 +65,9 @@ class WholeImageWriter : public ImageWriter {
 /// The plan of a format that stores plain numbers, with no scale, no nodata value and no CRS.
 WritePlan planPlainNumbers(const Description& description);
 
+/// Adds what a format loses that holds values alone, and not where their cells lie.
+void notePlaceLost(const Grid& grid, WritePlan& plan);
+
 /// True for data with one slice, one frame and one wavelength.
 bool isOnePlane(const Description& description);
 

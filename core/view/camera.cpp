@@ -3,28 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/data/acquisition.h"
+#include "core/data/upright.h"
 #include "core/engine/preview.h"
 
 namespace diptych {
 namespace {
 
 Vec3 unit(Vec3 v) { return v * (1 / length(v)); }
-
-Vec3 worldAxis(int axis) {
-  Vec3 direction;
-  direction[axis] = 1;
-  return direction;
-}
-
-/// The world's directions that run right and down when a grid's axes are the world's.
-Camera upright(Space space, Plane plane) {
-  if (plane == Plane::axial) {
-    const bool yRunsUp = space == Space::ground || space == Space::scanner;
-    return {.right = {1, 0, 0}, .down = {0, yRunsUp ? -1.0 : 1.0, 0}};
-  }
-  return {.right = worldAxis(plane == Plane::coronal ? 0 : 1), .down = {0, 0, space == Space::patient ? -1.0 : 1.0}};
-}
 
 /// Tilts a camera into the slices of an oblique grid, so that they are seen face on.
 void faceSlices(Camera& camera, const Grid& grid) {
@@ -35,12 +20,6 @@ void faceSlices(Camera& camera, const Grid& grid) {
   const Vec3 down = cross(normal, right);
   camera.right = right;
   camera.down = dot(down, camera.down) < 0 ? down * -1 : down;
-}
-
-bool detectorsLieBelow(const Description& data, const Camera& camera) {
-  if (data.grid.space != Space::scanner || !data.acquisition || isVolume(data.grid)) return false;
-  return std::ranges::all_of(data.acquisition->detectorsMillimetres,
-                             [&](Vec3 detector) { return dot(detector - camera.centre, camera.down) > 0; });
 }
 
 }  // namespace
@@ -77,8 +56,7 @@ int flatAxis(const Grid& grid) { return grid.size[2] == 1 || isVolume(grid) ? 2 
 Plane mainPlane(const Grid& grid) {
   if (isVolume(grid)) return Plane::axial;
   const int thin = flatAxis(grid);
-  const Vec3 normal = cross(grid.indexToWorld.axes[(thin + 1) % 3], grid.indexToWorld.axes[(thin + 2) % 3]);
-  return static_cast<Plane>(std::ranges::max({2, 1, 0}, {}, [&](int axis) { return std::abs(normal[axis]); }));
+  return static_cast<Plane>(facingAxis(grid.indexToWorld.axes[(thin + 1) % 3], grid.indexToWorld.axes[(thin + 2) % 3]));
 }
 
 int axisAlong(const Grid& grid, Vec3 normal) {
@@ -133,10 +111,9 @@ Region visibleRegion(const Description& data, const Camera& camera) {
 
 Camera fittedCamera(const Description& data, Plane plane, double width, double height, const Grid* other) {
   const Grid& grid = data.grid;
-  Camera camera = upright(grid.space, plane);
+  const Upright upright = uprightOf(data, static_cast<int>(plane));
+  Camera camera{worldCentre(grid), upright.right, upright.down};
   faceSlices(camera, grid);
-  camera.centre = worldCentre(grid);
-  if (detectorsLieBelow(data, camera)) camera.down = camera.down * -1;
   if (grid.crs.geographic) {
     const Vec3 metres = grid.unitLengthAt(grid.centreIndex());
     camera.right = camera.right * (metres.y / metres.x);

@@ -10,3 +10,5 @@ target_include_directories(io_test_support SYSTEM PUBLIC ${ITK_INCLUDE_DIRS})
 target_link_libraries(io_test_support PUBLIC test_support diptych_io GDAL::GDAL ${ITK_LIBRARIES})
 
 add_test_program(io-tests FOLDERS formats LIBRARIES io_test_support ${HDF5_C_LIBRARIES})
+# For formats/replacing_test.cpp.
+target_link_options(io-tests PRIVATE LINKER:--wrap=rename,--wrap=linkat)

@@ -107,6 +107,7 @@ class NpyWriter final : public ImageWriter {
   WritePlan plan() override {
     WritePlan plan = planPlainNumbers(description());
     plan.block = {rawBlock(description())[xAxis], 1, 1, 1, 1};
+    notePlaceLost(description().grid, plan);
     return plan;
   }
 

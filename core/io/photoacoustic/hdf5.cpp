@@ -62,6 +62,7 @@ class Hdf5Reader final : public ImageReader {
     axes_ = traces.axes;
     const Description& data = traces.description;
     checkDescription(data, path());
+    file_->requireStored(array_);
 
     // Where pulses are the fastest axes, reading one passes over all the others, so several are taken at once.
     Index block{data.grid.size[0], data.grid.size[1], 1, 1, 1};
@@ -85,6 +86,10 @@ class Hdf5Writer final : public ImageWriter {
   void WriteImageInformation() override {
     const Description& data = description();
     Hdf5File file(path(), Hdf5File::Mode::create);
+    const std::string recipe = data.metadata.contains("recipe") ? data.metadata.at("recipe") : "";
+    // HDF5 crashes some time after a write has failed, so the room is claimed first; closing gives back what is left.
+    values_.emplace(path(), File::Mode::update)
+        .reserve(data.whole().cells() * data.cellBytes() + 8 * (2 * data.frames + data.wavelengths) + recipe.size() + (1 << 16));
     const Affine& place = data.grid.indexToWorld;
     std::vector<double> matrix(12);
     for (int i = 0; i < 12; ++i) matrix[i] = (i % 4 < 3 ? place.axes[i % 4] : place.origin)[i / 4];
@@ -92,7 +97,7 @@ class Hdf5Writer final : public ImageWriter {
     file.writeNumbers("/wavelengths_nanometres", data.wavelengthsNanometres);
     file.writeNumbers("/frame_seconds", data.frameSeconds);
     file.writeNumbers("/frame_z_millimetres", data.frameZMillimetres);
-    if (data.metadata.contains("recipe")) file.writeText("/recipe", data.metadata.at("recipe"));
+    if (!recipe.empty()) file.writeText("/recipe", recipe);
 
     Hdf5File::Shape shape;
     for (const int axis : imageAxes()) shape.push_back(data.whole().size(axis));
@@ -100,7 +105,6 @@ class Hdf5Writer final : public ImageWriter {
     file.close();
     layout_.emplace(data, StoredType::of(data.encoding.type), offset,
                     std::vector<int>{xAxis, yAxis, zAxis, wavelengthAxis, frameAxis});
-    values_.emplace(path(), File::Mode::update);
   }
 
   void writeRegion(const Region& region, const std::byte* values) override {

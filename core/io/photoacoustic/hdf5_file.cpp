@@ -82,6 +82,18 @@ Hdf5File::Id Hdf5File::open(const std::string& dataset) const {
   return Id(checked(H5Dopen(file_, dataset.c_str(), H5P_DEFAULT), dataset));
 }
 
+void Hdf5File::requireStored(const std::string& dataset) const {
+  const auto lock = lockLibrary();
+  const Id stored = open(dataset);
+  const Id creation(H5Dget_create_plist(stored));
+  if (H5Pget_external_count(creation) > 0 || H5Pget_layout(creation) == H5D_VIRTUAL) {
+    throw fileError(path_, "keeps the values of " + dataset + " in other files. Save them in the file itself.");
+  }
+  H5D_space_status_t status = H5D_SPACE_STATUS_ERROR;
+  H5Dget_space_status(stored, &status);
+  if (status != H5D_SPACE_STATUS_ALLOCATED) throw cutShortError(path_, "some of " + dataset + " was never written");
+}
+
 bool Hdf5File::has(const std::string& name) const {
   const auto lock = lockLibrary();
   return H5Oexists_by_name(file_, name.c_str(), H5P_DEFAULT) > 0;

@@ -25,6 +25,8 @@ class Hdf5File {
   Shape shape(const std::string& dataset) const;
   /// The type in which to read an array of numbers. Throws for anything else.
   ValueType valueType(const std::string& dataset) const;
+  /// Throws unless all values are in this file. HDF5 gives zeros for those that it cannot find.
+  void requireStored(const std::string& dataset) const;
 
   /// All values of a small dataset. None if it is missing, or holds text such as "None".
   std::vector<double> numbers(const std::string& dataset) const;

@@ -1,5 +1,7 @@
 #include <pugixml.hpp>
 
+#include <algorithm>
+
 #include "core/data/text.h"
 #include "core/io/image_reader.h"
 #include "core/io/photoacoustic/signals.h"
@@ -9,13 +11,23 @@ namespace diptych {
 namespace fs = std::filesystem;
 namespace {
 
+constexpr std::int64_t mostMarks = 10000000;
+
+struct DepthLimit final : pugi::xml_tree_walker {
+  bool for_each(pugi::xml_node& /*node*/) override { return depth() <= 64; }
+};
+
 /// The XML of a scan. The parser expands no entities of a file's own, and does not recurse.
 class ScanXml {
  public:
   explicit ScanXml(fs::path path) : path_(std::move(path)) {
     const std::string text = readTextFile(path_);
+    if (std::ranges::count(text, '<') + std::ranges::count(text, '=') > mostMarks) {
+      throw fileError(path_, "has more than " + std::to_string(mostMarks) + " tags and attributes.");
+    }
     const pugi::xml_parse_result parsed = document_.load_buffer(text.data(), text.size());
     if (!parsed) throw cutShortError(path_, parsed.description());
+    if (DepthLimit limit; !document_.traverse(limit)) throw fileError(path_, "has elements nested more than 64 deep.");
   }
 
   /// The first element of a name, at any depth.

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/data/upright.h"
+#include "core/io/pictures/exif.h"
+
 namespace diptych {
 namespace {
 
@@ -35,6 +38,18 @@ void dropAlpha(std::byte* values, std::int64_t cells, int channels) {
   for (std::int64_t i = 0; i < cells; ++i) std::memmove(values + i * colours, values + i * channels, colours);
 }
 
+/// How a plane with rows along one of the grid's axes and columns along another is stored, as an EXIF orientation.
+int orientationOf(const Description& data, int rowAxis, int columnAxis) {
+  const Vec3 spacing = data.grid.spacing();
+  const Vec3 row = data.grid.indexToWorld.axes[rowAxis] * (1 / spacing[rowAxis]);
+  const Vec3 column = data.grid.indexToWorld.axes[columnAxis] * (1 / spacing[columnAxis]);
+  const auto [right, down] = uprightOf(data, facingAxis(row, column));
+  if (std::abs(dot(row, right)) >= std::abs(dot(column, right))) {
+    return dot(column, down) >= 0 ? (dot(row, right) >= 0 ? 1 : 2) : (dot(row, right) >= 0 ? 4 : 3);
+  }
+  return dot(row, down) >= 0 ? (dot(column, right) >= 0 ? 5 : 6) : (dot(column, right) >= 0 ? 8 : 7);
+}
+
 }  // namespace
 
 WritePlan PictureWriter::plan() {
@@ -62,10 +77,7 @@ WritePlan PictureWriter::plan() {
                           " values, so their range is stretched to 0..255. Use .tif or .npy to keep them.");
   }
   if (data.hasAlpha && !abilities_.alpha) plan.losses.emplace_back("loses the transparency. Use .png to keep it.");
-  if (!data.grid.crs.wkt.empty()) plan.losses.emplace_back("loses the georeferencing. Use .tif to keep it.");
-  if (data.grid.space == Space::patient || data.grid.space == Space::scanner) {
-    plan.losses.emplace_back("loses the spacing and position. Use .nii.gz or .nrrd to keep them.");
-  }
+  notePlaceLost(data.grid, plan);
   return plan;
 }
 
@@ -73,13 +85,24 @@ void PictureWriter::encode(std::byte* values, std::stop_token stop) {
   const Description& data = description();
   // A plane may lie across any two axes; its values are in the same order whichever they are.
   const auto& size = data.grid.size;
-  const std::int64_t width = size[2] > 1 && size[0] == 1 ? size[1] : size[0];
-  Pixels pixels{width, data.whole().cells() / width, data.channels, data.encoding.type, values};
+  const int columnAxis = size[2] > 1 ? zAxis : yAxis;
+  const int rowAxis = size[2] > 1 && size[1] > 1 ? yAxis : xAxis;
+  Pixels pixels{size[rowAxis], size[columnAxis], data.channels, data.encoding.type, values};
   if (pixels.type == ValueType::float32) {
     stretchToBytes(data, values);
     pixels.type = ValueType::uint8;
   }
   if (data.hasAlpha && !abilities_.alpha) dropAlpha(values, data.whole().cells(), pixels.channels--);
+
+  // The file cannot say where its cells lie, so they are put as the window shows them.
+  const int orientation = orientationOf(data, rowAxis, columnAxis);
+  const Bytes turned =
+      orientation > 1 ? allocateScratch(pixels.rowBytes() * pixels.height, options().memoryBytes) : nullptr;
+  if (turned) {
+    turnUpright(orientation, values, pixels.width, pixels.height, pixels.channels * bytesOf(pixels.type), turned.get());
+    pixels.values = turned.get();
+    if (isTransposed(orientation)) std::swap(pixels.width, pixels.height);
+  }
   encodePixels(pixels, stop);
 }
 

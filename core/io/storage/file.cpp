@@ -83,6 +83,11 @@ void File::write(std::int64_t offset, const void* bytes, std::size_t count) {
   }
 }
 
+void File::reserve(std::int64_t bytes) {
+  errno = posix_fallocate(descriptor_, 0, bytes);
+  if (errno != 0) throw systemError(path_, "written");
+}
+
 void File::close() {
   if (::close(std::exchange(descriptor_, -1)) != 0) throw systemError(path_, "written");
 }

@@ -44,6 +44,8 @@ class File {
 
   void write(std::int64_t offset, const void* bytes, std::size_t count);
   void append(std::string_view bytes) { write(size(), bytes.data(), bytes.size()); }
+  /// Claims room on the disk for a file of this size.
+  void reserve(std::int64_t bytes);
   /// Some file systems report a full disk only here.
   void close();
 

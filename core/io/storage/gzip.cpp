@@ -86,6 +86,24 @@ void inflateAt(const File& file, std::int64_t offset, std::span<std::byte> bytes
   }
 }
 
+std::string inflateBare(std::string_view packed, const std::filesystem::path& path) {
+  constexpr std::size_t mostBytes = 1 << 30;
+  z_stream stream{.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(packed.data())),
+                  .avail_in = static_cast<uInt>(std::min(packed.size(), 2 * mostBytes))};
+  if (inflateInit2(&stream, -MAX_WBITS) != Z_OK) throw std::bad_alloc();
+  const Owned<z_stream, inflateEnd> ender(&stream);
+  std::string bytes;
+  for (int status = Z_OK; status == Z_OK;) {
+    if (bytes.size() > mostBytes) throw fileError(path, "inflates to more than 1 GB. Save it uncompressed.");
+    bytes.resize(stream.total_out + pieceBytes);
+    stream.next_out = reinterpret_cast<Bytef*>(&bytes[stream.total_out]);
+    stream.avail_out = pieceBytes;
+    status = inflate(&stream, Z_NO_FLUSH);
+  }
+  bytes.resize(stream.total_out);
+  return bytes;
+}
+
 void gzip(File& file, std::span<const std::byte> bytes, const std::stop_token& stop) {
   constexpr int level = 1;  // Scans are noisy: higher levels take several times as long for a few percent.
   const std::size_t perRound = 4 * pieceBytes * cpuThreads();

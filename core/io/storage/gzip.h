@@ -16,6 +16,8 @@ std::string gunzipHead(const std::filesystem::path& path, std::size_t count);
 void gunzip(const File& file, std::span<std::byte> bytes, const std::stop_token& stop);
 /// The same for one zlib or gzip stream that starts at an offset and holds exactly as many.
 void inflateAt(const File& file, std::int64_t offset, std::span<std::byte> bytes);
+/// What a deflate stream with no header holds, as far as it is sound. `path` is for the error if that is over 1 GB.
+std::string inflateBare(std::string_view packed, const std::filesystem::path& path);
 
 /// Compresses on all threads, as a series of gzip members that any reader takes for one stream.
 void gzip(File& file, std::span<const std::byte> bytes, const std::stop_token& stop);

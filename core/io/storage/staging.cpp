@@ -7,10 +7,10 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdio>
 
 #include "core/data/text.h"
 #include "core/io/storage/file.h"
+#include "core/io/storage/file_switch.h"
 
 namespace diptych {
 namespace fs = std::filesystem;
@@ -22,15 +22,11 @@ bool isProtected(const fs::path& path, const WriteOptions& options) {
                              [&](const fs::path& input) { return fs::equivalent(path, input, ignored); });
 }
 
-fs::path stagingFolder(const fs::path& target) {
+fs::path hiddenBeside(const fs::path& target, const std::string& suffix) {
   constexpr std::size_t longestName = 200;
   std::string name = target.filename();
   if (name.size() > longestName) name = std::to_string(std::hash<std::string>()(name));
-  return target.parent_path() / ("." + name + ".partial");
-}
-
-void move(const fs::path& from, const fs::path& to) {
-  if (std::rename(from.c_str(), to.c_str()) != 0) throw systemError(to, "written");
+  return target.parent_path() / ("." + name + suffix);
 }
 
 }  // namespace
@@ -51,7 +47,7 @@ void checkWritable(const fs::path& path, const WriteOptions& options) {
 }
 
 Staging::Staging(fs::path target, WriteOptions options)
-    : target_(std::move(target)), folder_(stagingFolder(target_)), options_(std::move(options)) {
+    : target_(std::move(target)), folder_(hiddenBeside(target_, ".partial")), options_(std::move(options)) {
   checkWritable(target_, options_);
   const bool fresh = mkdir(folder_.c_str(), 0777) == 0;
   if (!fresh && errno != EEXIST) throw systemError(target_, "written");
@@ -77,8 +73,8 @@ std::string Staging::withFinalNames(const std::string& message) const {
   return join(split(message, folder_.filename().string() + "/"), "");
 }
 
-std::vector<fs::path> Staging::sideCars() const {
-  std::vector<fs::path> names;
+std::vector<std::string> Staging::sideCars() const {
+  std::vector<std::string> names;
   for (const auto& entry : fs::directory_iterator(folder_)) {
     if (entry.path().filename() != target_.filename()) names.push_back(entry.path().filename());
   }
@@ -87,22 +83,26 @@ std::vector<fs::path> Staging::sideCars() const {
 
 void Staging::check() const {
   checkWritable(target_, options_);
-  for (const fs::path& name : sideCars()) checkWritable(target_.parent_path() / name, options_);
+  for (const std::string& name : sideCars()) checkWritable(target_.parent_path() / name, options_);
 }
 
 void Staging::commit(const std::vector<std::string>& obsolete) {
   check();
-  const std::vector<fs::path> names = sideCars();
-  std::error_code ignored;
-  const bool replacing = fs::exists(target_, ignored);
-  for (const fs::path& name : names) move(folder_ / name, target_.parent_path() / name);
-  move(path(), target_);
-  if (!replacing) return;
-  for (const std::string& name : obsolete) {
-    const fs::path old = target_.parent_path() / name;
-    if (std::ranges::find(names, fs::path(name)) == names.end() && !isProtected(old, options_))
-      fs::remove(old, ignored);
+  const fs::path folder = target_.parent_path();
+  std::vector<std::string> names = sideCars();
+  names.push_back(target_.filename());
+  const std::size_t staged = names.size();
+  if (std::error_code ignored; fs::exists(target_, ignored)) {
+    const FileSwitch together(hiddenBeside(target_, ".switch"));
+    together.settle();
+    for (const std::string& name : obsolete) {
+      const bool stays = std::ranges::count(names, name) > 0 || isProtected(folder / name, options_);
+      if (!stays && fs::is_regular_file(folder / name, ignored)) names.push_back(name);
+    }
+    if (names.size() > 1 && together.replace(names, folder_)) return;
   }
+  for (std::size_t i = 0; i < staged; ++i) moveFile(folder_ / names[i], folder / names[i]);
+  for (std::size_t i = staged; i < names.size(); ++i) unlink((folder / names[i]).c_str());
 }
 
 }  // namespace diptych

@@ -25,12 +25,12 @@ class Staging {
 
   /// Throws if any staged file may not take its name.
   void check() const;
-  /// Moves the files into place, the main one last. Side-car files named in `obsolete` described what is being
-  /// replaced, and go with it.
+  /// Moves the files into place: the main one last, or all in one step if they replace others. Side-car files named
+  /// in `obsolete` described what is being replaced, and go with it.
   void commit(const std::vector<std::string>& obsolete = {});
 
  private:
-  std::vector<std::filesystem::path> sideCars() const;
+  std::vector<std::string> sideCars() const;
 
   std::filesystem::path target_, folder_;
   WriteOptions options_;

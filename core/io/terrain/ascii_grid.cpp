@@ -6,6 +6,7 @@
 #include "core/data/text.h"
 #include "core/io/image_reader.h"
 #include "core/io/overrides.h"
+#include "core/io/storage/text_file.h"
 #include "core/io/terrain/gdal_raster.h"
 
 // GDAL's own reader refuses a byte-order mark or a title, takes a word for 0, and ignores surplus values.
@@ -46,7 +47,8 @@ Crs crsBeside(const fs::path& grid, std::vector<fs::path>& files) {
     files.push_back(path);
     startGdal();
     CPLStringList lines;
-    for (const std::string& line : split(readTextFile(path), "\n")) {
+    const std::string text = readShortTextFile(path);
+    for (const std::string_view line : linesOf(text)) {
       if (!trimmed(line).empty()) lines.AddString(trimmed(line).c_str());
     }
     OGRSpatialReference reference;
@@ -98,6 +100,7 @@ class AsciiGridReader final : public ImageReader {
       const std::string_view rest = line.substr(first.end() - line.begin());
       const std::optional<double> value = numberIn(WordScanner(rest, rest.starts_with(',')).next());
       if (value && !numberIn(first)) keys[lowercase(std::string(first))] = *value;
+      if (keys.size() > 100) throw fileError(path(), "has more than 100 lines of a name and a number in its header.");
     }
     return keys;
   }
@@ -113,6 +116,7 @@ class AsciiGridReader final : public ImageReader {
     };
     Grid grid{.size = {count("ncols"), count("nrows"), 1}, .space = Space::ground};
     const Vec3 cell{either("cellsize", "dx"), either("cellsize", "dy"), 1};
+    if (cell.x < 0 || cell.y < 0) throw fileError(path(), "has a negative cellsize. Mend its header.");
     const double west = either("xllcorner", "xllcenter") - (keys.contains("xllcorner") ? 0 : cell.x / 2);
     const double south = either("yllcorner", "yllcenter") - (keys.contains("yllcorner") ? 0 : cell.y / 2);
     grid.indexToWorld = affineOf({west, cell.x, 0, south + grid.size[1] * cell.y, 0, -cell.y});
@@ -151,6 +155,10 @@ class AsciiGridReader final : public ImageReader {
     if (const auto stored = nodata == keys.end() ? std::nullopt : storedNodata(nodata->second, data.encoding.type)) {
       data.encoding.hasNodata = true;
       data.encoding.nodata = *stored;
+    }
+    if (!body_.empty() && body_.back() > ' ' && body_.back() != '"') {
+      header.warnings.emplace_back(
+          fileError(path(), "has no line end after its last value, which may be cut short.").what());
     }
     addWhatGdalNoted(header);
     return header;

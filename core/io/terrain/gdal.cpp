@@ -5,7 +5,9 @@
 #include <ogr_srs_api.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <mutex>
+#include <utility>
 
 #include "core/data/text.h"
 #include "core/io/storage/scratch.h"
@@ -37,6 +39,7 @@ void confineToLocalFiles() {
   OSRSetPROJEnableNetwork(FALSE);
   CPLSetConfigOption("GDAL_VRT_ENABLE_PYTHON", "NO");
   CPLSetConfigOption("GDAL_VRT_ENABLE_RAWRASTERBAND", "NO");
+  CPLSetConfigOption("GDAL_MEM_ENABLE_OPEN", "NO");
 }
 
 }  // namespace
@@ -76,6 +79,8 @@ GdalDataset openWithGdal(const std::string& name) {
 }
 
 std::string gdalCause() {
+  // GDAL tells of a full disk only as a failure to write some strip.
+  if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG) return std::generic_category().message(std::exchange(errno, 0));
   std::string cause = split(trimmed(*CPLGetLastErrorMsg() ? CPLGetLastErrorMsg() : lastFailure), "\n").front();
   if (cause.ends_with('.')) cause.pop_back();
   return cause;

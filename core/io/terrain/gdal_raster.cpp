@@ -165,6 +165,8 @@ std::vector<std::filesystem::path> GdalRaster::files() const {
   return files;
 }
 
+bool GdalRaster::hasControlPoints() const { return GDALGetGCPCount(Lease(*this).get()) > 0; }
+
 std::string GdalRaster::tag(const char* name) const {
   const Lease lease(*this);
   const char* value = GDALGetMetadataItem(lease.get(), name, nullptr);

@@ -21,6 +21,7 @@ class GdalRaster {
   bool isRandomAccess() const;
   /// True if every `factor`-th cell costs less than all of them.
   bool isCheaperShrunk(std::int64_t factor) const;
+  bool hasControlPoints() const;
   /// The names under which GDAL opens the pages of a TIFF that has several.
   const std::vector<std::string>& pages() const { return pages_; }
   std::vector<std::filesystem::path> files() const;

@@ -46,10 +46,18 @@ class GdalReader final : public ImageReader {
     raster_ = std::make_shared<GdalRaster>(xml_.empty() ? std::filesystem::absolute(path()).string() : xml_, path(),
                                            asIndices);
     if (TiffStack::isOne(*raster_)) return {.description = stack_.emplace(*raster_, path(), asIndices).description()};
+    std::vector<std::string> warnings;
+    if (raster_->description().grid.space != Space::ground && raster_->hasControlPoints()) {
+      warnings.emplace_back(
+          fileError(path(),
+                    "has control points but no cell size, so it is read without its place. Warp it with gdalwarp.")
+              .what());
+    }
     return {.description = raster_->description(),
             .access = raster_->isRandomAccess() ? Access::random : Access::whole,
             .block = raster_->block(),
-            .otherFiles = raster_->files()};
+            .otherFiles = raster_->files(),
+            .warnings = warnings};
   }
 
   std::string xml_;

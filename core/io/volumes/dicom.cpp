@@ -4,6 +4,7 @@
 #include "core/data/text.h"
 #include "core/io/image_reader.h"
 #include "core/io/storage/folder.h"
+#include "core/io/volumes/dicom_elements.h"
 #include "core/io/volumes/dicom_series.h"
 #include "kernels/runtime/parallel.h"
 
@@ -46,6 +47,10 @@ DicomImage describeImage(const fs::path& path) {
                      .seriesNumber = number("0020|0011"),
                      .instanceNumber = number("0020|0013")};
     checkDescription(image.description, path);
+    // GDCM takes 1 for a spacing that it cannot use.
+    for (const std::string& spacing : split(tag("0028|0030"), "\\")) {
+      if (!std::isnormal(toNumber(trimmed(spacing)).value_or(1))) throw badPlaceError(path);
+    }
     image.description.kind = Kind::volume;
     image.description.grid.space = Space::patient;
     if (tag("0008|0060") == "CT") image.description.unit = "HU";

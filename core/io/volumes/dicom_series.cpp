@@ -1,17 +1,13 @@
 #include "core/io/volumes/dicom_series.h"
 
 #include <algorithm>
-#include <cstring>
 #include <tuple>
 
 #include "core/data/text.h"
 #include "core/io/storage/file.h"
-#include "core/io/storage/scratch.h"
 
 namespace diptych {
 namespace {
-
-using namespace std::string_view_literals;
 
 constexpr double samePlaceMillimetres = 1e-3;
 
@@ -65,35 +61,6 @@ void requireEvenSteps(const std::vector<DicomImages>& positions, Vec3 normal, co
 bool isDicom(const std::filesystem::path& path) {
   const std::string head = File(path).head(132);
   return (head.size() == 132 && head.ends_with("DICM")) || extensionOf(path) == ".dcm";
-}
-
-bool hasWholeImage(const std::filesystem::path& path) {
-  const File file(path);
-  if (file.size() == 0) return false;
-  const auto mapped = mapFile(file);
-  const std::string_view bytes(reinterpret_cast<const char*>(mapped.get()), file.size());
-  const auto hasSyntax = [&](std::string_view uid) {
-    return bytes.substr(0, 1024).find(uid) != std::string_view::npos;
-  };
-  // In deflated and in big-endian files the pixels' tag cannot be seen.
-  if (hasSyntax("1.2.840.10008.1.2.1.99") || hasSyntax("1.2.840.10008.1.2.2")) return true;
-  const bool explicitTypes = hasSyntax("1.2.840.10008.1.2.");
-
-  constexpr std::string_view pixelTag = "\xE0\x7F\x10\0"sv;
-  constexpr std::string_view fragmentsEnd = "\xFE\xFF\xDD\xE0\0\0\0\0"sv;
-  bool found = false;
-  // An icon has the same tag, and comes first.
-  for (std::size_t at = bytes.find(pixelTag); at != std::string_view::npos; at = bytes.find(pixelTag, at)) {
-    at += pixelTag.size();
-    const bool typed = bytes.substr(at, 4) == "OB\0\0"sv || bytes.substr(at, 4) == "OW\0\0"sv;
-    if (explicitTypes && !typed) continue;
-    std::uint32_t length = 0;
-    file.read(at + (typed ? 4 : 0), &length, sizeof length);
-    at = length == 0xFFFFFFFF ? bytes.find(fragmentsEnd, at) : at + (typed ? 8 : 4) + length;
-    if (at > bytes.size()) throw cutShortError(path, "its pixels end early");
-    found = true;
-  }
-  return found;
 }
 
 std::vector<DicomImages> groupBySeries(DicomImages images) {

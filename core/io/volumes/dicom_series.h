@@ -23,9 +23,6 @@ using DicomImages = std::vector<DicomImage>;
 /// By its mark, or by its extension if it is too old to have one.
 bool isDicom(const std::filesystem::path& path);
 
-/// False for a file that holds no image, such as a report. Throws if the image is cut short, which GDCM would pad.
-bool hasWholeImage(const std::filesystem::path& path);
-
 /// Images of one series, size and orientation go together. The groups are in the order of their series numbers.
 std::vector<DicomImages> groupBySeries(DicomImages images);
 

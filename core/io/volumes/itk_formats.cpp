@@ -11,6 +11,7 @@
 #include "core/io/pictures/picture_writer.h"
 #include "core/io/storage/gzip.h"
 #include "core/io/storage/raw_array.h"
+#include "core/io/volumes/meta_header.h"
 #include "core/io/volumes/nrrd_header.h"
 
 // Formats that ITK's own classes serve, with guards where those would pass over a short file or a full disk.
@@ -66,7 +67,9 @@ class ItkReader : public ImageReader {
     try {
       action();
     } catch (const itk::ExceptionObject& failure) {
-      throw cutShortError(path(), causeOf(failure));
+      // MetaIO's reason is whatever errno happens to hold.
+      const std::string cause = causeOf(failure);
+      throw cutShortError(path(), cause.starts_with("Reason:") ? "" : cause);
     }
   }
 
@@ -89,9 +92,14 @@ class NrrdReader final : public ItkReader {
     } else {
       data = readItkHeader(path());
     }
-    double stored = header.otherFiles.empty() ? File(path()).size() : 0;
+    // ITK takes 1 for a spacing that is not a number, which only an axis outside space may have.
+    if (nrrd.axesWithoutSpacing() > (data.channels > 1) + (data.wavelengths > 1) + (data.frames > 1)) {
+      throw badPlaceError(path());
+    }
+    double stored = header.otherFiles.empty() ? File(path()).size() - nrrd.bytes() : 0;
     for (const fs::path& file : header.otherFiles) stored += File(file).size();
-    if (denseLayout(data, 0, false).end > stored * (nrrd.field("encoding") == "raw" ? 1 : bestDeflateRatio)) {
+    if (denseLayout(data, 0, false).end >
+        stored * (lowercase(nrrd.field("encoding")) == "raw" ? 1 : bestDeflateRatio)) {
       throw cutShortError(header.otherFiles.size() == 1 ? header.otherFiles.front() : path(),
                           "it has fewer values than the header says");
     }
@@ -127,26 +135,24 @@ class MetaImageReader final : public ItkReader {
 
  private:
   Header readHeader() override {
-    const std::string head = File(path()).head(1 << 20);
-    const std::size_t lastLine = head.find("ElementDataFile");
-    const std::size_t end = head.find('\n', lastLine);
-    if (lastLine == std::string::npos) throw cutShortError(path(), "its header has no ElementDataFile");
-    Header header{.description = readItkHeader(path())};
+    const MetaHeader text = readMetaHeader(path());
+    Header header{.description = readItkHeader(path()), .otherFiles = text.dataFiles};
     const MetaImage& meta = *static_cast<itk::MetaImageIO&>(io()).GetMetaImagePointer();
-    const std::string name = meta.ElementDataFileName();
-    if (name.find('%') != std::string::npos) throw fileError(path(), "names its data files by a pattern. Use LIST.");
-    if (name.starts_with("LIST") || !meta.BinaryData()) return header;
+    // MetaIO would leave the slices that a list lacks as it found the memory.
+    double files = 1;
+    for (int axis = text.axesPerFile; text.isList && axis < meta.NDims(); ++axis) files *= meta.DimSize(axis);
+    if (text.isList && files > text.dataFiles.size()) throw cutShortError(path(), "it lists too few files");
+    if (text.isList || !meta.BinaryData()) return header;
 
-    const bool local = lowercase(name) == "local";
-    if (!local) header.otherFiles.push_back(path().parent_path() / name);
-    data_.emplace(local ? path() : header.otherFiles.front());
+    const bool local = text.dataFiles.empty();
+    data_.emplace(local ? path() : text.dataFiles.front());
     compressed_ = meta.CompressedData();
     const double bytes = denseLayout(header.description, 0, false).end;
-    data_->requireSize(compressed_ ? std::floor(bytes / bestDeflateRatio) : bytes);
+    data_->requireSize(compressed_ ? std::floor(bytes / bestDeflateRatio) : bytes + (local ? text.bytes : 0));
     // A header size of -1 says that the values are at the end of their file.
     offset_ = meta.HeaderSize() > 0                   ? meta.HeaderSize()
               : meta.HeaderSize() < 0 && !compressed_ ? data_->size() - static_cast<std::int64_t>(bytes)
-              : local                                 ? static_cast<std::int64_t>(std::min(end, head.size()) + 1)
+              : local                                 ? text.bytes
                                                       : 0;
     layout_ = denseLayout(header.description, compressed_ ? 0 : offset_, meta.BinaryDataByteOrderMSB());
     if (!compressed_) data_->requireSize(layout_->end);
@@ -163,8 +169,9 @@ class MetaImageReader final : public ItkReader {
 
 template <class Io>
 void writeWithItk(const fs::path& path, const Description& description, const std::byte* values) {
-  // ITK goes by the extension, and knows it in lower case only.
-  const fs::path lower = path.parent_path() / (stemOf(path) + extensionOf(path));
+  // ITK goes by the extension, and knows it in lower case only. It would give a.nhdr the a.raw of a.mhd.
+  const std::string extension = extensionOf(path);
+  const fs::path lower = path.parent_path() / (stemOf(path) + (extension == ".nhdr" ? extension : "") + extension);
   {
     const std::scoped_lock lock(itkMutex());
     const auto io = Io::New();
@@ -178,23 +185,19 @@ void writeWithItk(const fs::path& path, const Description& description, const st
 
 Error incompleteError(const fs::path& path) { return fileError(path, "cannot be written in full. Is the disk full?"); }
 
-class NrrdWriter final : public WholeImageWriter {
-  WritePlan plan() override { return planPlainNumbers(description()); }
-  void encode(std::byte* values, std::stop_token /*stop*/) override {
-    writeWithItk<itk::NrrdImageIO>(path(), description(), values);
-  }
-};
-
-class MetaImageWriter final : public WholeImageWriter {
+template <class Io, class Reader>
+class VolumeWriter final : public WholeImageWriter {
   WritePlan plan() override {
-    if (extensionOf(path()) == ".mhd" && path().filename().string().find('%') != std::string::npos) {
-      throw unsuitable("has a % in its name, which a .mhd cannot refer to. Use .mha.");
+    const bool detached = extensionOf(path()) == ".mhd" || extensionOf(path()) == ".nhdr";
+    if (detached && path().filename().string().find('%') != std::string::npos) {
+      throw unsuitable("has a % in its name, which a header cannot refer to. Use .mha or .nrrd.");
     }
     return planPlainNumbers(description());
   }
   void encode(std::byte* values, std::stop_token /*stop*/) override {
-    writeWithItk<itk::MetaImageIO>(path(), description(), values);
-    if (!newMetaImageReader()->CanReadFile(path().c_str())) throw incompleteError(path());
+    writeWithItk<Io>(path(), description(), values);
+    // Neither library notices if its last buffer finds no room.
+    if (!makeImageIO<Reader>()->CanReadFile(path().c_str())) throw incompleteError(path());
   }
 };
 
@@ -218,8 +221,8 @@ class BmpWriter final : public PictureWriter {
 
 ReaderHandle newNrrdReader() { return makeImageIO<NrrdReader>(); }
 ReaderHandle newMetaImageReader() { return makeImageIO<MetaImageReader>(); }
-WriterHandle newNrrdWriter() { return makeImageIO<NrrdWriter>(); }
-WriterHandle newMetaImageWriter() { return makeImageIO<MetaImageWriter>(); }
+WriterHandle newNrrdWriter() { return makeImageIO<VolumeWriter<itk::NrrdImageIO, NrrdReader>>(); }
+WriterHandle newMetaImageWriter() { return makeImageIO<VolumeWriter<itk::MetaImageIO, MetaImageReader>>(); }
 WriterHandle newBmpWriter() { return makeImageIO<BmpWriter>(); }
 
 }  // namespace diptych

@@ -1,29 +1,67 @@
 #include "core/io/volumes/nrrd_header.h"
 
+#include <algorithm>
+#include <span>
 #include <sstream>
 
 #include "core/data/text.h"
 #include "core/io/storage/file.h"
+#include "core/io/storage/scratch.h"
+#include "core/io/storage/text_file.h"
 
 namespace diptych {
+namespace {
+
+/// The library copies a field or a number that it cannot parse into a buffer of about a thousand bytes.
+constexpr std::size_t longestField = 800;
+
+bool isFreeText(std::string_view line) {
+  return line.starts_with('#') || line.starts_with("content: ") || line.find(":=") < line.find(": ");
+}
+
+void requireShortWords(const File& file, std::int64_t start) {
+  if (file.size() <= start) return;
+  const auto mapped = mapFile(file);
+  std::size_t length = 0;
+  for (const std::byte letter : std::span(mapped.get() + start, mapped.get() + file.size())) {
+    length = std::string_view(" \t\r\n").find(static_cast<char>(letter)) == std::string::npos ? length + 1 : 0;
+    if (length > longestField) throw cutShortError(file.path(), "its values are not numbers in text");
+  }
+}
+
+}  // namespace
 
 NrrdHeader::NrrdHeader(std::filesystem::path path) : path_(std::move(path)) {
-  const std::string head = File(path_).head(1 << 20);
+  const File file(path_);
+  const std::string head = file.head(1 << 20);
   if (!head.starts_with("NRRD")) throw fileError(path_, "is not a NRRD file, despite its name.");
-  for (const std::string& line : split(head, "\n")) {
+  for (const std::string_view line : linesOf(head)) {
     ++lines_;
-    if (trimmed(line).empty()) break;
+    bytes_ = line.end() - head.data();
+    if (line.empty()) break;
+    if (line.size() > longestField && !isFreeText(line)) {
+      throw fileError(path_, "has more than 800 characters in line " + std::to_string(lines_) + " of its header.");
+    }
     if (field("datafile").starts_with("LIST")) {
       dataFiles_.push_back(path_.parent_path() / trimmed(line));
     } else if (const std::size_t colon = line.find(": "); colon != std::string::npos) {
       fields_[lowercase(join(split(line.substr(0, colon), " "), ""))] = trimmed(line.substr(colon + 1));
     }
   }
+  if (bytes_ + 2 >= std::ssize(head) && file.size() > std::ssize(head)) {
+    throw fileError(path_, "has a header of more than 1 MB.");
+  }
+  bytes_ += head.substr(bytes_, 2) == "\r\n" ? 2 : 1;
   const std::string data = field("datafile");
   // The library would hand such a name to printf.
   if (data.find('%') != std::string::npos) throw fileError(path_, "names its data files by a pattern. Use LIST.");
   if (data == "-") throw fileError(path_, "names the standard input as its data. Name a file.");
   if (!data.empty() && !data.starts_with("LIST")) dataFiles_.push_back(path_.parent_path() / data);
+
+  const std::string encoding = lowercase(field("encoding"));
+  if (encoding != "ascii" && encoding != "text" && encoding != "txt") return;
+  if (dataFiles_.empty()) requireShortWords(file, bytes_);
+  for (const std::filesystem::path& values : dataFiles_) requireShortWords(File(values), 0);
 }
 
 std::string NrrdHeader::field(const std::string& name) const { return fields_.contains(name) ? fields_.at(name) : ""; }
@@ -33,6 +71,16 @@ std::vector<std::int64_t> NrrdHeader::sizes() const {
   std::vector<std::int64_t> sizes;
   for (int size = 0; words >> size && size > 0;) sizes.push_back(size);
   return sizes;
+}
+
+int NrrdHeader::axesWithoutSpacing() const {
+  std::istringstream words(lowercase(field("spacings") + " " + field("spacedirections")));
+  int count = 0;
+  for (const std::int64_t size : sizes()) {
+    std::string word;
+    count += words >> word && size > 1 && word.find("nan") != std::string::npos;
+  }
+  return count;
 }
 
 std::int64_t NrrdHeader::framesOutsideSpace() const {

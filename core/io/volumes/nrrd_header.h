@@ -16,6 +16,9 @@ class NrrdHeader {
   std::string field(const std::string& name) const;
   /// None if the values follow the header.
   const std::vector<std::filesystem::path>& dataFiles() const { return dataFiles_; }
+  /// With the blank line that ends it.
+  std::int64_t bytes() const { return bytes_; }
+  int axesWithoutSpacing() const;
 
   /// The length of a fourth axis of time in a space of three, which ITK refuses; else 0.
   std::int64_t framesOutsideSpace() const;
@@ -28,6 +31,7 @@ class NrrdHeader {
   std::filesystem::path path_;
   std::map<std::string, std::string> fields_;
   std::vector<std::filesystem::path> dataFiles_;
+  std::int64_t bytes_ = 0;
   std::int64_t lines_ = 0;  ///< With the blank one that ends it.
 };
 

@@ -2,8 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include <csignal>
-
 #include "core/workspace/workspace_file.h"
 
 namespace diptych::test {
@@ -67,6 +65,17 @@ TEST_F(Commands, EachChainStartsFromTheInput) {
   EXPECT_EQ(valuesOf(folder / "copy.npy"), plane(8, 6, 10, 0));
 }
 
+TEST_F(Commands, AnyScriptLetterCaseAndLocaleGiveTheSameValues) {
+  const std::vector<std::string> german{"LC_ALL=de_DE.UTF-8"};
+  std::filesystem::create_directory(folder / "Höhe 地形");
+  for (const std::string extension : {"TIF", "Asc", "NII.GZ", "NRRD", "NHDR", "MHA", "MHD", "NPY"}) {
+    const std::string name = "'Höhe 地形/рельеф é." + extension + "'";
+    ASSERT_THAT(run("apply dem.tif brightness factor=0.25 -o " + name, german), succeeds());
+    ASSERT_THAT(run("apply " + name + " -o back.npy --overwrite", german), succeeds());
+    EXPECT_EQ(valuesOf(folder / "back.npy"), plane(8, 6, 2.5, 0, 25)) << extension;
+  }
+}
+
 TEST_F(Commands, RecipesTakeSettings) {
   writeFile(folder / "r.json",
             "\xEF\xBB\xBF"
@@ -100,6 +109,8 @@ TEST_F(Commands, StatsMeasureAllCellsOrAWorkspacesRegions) {
   EXPECT_THAT(readFile(folder / "west.csv"), testing::ContainsRegex("dem.tif,west,.*,12,.*210"));
   EXPECT_THAT(run("stats dem.tif --regions w.diptych --").out, testing::ContainsRegex("dem.tif,west,.*,12,.*105"));
   EXPECT_THAT(run("stats dem.tif -o dem.tif --overwrite"), failsWith(1, "is an input"));
+  writeFile(folder / "ramp.txt", "0 red");
+  EXPECT_THAT(run("stats dem.tif -o ramp.txt --overwrite -- color-relief ramp=ramp.txt"), failsWith(1, "is an input"));
 }
 
 TEST_F(Commands, MistakesAreExplainedAndLeaveNothing) {
@@ -140,19 +151,6 @@ TEST_F(Commands, MistakesAreExplainedAndLeaveNothing) {
     EXPECT_LE(std::ranges::count(result.err, '\n'), 2) << result;
     EXPECT_EQ(namesIn(folder.path()), before) << words;
   }
-}
-
-TEST_F(Commands, CtrlCLeavesNothingBehind) {
-  // Far more than could be done before the signal arrives, in a file of a hundred bytes.
-  writeFile(folder / "vast.vrt",
-            R"(<VRTDataset rasterXSize="200000" rasterYSize="200000">)"
-            R"(<GeoTransform>0,1,0,0,0,-1</GeoTransform><VRTRasterBand dataType="Int16" band="1"/>)"
-            "</VRTDataset>");
-  const pid_t process = start("apply vast.vrt slope -o out.tif --memory 64M");
-  ASSERT_TRUE(appears(".out.tif.partial/out.tif", process)) << wait(process);
-  kill(process, SIGINT);
-  EXPECT_THAT(wait(process), failsWith(130, "interrupted"));
-  EXPECT_THAT(namesIn(folder.path()), ElementsAre("dem.tif", "vast.vrt"));
 }
 
 }  // namespace

@@ -36,8 +36,18 @@ pid_t Program::start(const std::string& words, const std::vector<std::string>& e
     arguments.push_back(word.starts_with("real:") ? std::filesystem::absolute(realFile(word.substr(5))).string()
                                                   : word);
   }
+  return spawn(std::move(arguments), environment);
+}
+
+Result Program::runInShell(const std::string& script) const {
+  const std::string programs = std::filesystem::path(DIPTYCH_PROGRAM).parent_path();
+  return wait(spawn({"/bin/sh", "-ec", script}, {"PATH=" + programs + ":/usr/bin:/bin"}));
+}
+
+pid_t Program::spawn(std::vector<std::string> arguments, const std::vector<std::string>& environment) const {
   std::vector<std::string> variables = environment;
-  for (const std::string name : {"LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES", "TMPDIR"}) {
+  for (const std::string name :
+       {"LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES", "TMPDIR", "ASAN_OPTIONS", "UBSAN_OPTIONS"}) {
     if (const char* value = std::getenv(name.c_str())) variables.push_back(std::string(name).append("=").append(value));
   }
 
@@ -49,11 +59,11 @@ pid_t Program::start(const std::string& words, const std::vector<std::string>& e
   const std::filesystem::path before = std::filesystem::current_path();
   std::filesystem::current_path(folder.path());
   pid_t process = 0;
-  const int failure = posix_spawn(&process, DIPTYCH_PROGRAM, &actions, nullptr, pointersTo(arguments).data(),
+  const int failure = posix_spawn(&process, arguments.front().c_str(), &actions, nullptr, pointersTo(arguments).data(),
                                   pointersTo(variables).data());
   std::filesystem::current_path(before);
   posix_spawn_file_actions_destroy(&actions);
-  if (failure != 0) throw std::runtime_error("cannot start " DIPTYCH_PROGRAM);
+  if (failure != 0) throw std::runtime_error("cannot start " + arguments.front());
   return process;
 }
 

@@ -23,6 +23,8 @@ class Program : public testing::Test {
   /// The words are split at spaces, except within single quotes. "real:NAME" stands for a real file.
   Result run(const std::string& words, const std::vector<std::string>& environment = {}) const;
   pid_t start(const std::string& words, const std::vector<std::string>& environment = {}) const;
+  /// With `diptych` on the PATH. The script ends at its first failure.
+  Result runInShell(const std::string& script) const;
   Result wait(pid_t process) const;
   /// Waits for a name to appear in the folder. False if the process ends first.
   bool appears(const std::string& name, pid_t process) const;
@@ -33,6 +35,8 @@ class Program : public testing::Test {
   TemporaryFolder folder;
 
  private:
+  pid_t spawn(std::vector<std::string> arguments, const std::vector<std::string>& environment) const;
+
   TemporaryFolder streams_;
 };
 

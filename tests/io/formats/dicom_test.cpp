@@ -4,13 +4,29 @@
 namespace diptych::test {
 namespace {
 
-/// One element in explicit little-endian syntax.
-std::string element(std::uint16_t group, std::uint16_t number, const std::string& type, std::string value) {
+enum class Syntax { explicitLittle, implicitLittle, explicitBig, deflated };
+
+template <class T>
+std::string bytesIn(Syntax syntax, T value) {
+  std::string bytes = bytesOfAll<T>({value});
+  if (syntax == Syntax::explicitBig) std::ranges::reverse(bytes);
+  return bytes;
+}
+
+std::string elementIn(Syntax syntax, std::uint16_t group, std::uint16_t number, const std::string& type,
+                      std::string value) {
   if (value.size() % 2) value += type == "UI" ? '\0' : ' ';
-  const std::string length =
-      type == "OW" ? std::string(2, '\0') + bytesOfAll<std::uint32_t>({static_cast<std::uint32_t>(value.size())})
-                   : bytesOfAll<std::uint16_t>({static_cast<std::uint16_t>(value.size())});
-  return bytesOfAll<std::uint16_t>({group, number}) + type + length + value;
+  const std::string tag = bytesIn(syntax, group) + bytesIn(syntax, number);
+  const std::string length = bytesIn<std::uint32_t>(syntax, value.size());
+  if (syntax == Syntax::implicitLittle || type.empty()) return tag + length + value;
+  const bool isLong = type == "OW" || type == "SQ";
+  return tag + type + (isLong ? std::string(2, '\0') + length : bytesIn<std::uint16_t>(syntax, value.size())) + value;
+}
+
+/// A deflate stream of one stored block, as in RFC 1951.
+std::string deflated(const std::string& bytes) {
+  const auto length = static_cast<std::uint16_t>(bytes.size());
+  return "\1" + bytesOfAll<std::uint16_t>({length, static_cast<std::uint16_t>(~length)}) + bytes;
 }
 
 struct Slice {
@@ -18,30 +34,42 @@ struct Slice {
   std::uint16_t stored = 0;
   int series = 1, instance = 1;
   double slope = 1;
+  Syntax syntax = Syntax::explicitLittle;
+  std::string spacing = R"(0.75\0.5)";
+  std::uint16_t rows = 2;
+  int nesting = 1;
 };
 
 /// A CT slice of 2 x 2 equal pixels, 0.5 mm wide and 0.75 mm high, with an intercept of -1000.
 std::string dicomBytes(const Slice& slice) {
   const std::string ctImage = "1.2.840.10008.5.1.4.1.1.2";
-  const auto number = [](std::uint16_t value) { return bytesOfAll<std::uint16_t>({value}); };
-  const std::string meta =
-      element(2, 2, "UI", ctImage) + element(2, 3, "UI", "1.2.3") + element(2, 0x10, "UI", "1.2.840.10008.1.2.1");
+  const Syntax syntax = slice.syntax;
+  const auto number = [&](std::uint16_t value) { return bytesIn(syntax, value); };
+  const auto element = std::bind_front(elementIn, syntax);
+  const auto own = std::bind_front(elementIn, Syntax::explicitLittle, 2);
+  const std::array<std::string, 4> uidEndings{".1", "", ".2", ".1.99"};
+  const std::string meta = own(2, "UI", ctImage) + own(3, "UI", "1.2.3") +
+                           own(0x10, "UI", "1.2.840.10008.1.2" + uidEndings[static_cast<int>(syntax)]);
+  std::string nested = element(8, 0x1155, "UI", "1.2");
+  for (int level = 0; level < slice.nesting; ++level)
+    nested = element(8, 0x1140, "SQ", element(0xFFFE, 0xE000, "", nested));
   const Vec3 at = slice.position;
-  return std::string(128, '\0') + "DICM" +
-         element(2, 0, "UL", bytesOfAll<std::uint32_t>({static_cast<std::uint32_t>(meta.size())})) + meta +
-         element(8, 0x16, "UI", ctImage) + element(8, 0x18, "UI", "1.2.3") + element(8, 0x60, "CS", "CT") +
-         element(8, 0x103E, "LO", "Scan " + std::to_string(slice.series)) +
-         element(0x20, 0xE, "UI", "1.2." + std::to_string(slice.series)) +
-         element(0x20, 0x11, "IS", std::to_string(slice.series)) +
-         element(0x20, 0x13, "IS", std::to_string(slice.instance)) +
-         element(0x20, 0x32, "DS", join({toText(at.x), toText(at.y), toText(at.z)}, "\\")) +
-         element(0x20, 0x37, "DS", R"(1\0\0\0\1\0)") + element(0x28, 2, "US", number(1)) +
-         element(0x28, 4, "CS", "MONOCHROME2") + element(0x28, 0x10, "US", number(2)) +
-         element(0x28, 0x11, "US", number(2)) + element(0x28, 0x30, "DS", R"(0.75\0.5)") +
-         element(0x28, 0x100, "US", number(16)) + element(0x28, 0x101, "US", number(12)) +
-         element(0x28, 0x102, "US", number(11)) + element(0x28, 0x103, "US", number(0)) +
-         element(0x28, 0x1052, "DS", "-1000") + element(0x28, 0x1053, "DS", toText(slice.slope)) +
-         element(0x7FE0, 0x10, "OW", bytesOfAll(std::vector(4, slice.stored)));
+  const std::string body = element(8, 0x16, "UI", ctImage) + element(8, 0x18, "UI", "1.2.3") +
+                           element(8, 0x60, "CS", "CT") +
+                           element(8, 0x103E, "LO", "Scan " + std::to_string(slice.series)) + nested +
+                           element(0x20, 0xE, "UI", "1.2." + std::to_string(slice.series)) +
+                           element(0x20, 0x11, "IS", std::to_string(slice.series)) +
+                           element(0x20, 0x13, "IS", std::to_string(slice.instance)) +
+                           element(0x20, 0x32, "DS", join({toText(at.x), toText(at.y), toText(at.z)}, "\\")) +
+                           element(0x20, 0x37, "DS", R"(1\0\0\0\1\0)") + element(0x28, 2, "US", number(1)) +
+                           element(0x28, 4, "CS", "MONOCHROME2") + element(0x28, 0x10, "US", number(slice.rows)) +
+                           element(0x28, 0x11, "US", number(2)) + element(0x28, 0x30, "DS", slice.spacing) +
+                           element(0x28, 0x100, "US", number(16)) + element(0x28, 0x101, "US", number(12)) +
+                           element(0x28, 0x102, "US", number(11)) + element(0x28, 0x103, "US", number(0)) +
+                           element(0x28, 0x1052, "DS", "-1000") + element(0x28, 0x1053, "DS", toText(slice.slope)) +
+                           element(0x7FE0, 0x10, "OW", join(std::vector(4, number(slice.stored)), ""));
+  return std::string(128, '\0') + "DICM" + own(0, "UL", bytesIn<std::uint32_t>(Syntax::explicitLittle, meta.size())) +
+         meta + (syntax == Syntax::deflated ? deflated(body) : body);
 }
 
 class Dicom : public testing::Test {
@@ -91,12 +119,30 @@ TEST_F(Dicom, ATiltedStackIsShearedIntoPlace) {
   EXPECT_EQ(dataset.description.grid.indexToWorld({0, 0, 2}), (Vec3{0, 4, 4}));
 }
 
-TEST_F(Dicom, AShortFileIsNeverPadded) {
-  const std::string bytes = dicomBytes({});
-  for (std::size_t kept = 0; kept < bytes.size(); ++kept) {
-    writeFile(folder / "a.dcm", bytes.substr(0, kept));
-    EXPECT_THAT(errorReading(folder / "a.dcm"), HasSubstr("a.dcm")) << kept;
+TEST_F(Dicom, EverySyntaxIsReadAndNeverPadded) {
+  for (const Syntax syntax : {Syntax::explicitLittle, Syntax::implicitLittle, Syntax::explicitBig, Syntax::deflated}) {
+    SCOPED_TRACE(static_cast<int>(syntax));
+    const std::string bytes = dicomBytes({.stored = 1020, .syntax = syntax});
+    writeFile(folder / "a.dcm", bytes);
+    EXPECT_THAT(valuesOf(folder / "a.dcm"), ElementsAre(20, 20, 20, 20));
+    expectDamageIsSurvived(folder / "a.dcm");
+    for (std::size_t kept = 0; kept < bytes.size(); ++kept) {
+      writeFile(folder / "a.dcm", bytes.substr(0, kept));
+      EXPECT_THAT(errorReading(folder / "a.dcm"), HasSubstr("a.dcm")) << kept;
+    }
   }
+}
+
+TEST_F(Dicom, BadHeadersAreRefused) {
+  const auto errorFor = [&](const Slice& slice) {
+    writeFile(folder / "a.dcm", dicomBytes(slice));
+    return errorReading(folder / "a.dcm");
+  };
+  EXPECT_THAT(errorFor({.rows = 3}), HasSubstr("pixels end early"));
+  EXPECT_THAT(errorFor({.spacing = R"(0\0.5)"}), HasSubstr("zero or not finite"));
+  EXPECT_THAT(errorFor({.spacing = R"(1\nan)"}), HasSubstr("a.dcm"));
+  EXPECT_EQ(errorFor({.nesting = 64}), "no error");
+  EXPECT_THAT(errorFor({.nesting = 65}), HasSubstr("nested more than 64"));
 }
 
 TEST(RealDicom, OpensRightOrSaysWhyNot) {

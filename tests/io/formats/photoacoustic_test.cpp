@@ -1,4 +1,7 @@
+#include <hdf5.h>
 #include <highfive/H5File.hpp>
+#include <sys/inotify.h>
+#include <unistd.h>
 
 #include "core/data/acquisition.h"
 #include "core/data/text.h"
@@ -110,6 +113,52 @@ TEST_F(Signals, AMissingFieldIsNamed) {
   const std::string bytes = readFile(path);
   writeFile(path, bytes.substr(0, bytes.size() - 9));
   EXPECT_THAT(errorReading(path), HasSubstr("cut short"));
+}
+
+TEST_F(Signals, TracesThatAreNotInTheFileAreNotTakenForZeros) {
+  const auto errorFor = [&](const HighFive::DataSetCreateProps& storage, bool firstRowWritten) {
+    startIpasc(3, {3, 7});
+    remove("/binary_time_series_data");
+    {
+      HighFive::File file(path, HighFive::File::ReadWrite);
+      auto traces = file.createDataSet<double>("/binary_time_series_data", HighFive::DataSpace({3, 7}), storage);
+      if (firstRowWritten) traces.select({0, 0}, {1, 7}).write_raw(counting(7).data());
+    }
+    return errorReading(path);
+  };
+  HighFive::DataSetCreateProps chunked, external;
+  chunked.add(HighFive::Chunking({1, 7}));
+  external.add(HighFive::AllocationTime(H5D_ALLOC_TIME_LATE));
+  H5Pset_external(external.getId(), (folder / "traces.bin").c_str(), 0, H5F_UNLIMITED);
+  EXPECT_THAT(errorFor({}, false), HasSubstr("never written"));
+  EXPECT_THAT(errorFor(chunked, true), HasSubstr("never written"));
+  EXPECT_THAT(errorFor(external, true), HasSubstr("in other files"));
+}
+
+TEST_F(Signals, NoPlugInIsLookedFor) {
+  constexpr H5Z_filter_t lz4 = 32004;
+  const TemporaryFolder plugIns;
+  startIpasc(3, {3, 7});
+  remove("/binary_time_series_data");
+  {
+    HighFive::File file(path, HighFive::File::ReadWrite);
+    HighFive::DataSetCreateProps filtered;
+    filtered.add(HighFive::Chunking({3, 7}));
+    H5Pset_filter(filtered.getId(), lz4, H5Z_FLAG_OPTIONAL, 0, nullptr);
+    const auto traces = file.createDataSet<double>("/binary_time_series_data", HighFive::DataSpace({3, 7}), filtered);
+    ASSERT_GE(H5Dwrite_chunk(traces.getId(), H5P_DEFAULT, 0, std::array<hsize_t, 2>{}.data(), 4, "data"), 0);
+  }
+  H5PLprepend(plugIns.path().c_str());
+  H5PLset_loading_state(H5PL_ALL_PLUGIN);
+  const int watcher = inotify_init1(IN_NONBLOCK);
+  if (inotify_add_watch(watcher, plugIns.path().c_str(), IN_OPEN) < 0) GTEST_SKIP() << "folders cannot be watched";
+  const auto wasSearched = [&] { return read(watcher, std::array<char, 4096>{}.data(), 4096) > 0; };
+  H5Zfilter_avail(lz4);
+  EXPECT_TRUE(wasSearched()) << "left to itself, HDF5 looks there";
+  EXPECT_THAT(errorReading(path), HasSubstr("plug-in are not loaded"));
+  EXPECT_FALSE(wasSearched());
+  H5PLremove(0);
+  close(watcher);
 }
 
 TEST_F(Signals, PatatoFallsBackOnThePower) {

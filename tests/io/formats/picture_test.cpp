@@ -1,5 +1,6 @@
 #include <set>
 
+#include "core/data/acquisition.h"
 #include "core/io/terrain/gdal.h"
 #include "tests/io/support/rasters.h"
 #include "tests/io/support/volumes.h"
@@ -69,6 +70,31 @@ TEST_F(Pictures, AreWrittenAsGdalReadsThem) {
   }
   save(folder / "deep.png", describe(2, 1, 1, ValueType::uint16), {258, 65535});
   EXPECT_THAT(readRaster(folder / "deep.png").values, ElementsAre(258, 65535));
+}
+
+TEST_F(Pictures, AreWrittenTheWayUpThatTheWindowShows) {
+  const auto written = [&](const Grid& grid, const std::vector<Vec3>& detectors = {}) {
+    Description data = describe(1, 1, 1);
+    data.grid = grid;
+    if (!detectors.empty())
+      data.acquisition = std::make_shared<Acquisition>(Acquisition{.detectorsMillimetres = detectors});
+    save(folder / "a.png", data, counting(6), {.overwrite = true});
+    const Raster raster = readRaster(folder / "a.png");
+    return std::pair(raster.width, raster.values);
+  };
+  const std::pair asStored(3, counting(6)), lastRowFirst(3, Values{3, 4, 5, 0, 1, 2});
+  EXPECT_EQ(written({{3, 2, 1}, {}, Space::scanner}, {{0, -9, 0}, {0, 9, 0}}), lastRowFirst)
+      << "within a ring, y is up";
+  EXPECT_EQ(written({{3, 2, 1}, {}, Space::scanner}, {{0, -9, 0}, {1, -9, 0}}), asStored) << "a line is on top";
+  EXPECT_EQ(written({{3, 1, 2}, {}, Space::scanner}), asStored) << "depth runs down";
+  EXPECT_EQ(written({{3, 2, 1}, {}, Space::ground}), lastRowFirst) << "north is up";
+  EXPECT_EQ(written({{3, 1, 2}, {}, Space::patient}), lastRowFirst) << "the head is up";
+  const auto turned = [&](double degrees) {
+    return written({{3, 2, 1}, Affine::rotation(zAxis, degrees), Space::patient});
+  };
+  EXPECT_EQ(turned(90), std::pair(2, Values{3, 0, 4, 1, 5, 2}));
+  EXPECT_EQ(turned(180), std::pair(3, Values{5, 4, 3, 2, 1, 0}));
+  EXPECT_EQ(turned(270), std::pair(2, Values{2, 5, 1, 4, 0, 3}));
 }
 
 TEST_F(Pictures, WhatJpegCannotHoldIsSaid) {

@@ -1,4 +1,6 @@
+#include <sys/fsuid.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <csignal>
 
@@ -7,6 +9,8 @@
 
 namespace diptych::test {
 namespace {
+
+namespace fs = std::filesystem;
 
 Description map() {
   return {.kind = Kind::elevation,
@@ -37,6 +41,24 @@ class FileSizeLimit {
   rlimit before_{};
 };
 
+void expectAFullDiskHarmsNothing(const fs::path& path, const Description& description, WriteOptions options = {}) {
+  options.overwrite = true;
+  save(path, description, noise(), options);
+  rlim_t largest = 0;
+  for (const auto& [name, bytes] : contentsOf(path.parent_path())) largest = std::max<rlim_t>(largest, bytes.size());
+  save(path, description, counting(90000), options);
+  const auto before = contentsOf(path.parent_path());
+  for (const rlim_t room : {rlim_t{0}, rlim_t{100}, largest / 2, largest - 1}) {
+    std::string message;
+    {
+      const FileSizeLimit limit(room);
+      message = errorOf([&] { save(path, description, noise(), options); });
+    }
+    EXPECT_THAT(message, testing::AllOf(HasSubstr("cannot be written"), testing::Not(HasSubstr(".partial")))) << room;
+    EXPECT_TRUE(contentsOf(path.parent_path()) == before) << room;
+  }
+}
+
 class EveryOutput : public testing::TestWithParam<std::string> {
  protected:
   TemporaryFolder folder;
@@ -60,17 +82,37 @@ TEST_P(EveryOutput, LeavesNothingUnlessCommitted) {
   EXPECT_THAT(namesIn(folder.path()), IsEmpty());
 }
 
-TEST_P(EveryOutput, KeepsTheOldFileWhenTheDiskFills) {
+TEST_P(EveryOutput, KeepsTheOldFileWhereverTheDiskFills) { expectAFullDiskHarmsNothing(path, map()); }
+
+TEST_P(EveryOutput, IsRefusedByAReadOnlyFolder) {
   writeFile(path, "old");
-  std::string message;
-  {
-    const FileSizeLimit limit(5000);
-    message = errorOf([&] { save(path, map(), noise(), {.overwrite = true}); });
+  fs::permissions(folder.path(), fs::perms(0555));
+  // No permission binds root, so it acts as nobody for a moment.
+  const int user = setfsuid(geteuid() == 0 ? 65534 : geteuid());
+  const bool bound = setfsuid(-1) != 0;
+  const std::string message = errorOf([&] { save(path, map(), noise(), {.overwrite = true}); });
+  setfsuid(user);
+  fs::permissions(folder.path(), fs::perms::owner_all);
+  if (!bound) GTEST_SKIP() << "root cannot act as another user here";
+  EXPECT_THAT(message, HasSubstr(name + "' cannot be written: Permission denied"));
+  EXPECT_THAT(contentsOf(folder.path()), ElementsAre(testing::Pair(name, "old")));
+}
+
+TEST_P(EveryOutput, IsWholeOrRefusedWhereverItIsCut) {
+  save(path, map().cropped({.end = {5, 3, 1, 1, 1}}), counting(15));
+  const Values whole = valuesOf(path);
+  for (const auto& [file, bytes] : contentsOf(folder.path())) {
+    if (file.ends_with(".prj")) continue;
+    for (std::size_t kept = 0; kept < bytes.size(); ++kept) {
+      writeFile(folder / file, bytes.substr(0, kept));
+      const std::string message = errorOf([&] {
+        const Dataset dataset = openDataset(path);
+        EXPECT_TRUE(valuesOf(dataset) == whole || !dataset.warnings.empty()) << file << " at " << kept;
+      });
+      EXPECT_THAT(message, testing::AnyOf("no error", HasSubstr("ré sult."))) << file << " at " << kept;
+    }
+    writeFile(folder / file, bytes);
   }
-  EXPECT_THAT(message, HasSubstr("cannot be written"));
-  EXPECT_THAT(message, testing::Not(HasSubstr(".partial")));
-  EXPECT_EQ(readFile(path), "old");
-  EXPECT_THAT(namesIn(folder.path()), ElementsAre(name));
 }
 
 TEST_P(EveryOutput, IsTheSameThroughATemporaryFile) {
@@ -83,6 +125,32 @@ TEST_P(EveryOutput, IsTheSameThroughATemporaryFile) {
 TEST_P(EveryOutput, IsReadOrRefusedOnceDamaged) {
   save(path, map().cropped({.end = {9, 7, 1, 1, 1}}), counting(63));
   expectDamageIsSurvived(path);
+}
+
+TEST(Outputs, OfTheOtherWritersKeepTheOldFileWhereverTheDiskFills) {
+  const Description image{.kind = Kind::volume, .grid = {.size = {100, 100, 9}, .space = Space::scanner}};
+  expectAFullDiskHarmsNothing(TemporaryFolder() / "a.h5", image);
+  expectAFullDiskHarmsNothing(TemporaryFolder() / "stack.tif", image);
+  expectAFullDiskHarmsNothing(TemporaryFolder() / "cog.tif", map(), {.cloudOptimised = true});
+}
+
+TEST(Outputs, WithDetachedHeadersDoNotShareTheirValues) {
+  const TemporaryFolder folder;
+  save(folder / "a.mhd", map(), noise());
+  save(folder / "a.nhdr", map(), counting(90000), {.overwrite = true});
+  EXPECT_EQ(valuesOf(folder / "a.mhd"), noise());
+  EXPECT_EQ(valuesOf(folder / "a.nhdr"), counting(90000));
+}
+
+TEST(Outputs, SayWhenTheyLoseThePlace) {
+  const TemporaryFolder folder;
+  Description local = map();
+  local.grid.crs = {};
+  const Description scan{.kind = Kind::volume, .grid = {{2, 2, 2}, Affine::scaling({1, 1, 3}), Space::patient}};
+  EXPECT_THAT(save(folder / "a.npy", local, noise()), HasSubstr("loses the georeferencing"));
+  EXPECT_THAT(save(folder / "a.png", local, noise()), HasSubstr("loses the georeferencing"));
+  EXPECT_THAT(save(folder / "b.npy", scan, counting(8)), HasSubstr("loses the spacing"));
+  EXPECT_EQ(save(folder / "b.nii", scan, counting(8)), "");
 }
 
 TEST(Outputs, NeverReplaceAnInputEvenThroughALink) {

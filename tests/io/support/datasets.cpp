@@ -110,6 +110,14 @@ std::vector<std::string> namesIn(const std::filesystem::path& folder) {
   return names;
 }
 
+std::map<std::string, std::string> contentsOf(const std::filesystem::path& folder) {
+  std::map<std::string, std::string> contents;
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    if (std::filesystem::exists(entry)) contents[entry.path().filename()] = entry.is_directory() ? "" : readFile(entry);
+  }
+  return contents;
+}
+
 std::string npyBytes(const std::string& type, const std::string& shape, const std::string& data, bool fortran) {
   std::string header =
       "{'descr': '" + type + "', 'fortran_order': " + (fortran ? "True" : "False") + ", 'shape': " + shape + ", }";

@@ -46,6 +46,9 @@ Values counting(std::int64_t count, int period = 1 << 20);
 /// The names in a folder, hidden ones too, sorted.
 std::vector<std::string> namesIn(const std::filesystem::path& folder);
 
+/// The bytes behind each name in a folder. A link that leads nowhere is left out, and a folder has none.
+std::map<std::string, std::string> contentsOf(const std::filesystem::path& folder);
+
 template <class T>
 std::string bytesOfAll(const std::vector<T>& values) {
   return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};

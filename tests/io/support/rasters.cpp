@@ -91,6 +91,14 @@ std::string structureOf(const std::filesystem::path& path, const std::string& ke
   return value ? value : "";
 }
 
+std::string vrtOver(const std::string& source, const std::string& bandAttributes, const std::string& extra) {
+  return R"(<VRTDataset rasterXSize="4" rasterYSize="3"><GeoTransform>0,1,0,3,0,-1</GeoTransform>)"
+         R"(<VRTRasterBand dataType="Float32" band="1" )" +
+         bandAttributes + ">" + extra + "<SimpleSource><SourceFilename>" + source +
+         "</SourceFilename><SourceBand>1</SourceBand></SimpleSource>"
+         "</VRTRasterBand></VRTDataset>";
+}
+
 Raster gdaldem(const std::string& mode, const std::filesystem::path& input, const std::vector<std::string>& arguments,
                const std::string& colours) {
   const GdalDataset source = open(input);

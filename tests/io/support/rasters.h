@@ -29,6 +29,9 @@ Raster readRaster(const std::string& name);
 /// An item of a file's IMAGE_STRUCTURE metadata, such as "COMPRESSION".
 std::string structureOf(const std::filesystem::path& path, const std::string& key);
 
+/// A VRT of 4 x 3 cells with one source. The last two go into its band's element.
+std::string vrtOver(const std::string& source, const std::string& bandAttributes = "", const std::string& extra = "");
+
 /// What `gdaldem MODE INPUT [COLOURS] ARGUMENTS...` computes.
 Raster gdaldem(const std::string& mode, const std::filesystem::path& input, const std::vector<std::string>& arguments,
                const std::string& colours = {});

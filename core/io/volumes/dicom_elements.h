@@ -1,0 +1,11 @@
+#pragma once
+
+#include <filesystem>
+
+namespace diptych {
+
+/// Walks a file's elements as far as its pixels. False if it holds no image, as a report does not. Throws if an
+/// element or the image is longer than the file, which GDCM would claim memory for and pad.
+bool hasWholeImage(const std::filesystem::path& path);
+
+}  // namespace diptych
