@@ -162,6 +162,7 @@ class Previewer {
       if (&plan == &wanted) preview_.done = 1. * arrived / pages.size();
       publishUnfinished(drafts);
     });
+    preview_.complete = true;
   }
 
   /// Nothing if there is nothing to compute for the request.

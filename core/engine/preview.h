@@ -53,8 +53,9 @@ struct Preview {
   /// One per request. A patch that has not changed since an earlier preview is usually the same object.
   std::vector<std::shared_ptr<const Patch>> patches;
   std::vector<StepOutcome> steps;
-  bool final = false;  ///< Every patch is exact, and no other preview follows.
-  double done = 0;     ///< The share of the exact values that has been computed.
+  bool final = false;     ///< Every patch is exact, and no other preview follows.
+  bool complete = false;  ///< No part of a patch is missing, though it may be approximate.
+  double done = 0;        ///< The share of the exact values that has been computed.
 };
 
 /// Computes the views and calls `show` as they improve: once if that is quick; else first with a coarse result or a

@@ -130,8 +130,11 @@ void makeFrames(Engine& engine, const Inputs& inputs, const FrameRequest& reques
   const auto start = std::chrono::steady_clock::now();
   const Order order = orderFor(inputs, request);
   const auto colour = [&](const Preview& preview) {
-    const auto frame = std::make_shared<Frame>(
-        Frame{.request = request, .steps = preview.steps, .final = preview.final, .done = preview.done});
+    const auto frame = std::make_shared<Frame>(Frame{.request = request,
+                                                     .steps = preview.steps,
+                                                     .final = preview.final,
+                                                     .complete = preview.complete,
+                                                     .done = preview.done});
     frame->slices.resize(request.slices.size());
     takePatches(preview, order, *frame);
     if (request.compare == Compare::difference) subtractBefore(*frame);

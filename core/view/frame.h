@@ -73,8 +73,9 @@ struct Frame {
   std::vector<BySide<Panel>> slices;
   BySide<Legend> legends;
   std::vector<StepOutcome> steps;
-  bool final = false;
-  double done = 0;  ///< As in a `Preview`.
+  // As in a `Preview`.
+  bool final = false, complete = false;
+  double done = 0;
   std::chrono::steady_clock::time_point begun, ready;
 };
 

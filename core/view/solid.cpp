@@ -111,19 +111,19 @@ bool hasSolids(const Description& input, const Description& output) {
 }
 
 std::shared_ptr<const Solids> makeSolids(Engine& engine, const Inputs& inputs, const FrameRequest& request,
-                                         double labelOpacity, const Job& job) {
+                                         double labelOpacity, bool coarseWillDo, const Job& job) {
   const BySide<Description> data{inputs.image.description, outline(inputs, request.recipe).output};
-  const auto whole = [&](const Recipe& recipe, Side side, Layer layer, std::int64_t limit) {
-    const ViewRequest wanted{side,
-                             layer,
-                             {},
-                             std::min(request.frame, data[side].frames - 1),
-                             std::min(request.wavelength, data[side].wavelengths - 1),
-                             limit};
-    return finalPatches(engine, inputs, recipe, {wanted}, job).front();
-  };
   const bool isGround = data.before.kind == Kind::elevation;
   const auto solids = std::make_shared<Solids>();
+  const auto whole = [&](const Recipe& recipe, Side side, Layer layer, std::int64_t limit) {
+    std::vector<ViewRequest> wanted{{side, layer, {}, request.frame, request.wavelength, limit}};
+    // With the drape's size among them, the mesh is made from the drape's coarse copy and not from one of its own.
+    if (limit == meshLimit) wanted.push_back({Side::before, layer, {}, request.frame, request.wavelength, drapeLimit});
+    auto patch = finalPatches(engine, inputs, recipe, wanted, job, coarseWillDo).front();
+    solids->exact &= patch->exact;
+    return patch;
+  };
+
   BySide<std::shared_ptr<const Patch>> values;
   for (const Side side : bothSides) {
     if (!isGround && !isVolume(data[side].grid)) continue;

@@ -33,6 +33,7 @@ struct Solid {
 struct Solids {
   BySide<Solid> sides;
   BySide<Legend> legends;
+  bool exact = true;  ///< False if they come from a coarser copy of the input, or a guess.
   double radius = 1;  ///< Of a sphere that holds the data.
 };
 
@@ -42,6 +43,6 @@ bool hasSolids(const Description& input, const Description& output);
 /// The request's slices are not used. A difference or a checkerboard is made as after, on its cells.
 /// Labels tint the voxels, and at full opacity hide all others.
 std::shared_ptr<const Solids> makeSolids(Engine& engine, const Inputs& inputs, const FrameRequest& request,
-                                         double labelOpacity, const Job& job = {});
+                                         double labelOpacity, bool coarseWillDo, const Job& job = {});
 
 }  // namespace diptych

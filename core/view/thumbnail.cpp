@@ -41,13 +41,9 @@ void draw(const Picture& picture, const Camera& camera, double opacity, Thumbnai
 
 Thumbnail makeThumbnail(Engine& engine, const Inputs& inputs, const Recipe& recipe, int width, int height,
                         const Job& job) {
-  // Only of a large flat input is the first frame a coarse whole; of anything else it may be an unfinished one.
   constexpr std::int64_t mostExactCells = 1 << 24;
   const Grid& grid = inputs.image.description.grid;
-  std::stop_source contentWithFirst;
-  if (grid.size[2] == 1 && grid.size[0] * grid.size[1] > mostExactCells) contentWithFirst.request_stop();
-  Job quick = job;
-  quick.superseded = contentWithFirst.get_token();
+  const bool coarseWillDo = grid.size[0] * grid.size[1] > mostExactCells;
 
   // The input is computed too, because a result that shares its contrast is judged against it.
   const Camera onInput = cameraFor(inputs.image.description, width, height);
@@ -56,7 +52,14 @@ Thumbnail makeThumbnail(Engine& engine, const Inputs& inputs, const Recipe& reci
     const FrameRequest request{.recipe = recipe,
                                .slices = {{cameraFor(output, width, height), {false, true}}, {onInput, {true, false}}},
                                .labels = true};
-    makeFrames(engine, inputs, request, nullptr, [&](auto shown) { frame = std::move(shown); }, quick);
+    std::stop_source content;
+    Job quick = job;
+    quick.superseded = content.get_token();
+    const auto keep = [&](std::shared_ptr<const Frame> shown) {
+      frame = std::move(shown);
+      if (frame->complete && coarseWillDo) content.request_stop();
+    };
+    makeFrames(engine, inputs, request, nullptr, keep, quick);
   };
   const Description expected = outline(inputs, recipe).output;
   lookAt(expected);

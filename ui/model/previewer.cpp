@@ -35,8 +35,10 @@ void Previewer::releaseContrast() {
   refreshSoon();
 }
 
-bool Previewer::isCurrent() const {
-  return frame_ && frame_->final && shownSerial_ == requestedSerial_ &&
+bool Previewer::isCurrent() const { return isComplete() && frame_->final; }
+
+bool Previewer::isComplete() const {
+  return frame_ && frame_->complete && shownSerial_ == requestedSerial_ &&
          (!refreshQueued_ || currentRequest() == requested_);
 }
 
@@ -89,8 +91,10 @@ void Previewer::take(std::shared_ptr<const Frame> frame, std::uint64_t serial) {
   if (serial < shownSerial_) return;
   shownSerial_ = serial;
   frame_ = std::move(frame);
-  if (isCurrent()) {
+  if (isComplete()) {
     for (const Side side : bothSides) {
+      // A huge file may never be exact between two pans, and its coarse copy has about the same range.
+      if (side == Side::after && !frame_->final) continue;
       const Legend& legend = frame_->legends[side];
       const bool varies = legend.histogram.extent.high > legend.histogram.extent.low;
       if (varies && !legend.description.display.range) {

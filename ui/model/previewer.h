@@ -27,6 +27,8 @@ class Previewer : public QObject {
   const std::shared_ptr<const Frame>& frame() const { return frame_; }
   /// True if the frame is final and of things as they stand.
   bool isCurrent() const;
+  /// True if it is of things as they stand and nothing is missing from it, though it may be approximate.
+  bool isComplete() const;
   /// Why the newest request has no frame; empty unless it failed.
   const QString& failure() const { return failure_; }
 

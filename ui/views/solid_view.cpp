@@ -54,7 +54,7 @@ SolidView::SolidView(Workbench& workbench)
 void SolidView::refresh() {
   const Document& document = workbench_.document;
   if (isHidden() || (document.isDragging() && !drag_)) return;
-  if (!document.isDragging() && workbench_.previewer.isCurrent()) askForSolids();
+  if (!document.isDragging() && workbench_.previewer.isComplete()) askForSolids();
 
   const ViewSettings& view = document.view();
   const bool comparable = sidesAreComparable(document), peeks = comparable && workbench_.pointer.isPeeking();
@@ -85,18 +85,24 @@ void SolidView::askForSolids() {
     const Legend& legend = frame.legends[side];
     if (legend.histogram.count > 0) request.heldRanges[subjectOf(legend.description)] = legend.automatic;
   }
+  // Ranges drift while the slices are refined, which is no reason to start again.
+  if (!frame.final && requested_) request.heldRanges = requested_->first.heldRanges;
   const std::pair wanted(request, workbench_.document.view().labelOpacity);
   if (std::exchange(requested_, wanted) == wanted) return;
 
   waiting_ = true;
   const auto work = [this, wanted, serial = ++serial_, inputs = workbench_.document.inputs()](
                         Engine& engine, const Job& job, const Send& send) {
-    send([this, serial, solids = makeSolids(engine, inputs, wanted.first, wanted.second, job)] {
-      if (serial != serial_) return;
-      solids_ = solids;
-      waiting_ = false;
-      refresh();
-    });
+    for (const bool coarseWillDo : {true, false}) {
+      const auto solids = makeSolids(engine, inputs, wanted.first, wanted.second, coarseWillDo, job);
+      send([this, serial, solids] {
+        if (serial != serial_) return;
+        solids_ = solids;
+        waiting_ = false;
+        refresh();
+      });
+      if (solids->exact) break;
+    }
   };
   workbench_.jobs.ask(Channel::solids, this, work);
 }
@@ -127,7 +133,8 @@ void SolidView::paintGlass(QPainter& painter) const {
   paintAxes(painter, {44, height() - 36.0}, settings_.towardsEye, workbench_.document.output().grid.space);
   if (solids_ && workbench_.document.view().soloPane == paneName)
     paintLegends(painter, halves_, solids_->legends, workbench_.document.view().compare == Compare::difference);
-  if (waiting_ || !solids_) paintStatus(painter, rect(), "Updating…");
+  if (waiting_ || !solids_) return paintStatus(painter, rect(), "Updating…");
+  if (!solids_->exact) paintStatus(painter, rect(), "Approximate, refining…");
 }
 
 void SolidView::paintFigure(QPainter& painter) const {

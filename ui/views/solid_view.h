@@ -13,7 +13,7 @@ namespace diptych {
 class Glass;
 struct Workbench;
 
-/// Before and after in 3D. It follows the slices once they are final and nothing is being dragged.
+/// Before and after in 3D. It follows the slices once they are complete and nothing is being dragged.
 class SolidView : public QWidget {
  public:
   static constexpr const char* paneName = "3d";

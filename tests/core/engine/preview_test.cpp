@@ -106,7 +106,7 @@ TEST_P(Previews, FillInBothSidesTogether) {
   const auto shown = withASlowPage(
       engine, input, {lookAt(input.description, 1, 256, Side::before), lookAt(input.description, 1, 256)});
   const Preview& halfway = *std::ranges::find_if(shown, [](const Preview& one) { return one.done >= 0.5; });
-  EXPECT_FALSE(halfway.final);
+  EXPECT_FALSE(halfway.final || halfway.complete);
   for (const auto& patch : halfway.patches) {
     EXPECT_FALSE(patch->exact);
     EXPECT_NEAR(shareOfNumbers(*patch), halfway.done, 0.1);
