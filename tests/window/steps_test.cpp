@@ -61,6 +61,7 @@ TEST_F(Steps, TakeChoicesAndTypedValuesWithEitherDecimalMark) {
   EXPECT_EQ(valueAfter(), "150%");
   set("slope", "Z factor", "0.25");
   EXPECT_EQ(valueAfter(), "25%");
+  EXPECT_TRUE(find<ValueSlider>("Z factor")->hasFocus()) << "the keyboard keeps its place";
   click(find("Z factor options"));
   pick("Reset to 1");
   EXPECT_EQ(valueAfter(), "100%");

@@ -153,6 +153,16 @@ TEST_F(Terrain, AnExportNeverReplacesItsInput) {
   EXPECT_EQ(readFile(folder / "hills.asc"), original);
 }
 
+TEST_F(Terrain, TheExportDialogGrowsForALongComplaint) {
+  writeGrid(folder / "hills.asc", 20, 20, hills);
+  open(folder / "hills.asc");
+  exportTo(folder / "a folder that is not there/nor is this one/nor this one/hills.tif");
+  const QList<QLabel*> labels = find("File")->window()->findChildren<QLabel*>();
+  const QLabel* complaint = *std::ranges::find_if(labels, &QLabel::wordWrap);
+  EXPECT_THAT(complaint->text().toStdString(), HasSubstr("no folder"));
+  EXPECT_GE(complaint->height(), complaint->heightForWidth(complaint->width()));
+}
+
 TEST_F(Terrain, ACancelledExportLeavesNothing) {
   open("sample:terrain", {"slope"});
   // An endless job keeps the export waiting behind it, however fast the machine is.

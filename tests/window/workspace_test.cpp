@@ -312,6 +312,7 @@ TEST_F(Workspaces, UnsavedWorkComesBackAfterACrash) {
 
   restart();
   Autosave(*workbench).offerRecovery(window->opener());
+  open("sample:photo");  // The offer must outlast a file that is opened at the start.
   click(find<QAbstractButton>("Recover"));
   settle();
   EXPECT_THAT(valuesAt(view(), at(40, 20)), HasSubstr("after 270°"));

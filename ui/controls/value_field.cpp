@@ -42,8 +42,10 @@ void ValueField::paintEvent(QPaintEvent* event) {
 void ValueField::keyPressEvent(QKeyEvent* event) {
   if (event->key() == Qt::Key_Escape && isModified()) return setText(value_);
   QLineEdit::keyPressEvent(event);
-  // Undo should then mean the recipe's history, not this field's.
-  if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) clearFocus();
+  // Undo should then mean the recipe's history, not this field's, so the keyboard steps back to the slider.
+  if (!hasFocus() || (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter)) return;
+  while (qobject_cast<QLineEdit*>(window()->focusWidget()) != nullptr && focusPreviousChild()) {
+  }
 }
 
 }  // namespace diptych

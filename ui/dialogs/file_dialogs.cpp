@@ -5,6 +5,17 @@
 
 namespace diptych {
 
+namespace {
+
+QFileDialog* makeFileDialog(QWidget* parent, const QString& title, const QString& start, const QString& filters) {
+  auto* dialog = new QFileDialog(parent->window(), title, start, filters);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setViewMode(QFileDialog::List);  // The columns of the other mode are too narrow to read.
+  return dialog;
+}
+
+}  // namespace
+
 QString filtersFor(const std::vector<FileFormat>& formats) {
   QStringList filters, all;
   for (const FileFormat& format : formats) {
@@ -19,8 +30,7 @@ QString filtersFor(const std::vector<FileFormat>& formats) {
 
 void askForFiles(QWidget* parent, const QString& title, QFileDialog::FileMode mode, const QString& filters,
                  const std::function<void(const QString&)>& chosen) {
-  auto* dialog = new QFileDialog(parent->window(), title, recentFolder(), filters);
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  QFileDialog* dialog = makeFileDialog(parent, title, recentFolder(), filters);
   dialog->setFileMode(mode);
   dialog->setOption(QFileDialog::HideNameFilterDetails);
   QObject::connect(dialog, &QFileDialog::filesSelected, parent, [chosen](const QStringList& paths) {
@@ -31,8 +41,7 @@ void askForFiles(QWidget* parent, const QString& title, QFileDialog::FileMode mo
 
 QFileDialog* askWhereToSave(QWidget* parent, const QString& title, const QString& suggestion, const QString& filters,
                             const std::function<void(const QString&)>& chosen) {
-  auto* dialog = new QFileDialog(parent->window(), title, QDir(recentFolder()).absoluteFilePath(suggestion), filters);
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  QFileDialog* dialog = makeFileDialog(parent, title, QDir(recentFolder()).absoluteFilePath(suggestion), filters);
   dialog->setAcceptMode(QFileDialog::AcceptSave);
   dialog->setDefaultSuffix(QFileInfo(suggestion).suffix());
   QObject::connect(dialog, &QFileDialog::fileSelected, parent, chosen);

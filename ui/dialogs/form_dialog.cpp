@@ -4,6 +4,7 @@
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QPushButton>
+#include <algorithm>
 
 #include "ui/controls/widgets.h"
 #include "ui/dialogs/file_dialogs.h"
@@ -29,6 +30,13 @@ FormDialog::FormDialog(QWidget* parent, const QString& title, const QString& ver
   connect(buttons_, &QDialogButtonBox::accepted, this, &QDialog::accept);
   connect(buttons_, &QDialogButtonBox::rejected, this, &QDialog::reject);
   parentWidget()->installEventFilter(this);
+}
+
+// A window does not grow by itself for text that wraps.
+bool FormDialog::event(QEvent* event) {
+  if (event->type() == QEvent::LayoutRequest && isVisible())
+    resize(width(), std::max(height(), heightForWidth(width())));
+  return QDialog::event(event);
 }
 
 // The buttons were made first, so Qt would start there.

@@ -23,6 +23,7 @@ class FormDialog : public QDialog {
   QLineEdit* addPathRow(const QString& label, QFileDialog::FileMode mode);
 
  protected:
+  bool event(QEvent* event) override;
   void showEvent(QShowEvent* event) override;
   bool eventFilter(QObject* watched, QEvent* event) override;
 

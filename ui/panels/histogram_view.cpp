@@ -56,6 +56,7 @@ QPolygonF HistogramView::outlineOf(const Histogram& histogram, double bottom) co
 }
 
 void HistogramView::paintEvent(QPaintEvent* /*event*/) {
+  if (colouring_ == Colouring{}) return;
   QPainter painter(this);
   painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
   const double bottom = height() - stripHeight - 3;

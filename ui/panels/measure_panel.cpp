@@ -134,7 +134,9 @@ void MeasurePanel::listMarks() {
   while (list_->count() < std::ssize(marks)) {
     QPixmap swatch(20, 20);
     swatch.fill(markColour(list_->count()));
-    auto* item = new QListWidgetItem(swatch, {}, list_);
+    QIcon untinted(swatch);
+    untinted.addPixmap(swatch, QIcon::Selected);
+    auto* item = new QListWidgetItem(untinted, {}, list_);
     item->setFlags(item->flags() | Qt::ItemIsEditable);
   }
   for (int row = 0; row < list_->count(); ++row) list_->item(row)->setText(toQt(marks[row].name));

@@ -65,7 +65,7 @@ void NoticeBar::place() {
 }
 
 bool NoticeBar::eventFilter(QObject* /*watched*/, QEvent* event) {
-  if (event->type() == QEvent::Resize || event->type() == QEvent::Show) place();
+  if (event->type() == QEvent::Resize || event->type() == QEvent::Show || event->type() == QEvent::Hide) place();
   return false;
 }
 

@@ -19,7 +19,7 @@
 namespace diptych {
 namespace {
 
-constexpr int labelWidth = 84, fieldWidth = 78, menuWidth = 20;
+constexpr int labelWidth = 84, fieldWidth = 86, menuWidth = 20;
 
 /// One value stands for every component.
 std::string componentOf(const std::string& value, int component) {

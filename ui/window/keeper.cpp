@@ -94,7 +94,7 @@ bool Keeper::isSafeToQuit() const {
 void Keeper::prepareToQuit(const Then& then) {
   const std::vector<Work>& works = workbench_.document.works();
   if (const auto modified = std::ranges::find_if(works, &Work::isModified); modified != works.end()) {
-    workbench_.document.select(modified - works.begin());
+    if (&*modified != &workbench_.document.work()) workbench_.document.select(modified - works.begin());
     return closeCurrent([=, this] { prepareToQuit(then); });
   }
   const Task* writer = firstWriter(workbench_.jobs);

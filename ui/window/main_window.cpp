@@ -103,7 +103,8 @@ QSplitter* MainWindow::makeWorkPage() {
 }
 
 void MainWindow::showFailures() {
-  auto* bar = new NoticeBar(workbench_.notices, centralWidget(), views_);
+  // Not among the pages, of which the current one is always on top.
+  auto* bar = new NoticeBar(workbench_.notices, this, views_);
   connect(&workbench_.jobs, &Jobs::failed, this, [this](const QString& message, ErrorCode code) {
     Notice notice{Notice::Level::error, message};
     if (code == ErrorCode::device && workbench_.jobs.device().isGpu()) {
