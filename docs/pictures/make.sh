@@ -24,7 +24,7 @@ workspace() {
 }
 
 picture terrain dark sample:terrain blur sigma=8 hillshade z-factor=0.7
-picture terrain-3d light "$(workspace terrain '{"op": "hillshade", "z-factor": 0.7}' '"soloPane": "3d"')"
+picture terrain-3d light "$(workspace terrain '{"op": "color-relief", "shade": 0.7}' '"soloPane": "3d"')"
 picture volume dark "$(workspace head '{"op": "rotate", "z": "-30..30"}, {"op": "elastic", "sigma": 20, "strength": 3}' \
   '"deformedGrid": true, "labelOpacity": 0.2, "crosshair": [30, -22, 10]')"
 picture photo light sample:photo water hue angle=60
