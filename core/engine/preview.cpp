@@ -159,6 +159,7 @@ class Previewer {
       draft.arrived.push_back(page);
       if (draft.arrived.size() == draft.pages.size()) finish(draft);
       if (++arrived == pages.size() || secondsSince(shownAt_) < unfinishedEverySeconds) return;
+      if (draft.pages.size() == 1) return;  // Small views that blinked out one by one would only flicker.
       if (&plan == &wanted) preview_.done = 1. * arrived / pages.size();
       publishUnfinished(drafts);
     });
@@ -210,7 +211,6 @@ class Previewer {
     for (const Draft& draft : drafts) {
       if (draft.arrived.size() < draft.pages.size()) preview_.patches[draft.request] = draft.soFar();
     }
-
     publish();
   }
 

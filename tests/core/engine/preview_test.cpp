@@ -114,6 +114,12 @@ TEST_P(Previews, FillInBothSidesTogether) {
   EXPECT_THAT(shown.back().patches[1]->values, testing::Each(testing::FloatNear(45, 1e-3)));
 }
 
+TEST_P(Previews, OfOnePageEachAreShownOnlyTogether) {
+  const Dataset input = filled(terrain(64, 64), eastward);
+  Engine engine({device()});
+  EXPECT_EQ(withASlowPage(engine, input, std::vector(12, lookAt(input.description, 1, 64))).size(), 1);
+}
+
 TEST_P(Previews, ZoomedInShowTheWholeViewWherePagesAreMissing) {
   const Dataset input = filled(terrain(512, 512), eastward);
   Engine engine({.device = device(), .pageCells = 512});
