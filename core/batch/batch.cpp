@@ -310,7 +310,11 @@ class BatchRun {
   }
 
   Job innerJob() const { return {.stop = stop_.get_token(), .giveWay = job_.giveWay}; }
-  std::int64_t workerCount() const { return std::max<std::int64_t>(cpuThreads(), std::ssize(engines_)); }
+  /// With a GPU there are more than cores, since some are waiting for it.
+  std::int64_t workerCount() const {
+    const bool waits = std::ranges::any_of(batch_.devices, &Device::isGpu);
+    return std::max<std::int64_t>(cpuThreads() * (waits ? 3 : 2) / 2, std::ssize(engines_));
+  }
 
   void count(std::int64_t& tally) {
     const std::scoped_lock lock(mutex_);

@@ -28,16 +28,16 @@ __device__ __forceinline__ void loadPatch(const View& heights, int x, int y, int
   const T* row = heights.as<T>() + heights.offset(x, y - 1, z);
 #pragma unroll
   for (int j = 0; j < patchHeight + 2; ++j, row += heights.rowPitch) {
-    __builtin_assume(__isGlobal(row));
     Quad<T> quad;
     if constexpr (aligned) {
-      quad = *reinterpret_cast<const Quad<T>*>(row);
+      using Wide = std::conditional_t<sizeof(T) == 4, uint4, uint2>;
+      quad = bitCast<Quad<T>>(__ldg(reinterpret_cast<const Wide*>(row)));
     } else {
 #pragma unroll
-      for (int i = 0; i < patchWidth; ++i) quad.values[i] = row[i];
+      for (int i = 0; i < patchWidth; ++i) quad.values[i] = __ldg(row + i);
     }
-    patch[j] = {1.F * row[-1],        1.F * quad.values[0], 1.F * quad.values[1],
-                1.F * quad.values[2], 1.F * quad.values[3], 1.F * row[patchWidth]};
+    patch[j] = {1.F * __ldg(row - 1), 1.F * quad.values[0], 1.F * quad.values[1],
+                1.F * quad.values[2], 1.F * quad.values[3], 1.F * __ldg(row + patchWidth)};
   }
 }
 
@@ -66,11 +66,9 @@ template <TerrainFormula formula>
 using Natural = std::conditional_t<isShade(formula), std::uint8_t, float>;
 
 template <TerrainFormula formula>
-__device__ __forceinline__ Natural<formula> encodeValid(const Codec& codec, float value) {
+__device__ __forceinline__ Natural<formula> encodeValid(float value) {
   if constexpr (isShade(formula)) {
     return __float_as_int(value + 0x1p23F);  // A whole number, now in the low bits.
-  } else if constexpr (formula == TerrainFormula::aspect) {
-    return codec.encode<float>(value);  // Flat ground has none.
   } else {
     return value;
   }
@@ -78,7 +76,7 @@ __device__ __forceinline__ Natural<formula> encodeValid(const Codec& codec, floa
 
 /// Any cell of any stored type, with the same value as a patch gives it.
 template <TerrainFormula formula>
-__device__ __noinline__ void computeCell(const Launch& launch, int x, int y, int z) {
+__device__ __forceinline__ void computeCell(const Launch& launch, int x, int y, int z) {
   const View &heights = launch.heights, &output = launch.output;
   if (!output.box.contains(x, y, z)) return;
   const GroundMetric metric = metricOfRow(output, y, launch.given);
@@ -109,7 +107,7 @@ __device__ __forceinline__ void computePatch(const Launch& launch, int x, int y,
     for (int i = 0; i < patchWidth; ++i) {
       const Window<float> window{h[j][i],         h[j][i + 1], h[j][i + 2],     h[j + 1][i],    h[j + 1][i + 1],
                                  h[j + 1][i + 2], h[j + 2][i], h[j + 2][i + 1], h[j + 2][i + 2]};
-      quad.values[i] = encodeValid<formula>(output.codec, wholeValue<formula>(window, metric, launch.given));
+      quad.values[i] = encodeValid<formula>(wholeValue<formula>(window, metric, launch.given));
     }
     if (!general || launch.alignedOutput) {
       *reinterpret_cast<Quad<Natural<formula>>*>(row) = quad;
@@ -169,7 +167,8 @@ void terrainNeighbourhoodOnGpu(Stream& stream, const View& heights, const View& 
   const bool patches = suitsPatches(heights, output, given.formula);
   const Int3 brick{threadsAcross * (patches ? patchWidth : 1), threadsDown * (patches ? patchHeight : 1), 1};
   const int x = output.box.begin[0];
-  const Launch launch{heights, output, given, {output.box, brick}, holdsQuads(heights, x), holdsQuads(output, x)};
+  Launch launch{heights, output, given, {output.box, brick}, holdsQuads(heights, x), holdsQuads(output, x)};
+  if (patches) launch.given.flatAspect = output.codec.encode<float>(given.flatAspect);
   withFormula(given.formula, [&](auto constant) {
     constexpr TerrainFormula formula = decltype(constant)::value;
     const auto kernel = patches ? patchKernel<formula> : cellKernel<formula>;

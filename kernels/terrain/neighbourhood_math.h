@@ -29,11 +29,11 @@ DIPTYCH_PORTABLE Gradient gradientOf(const Window<Real>& w, const GroundMetric& 
 /// In eighths of a turn the angle unfolds from its octant by signs alone, and is exact along the axes.
 DIPTYCH_PORTABLE float aspectOf(Gradient g, const TerrainParameters& given) {
   const float across = fabsf(g.p), along = fabsf(g.q), steeper = largerNumber(across, along);
-  const float fromAxis = arctanOfFraction(quotient(smallerNumber(across, along), steeper + 1e-36F));
+  const float fromAxis = arctanOfFraction(quotient(smallerNumber(across, along), steeper));
   const float fromEastWest = 1 + copysignf(fmaf(fromAxis, -4 / pi, 1), along - across);
   const float fromSouth = 2 - copysignf(fromEastWest, g.q);
-  const float eighths = 4 - copysignf(fromSouth, 0 - g.p), eighth = pi / 4 * given.outputScale;
-  return steeper == 0 ? given.flatAspect : eighths < 8 ? eighths * eighth : 0;
+  const float eighth = pi / 4 * given.outputScale, angle = fmaf(copysignf(fromSouth, g.p), eighth, 4 * eighth);
+  return steeper < 1e-36F ? given.flatAspect : angle < 8 * eighth ? angle : 0;
 }
 
 /// The cosine between the ground's normal and a light towards which the ground rises by `rise`.

@@ -11,12 +11,16 @@ __device__ __forceinline__ bool hasPlainBorder(const Sampler& sampler) {
   return sampler.border == Border::constant && !sampler.holdsEdge;
 }
 
-/// For the few runs beside nodata or a border that needs thought.
+/// Computes the runs that lie beside nodata or a border that needs thought: those whose bit is set, counted from
+/// `first`. Call it last. As one arm of a branch it would overwrite uniform registers that CUDA 13.0 still uses in the
+/// other.
 template <int channels, class R>
-__device__ __noinline__ void warpCellByCell(const TiledProgram& task, int x, int y, int z) {
-  Run<R::dimensions, 1, R::axis> cell{{x, y, z}};
+__device__ __noinline__ void warpCellByCell(const TiledProgram& task, Int3 first, unsigned runs) {
+  Run<R::dimensions, 1, R::axis> cell{first};
 #pragma unroll 1
-  for (int i = 0; i < R::capacity; ++i, ++cell.first[R::axis]) warpRun<channels, false>(cell, task);
+  for (int i = 0; runs >> i / R::capacity != 0; ++i, ++cell.first[R::axis]) {
+    if (runs >> i / R::capacity & 1) warpRun<channels, false>(cell, task);
+  }
 }
 
 /// Each gives the launcher for a task that its kernel is tuned for, and otherwise null.

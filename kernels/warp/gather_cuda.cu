@@ -68,8 +68,10 @@ __device__ __forceinline__ void warpRuns(const TiledProgram& task, const PointOp
   const Sampler& sampler = task.sampler;
   const Box& source = sampler.source.box;
   Positions<R> positions = startPositions(run, task.map);
+  const Int3 first = run.first;
+  unsigned left = 0;
 #pragma unroll 1
-  for (; runs > 0; --runs, run.first[R::axis] += R::capacity) {
+  for (int k = 0; k < runs; ++k, run.first[R::axis] += R::capacity) {
     if (!touches(run, task.output.box)) continue;
     placeRun(run, task.map, positions);
     const Located<R> at = locate(run, positions, 0);
@@ -99,9 +101,11 @@ __device__ __forceinline__ void warpRuns(const TiledProgram& task, const PointOp
       applyPointOps<channels>(run, task, ops, values);
       storeRun<channels>(run, task, values);
     } else {
-      warpCellByCell<channels, R>(task, run.first[0], run.first[1], run.first[2]);
+      left |= 1U << k;
     }
   }
+  __syncwarp();
+  if (left) warpCellByCell<channels, R>(task, first, left);
 }
 
 using PictureRun = Run<2, 4, 1>;

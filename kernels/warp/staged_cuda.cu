@@ -113,8 +113,10 @@ __global__ void __launch_bounds__(threadsPerBlock, 2)
 
   run.first[0] += threadIdx.x % side;
   run.first[1] += threadIdx.x / side;
+  const Int3 first = run.first;
+  unsigned left = 0;
 #pragma unroll 1
-  for (int done = 0; done < side; done += BrickRun::capacity, run.first[2] += BrickRun::capacity) {
+  for (int k = 0; k < side / BrickRun::capacity; ++k, run.first[2] += BrickRun::capacity) {
     if (!touches(run, output)) continue;
     RunValues<BrickRun, 1> values;
     values[0].fill(outside);
@@ -132,9 +134,11 @@ __global__ void __launch_bounds__(threadsPerBlock, 2)
       applyPointOps<1>(run, task, task.ops, values);
       storeRun<1>(run, task, values);
     } else {
-      warpCellByCell<1, BrickRun>(task, run.first[0], run.first[1], run.first[2]);
+      left |= 1U << k;
     }
   }
+  __syncwarp();
+  if (left) warpCellByCell<1, BrickRun>(task, first, left);
 }
 
 std::optional<std::array<Float3, 3>> inverseOf(const std::array<Double3, 3>& m) {

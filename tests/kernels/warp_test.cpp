@@ -135,6 +135,42 @@ TEST_P(WarpKernel, ALargeVolumeFollowsTheDefinitionAndEqualsItsSlices) {
   }
 }
 
+template <class T>
+void expectTunedEqualsGeneral(Device device, ValueType type, int dimensions, int channels) {
+  const Box from{.end = {72, 61, dimensions == 3 ? 45 : 1}};
+  const Box to{{2, 7, 0}, {69, 50, dimensions == 3 ? 41 : 1}};
+  std::vector<T> values = test::randomValues<T>(from.cells() * channels, 0, 100);
+  for (std::size_t i = 0; i < values.size() && std::is_floating_point_v<T>; i += 1009)
+    values[i] = std::numeric_limits<T>::quiet_NaN();
+  Stream stream(device);
+  const DeviceArray<T> source(stream, values, from, channels, {type});
+  const std::vector<float> draws = test::randomValues<float>(std::size_t{10} * 12, -1, 1);
+  for (int trial = 0; trial < 10; ++trial) {
+    IndexMap map;
+    for (int i = 0; i < dimensions * dimensions; ++i) {
+      const int row = i / dimensions, column = i % dimensions;
+      map.linear[row][column] = map.narrow[row][column] = 0.35F * draws[12 * trial + i] + (row == column ? 0.8F : 0);
+      map.shift[row] = 9 * draws[12 * trial + 9 + row];
+    }
+    const auto tuned = DeviceArray<float>::poisoned(stream, to, channels),
+               general = DeviceArray<float>::poisoned(stream, to, channels);
+    const Sampler sampler{source.view(), from.end, Interpolation::linear, static_cast<Border>(trial % 5), fill, 0,
+                          trial == 5};
+    std::vector<WarpTask> tasks(
+        2, {{.dimensions = dimensions, .channels = channels, .sampler = sampler, .output = tuned.view(), .map = map}});
+    tasks[1].output = general.view();
+    tasks[1].bends = {Bend{}};  // Waves of no height, which only the general kernel takes.
+    warp(stream, tasks);
+    EXPECT_EQ(test::largestDifference(tuned.floats(), general.floats()), 0) << dimensions << "D, trial " << trial;
+  }
+}
+
+TEST_P(WarpKernel, TheAffineKernelsEqualTheGeneralOneAtBordersAndBesideNodata) {
+  expectTunedEqualsGeneral<std::uint8_t>(device(), ValueType::uint8, 2, 3);
+  expectTunedEqualsGeneral<std::int16_t>(device(), ValueType::int16, 3, 1);
+  expectTunedEqualsGeneral<float>(device(), ValueType::float32, 3, 1);
+}
+
 TEST_P(WarpKernel, GivesEachTaskOfALaunchItsOwnMapAndOperations) {
   Stream stream(device());
   const Box row{.end = {4, 1, 1}};
