@@ -39,7 +39,7 @@ std::optional<Interval> toInterval(const std::string& component) {
 
 /// "7e6" for "7000000", which leaves room for the unit.
 QString compact(const std::string& component) {
-  const QString text = toQt(component);
+  QString text = toQt(component);
   if (!text.endsWith("00000") || text.contains('.') || !toNumber(component)) return text;
   return QString::number(*toNumber(component), 'e', QLocale::FloatingPointShortest)
       .replace("e+0", "e")
