@@ -11,6 +11,7 @@
 #include <iostream>
 
 #include "app/view_arguments.h"
+#include "core/engine/export.h"
 #include "ui/controls/value_slider.h"
 #include "ui/model/workbench.h"
 #include "ui/views/slice_view.h"
@@ -45,6 +46,30 @@ void report(const std::string& what, std::vector<double> milliseconds) {
   std::ranges::sort(milliseconds);
   std::cout << std::format("{:<24} median {:8.2f} ms   95th percentile {:8.2f} ms\n", what,
                            milliseconds[milliseconds.size() / 2], milliseconds[milliseconds.size() * 95 / 100]);
+}
+
+/// Runs work that keeps the event loop going, and prints the longest time for which the loop was held up.
+void reportLongestStall(const std::string& what, const std::function<void()>& work) {
+  QElapsedTimer all, sinceTick;
+  qint64 longest = 0;
+  QTimer ticks;
+  ticks.setTimerType(Qt::PreciseTimer);
+  QObject::connect(&ticks, &QTimer::timeout, [&] { longest = std::max(longest, sinceTick.restart()); });
+  all.start();
+  sinceTick.start();
+  ticks.start(std::chrono::milliseconds(2));
+  work();
+  std::cout << std::format("{:<24} took {:8} ms   longest stall {:6} ms\n", what, all.elapsed(), longest);
+}
+
+void exportResult(Workbench& workbench, const std::filesystem::path& path) {
+  const Output output{.recipe = workbench.document.recipe(), .path = path};
+  workbench.jobs.compute("Exporting", &workbench.notices,
+                         [inputs = workbench.document.inputs(), output](Engine& engine, const Job& job) -> Reply {
+                           exportOutputs(engine, inputs, {output}, {}, job);
+                           return [] {};
+                         });
+  settle(workbench);
 }
 
 /// Each move waits for its final frame, so that every time belongs to one change.
@@ -105,7 +130,7 @@ void run(int argc, char** argv) {
                         .steps = arguments.hasSteps ? std::optional(arguments.recipe.steps) : std::nullopt,
                         .settings = arguments.recipe});
   window.show();
-  settle(workbench);
+  reportLongestStall("Opening", [&] { settle(workbench); });
 
   auto* slice = window.findChild<SliceView*>();
   QWidget* views = slice->parentWidget();
@@ -115,7 +140,9 @@ void run(int argc, char** argv) {
   auto* slider = rows.isEmpty() ? nullptr : rows.back()->findChild<ValueSlider*>();
   if (slider == nullptr) throw Error(ErrorCode::usage, "no step has a slider for '" + parameter + "'.");
   std::cout << arguments.files.front() << ", " << parameter << ", on " << workbench.jobs.device().id() << '\n';
-  timeDrag(workbench, slider, slice->findChild<QOpenGLWidget*>());
+  settle(workbench);
+  reportLongestStall("Dragging", [&] { timeDrag(workbench, slider, slice->findChild<QOpenGLWidget*>()); });
+  reportLongestStall("Exporting", [&] { exportResult(workbench, home.filePath("result.tif").toStdString()); });
 }
 
 }  // namespace
