@@ -305,16 +305,12 @@ class BatchRun {
 
   void record(const PlannedSample& sample, const Recipe& drawn, const std::vector<std::string>& warnings) {
     manifest_->add(sample.open->item, sample.files, sample.labelsName, drawn);
-    warn(warnings);
+    for (const std::string& warning : warnings) warnOfOutput(sample.output, warning);
     count(report_.written);
   }
 
   Job innerJob() const { return {.stop = stop_.get_token(), .giveWay = job_.giveWay}; }
-  /// With a GPU there are more than cores, since some are waiting for it.
-  std::int64_t workerCount() const {
-    const bool waits = std::ranges::any_of(batch_.devices, &Device::isGpu);
-    return std::max<std::int64_t>(cpuThreads() * (waits ? 3 : 2) / 2, std::ssize(engines_));
-  }
+  std::int64_t workerCount() const { return std::max<std::int64_t>(cpuThreads(), std::ssize(engines_)); }
 
   void count(std::int64_t& tally) {
     const std::scoped_lock lock(mutex_);
@@ -323,9 +319,20 @@ class BatchRun {
   }
 
   /// Each message is passed on once, however many samples it concerns.
-  void tell(const std::function<void(const std::string&)>& listener, const std::string& message) {
+  void tell(const std::function<void(const std::string&)>& listener, const std::string& message,
+            const std::string& gist = {}) {
     const std::scoped_lock lock(mutex_);
-    if (listener && told_.insert(message).second) listener(message);
+    if (listener && told_.insert(gist.empty() ? message : gist).second) listener(message);
+  }
+
+  /// What a format loses, it loses in every output, so the first one speaks for all.
+  void warnOfOutput(const Output& output, const std::string& warning) {
+    for (const fs::path& path : {output.path, output.labelsPath}) {
+      const std::string name = "'" + path.string() + "' ";
+      if (warning.starts_with(name))
+        return tell(observer_.warned, "an output such as " + warning, warning.substr(name.size()));
+    }
+    warn({warning});
   }
 
   void warn(const std::vector<std::string>& warnings) {

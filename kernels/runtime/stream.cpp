@@ -10,8 +10,6 @@ namespace diptych {
 Stream::Stream(Device device) : device_(device) {
   if (!isGpu()) return;
   check(cudaSetDevice(device.cudaIndex), "start");
-  // A thread that waits for the GPU leaves its core to those that decode and write.
-  check(cudaSetDeviceFlags(cudaDeviceScheduleYield), "start");
   // By default the pool gives its memory back at every wait, and each page would pay for a fresh allocation.
   cudaMemPool_t pool = nullptr;
   std::uint64_t keepAll = UINT64_MAX;

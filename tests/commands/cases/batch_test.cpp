@@ -66,6 +66,12 @@ TEST_F(BatchCommand, KeepsTheFoldersAndApplyReproducesAnySample) {
   EXPECT_EQ(readFile(folder / "again.png"), out["cats/b_1.png"]);
 }
 
+TEST_F(BatchCommand, SaysOnceWhatAFormatLoses) {
+  const Result result = run("batch sample:terrain --out-dir out --count 3 --format npy -- crop size=8,8");
+  EXPECT_EQ(result.out, "3 written, 0 already there, 0 failed\n");
+  EXPECT_EQ(split(result.err, "loses the georeferencing").size(), 2) << result.err;
+}
+
 TEST_F(BatchCommand, ThreeShardsGiveTheBytesOfOneRun) {
   ASSERT_THAT(run("batch in --out-dir whole --count 7 --threads 1" + steps), succeeds());
   const std::string words = "batch in --out-dir shared --count 7";
