@@ -71,5 +71,15 @@ TEST_P(RotateAndCrop, ACropKeepsEveryBitOfWideIntegers) {
   EXPECT_EQ(value, 16777217);
 }
 
+// On a GPU, rows of a multiple of 512 bytes are stored with padding.
+TEST_P(RotateAndCrop, AVolumeOfRoundWidthKeepsEveryCell) {
+  const Result flipped =
+      run(filled(volume({128, 5, 3}), [](Vec3 p) { return p.x + 200 * p.y + 1000 * p.z; }), "flip axes=x");
+  for (int i = 0; i < 128 * 5 * 3; ++i) {
+    const int x = i % 128, y = i / 128 % 5, z = i / 640;
+    ASSERT_EQ(flipped.at(x, y, z), 127 - x + 200 * y + 1000 * z);
+  }
+}
+
 }  // namespace
 }  // namespace diptych::test
