@@ -42,12 +42,19 @@ Histogram histogramOf(const std::vector<const Patch*>& patches, int channel) {
 
   const auto [smallest, largest] = std::ranges::minmax(sample);
   Histogram histogram{.count = std::ssize(sample), .extent = {smallest, largest}};
-  histogram.bins.resize(Histogram::binCount);
   histogram.mean = std::accumulate(sample.begin(), sample.end(), 0.0) / histogram.count;
-  const double binsPerUnit = largest > smallest ? Histogram::binCount / (histogram.extent.high - smallest) : 0;
+  const double span = histogram.extent.high - smallest;
+  double width = span > 0 ? span / Histogram::binCount : 1;
+  int bins = Histogram::binCount;
+  // Whole numbers come equally many to a bin, or the outline would be a comb.
+  if (std::ranges::all_of(sample, [](float value) { return value == std::floor(value); })) {
+    width = std::ceil((span + 1) / bins);
+    bins = static_cast<int>(std::ceil((span + 1) / width));
+  }
+  histogram.bins.resize(bins);
   double squares = 0;
   for (const double value : sample) {
-    ++histogram.bins[std::min(static_cast<int>((value - smallest) * binsPerUnit), Histogram::binCount - 1)];
+    ++histogram.bins[std::min(static_cast<int>((value - smallest) / width), bins - 1)];
     squares += (value - histogram.mean) * (value - histogram.mean);
   }
   histogram.deviation = std::sqrt(squares / histogram.count);

@@ -48,9 +48,10 @@ QPolygonF HistogramView::outlineOf(const Histogram& histogram, double bottom) co
   const double tallest = std::sqrt(std::ranges::max(histogram.bins));
   const double left = positionOf(histogram.extent.low), right = std::max(positionOf(histogram.extent.high), left + 2);
   QPolygonF outline{QPointF(left, bottom)};
-  for (int bin = 0; bin < Histogram::binCount; ++bin) {
+  for (int bin = 0; bin < std::ssize(histogram.bins); ++bin) {
     const double y = bottom - (bottom - 3) * std::sqrt(histogram.bins[bin]) / tallest;
-    for (const double edge : {bin, bin + 1}) outline << QPointF(std::lerp(left, right, edge / Histogram::binCount), y);
+    for (const double edge : {bin, bin + 1})
+      outline << QPointF(std::lerp(left, right, edge / histogram.bins.size()), y);
   }
   return outline << QPointF(right, bottom);
 }

@@ -85,6 +85,13 @@ TEST(Histogram, DescribesTheFiniteValuesAndItsBulkIgnoresASpike) {
   EXPECT_EQ(histogramOf({&patch}, 0).bulk, (Interval{2, 1998}));
 }
 
+TEST(Histogram, EvenlySpreadWholeNumbersFillItsBinsEvenly) {
+  std::vector<float> values(226);
+  std::iota(values.begin(), values.end(), 30);
+  const Patch patch = patchOf({226, 1, 1}, values);
+  EXPECT_EQ(histogramOf({&patch}, 0).bins, std::vector<int>(113, 2));
+}
+
 TEST(Contrast, IsSharedOnlyBetweenValuesOfOneSubject) {
   const auto legendOf = [](const char* unit, Interval bulk) {
     return Legend{.description = {.kind = Kind::volume, .unit = unit}, .histogram = {.count = 9, .bulk = bulk}};
