@@ -110,9 +110,17 @@ Tile Evaluator::evaluate(const Pass& pass, const Region& region, int depth) {
                             ? isKeptWhole(state_, pass)
                             : purpose_ == Purpose::view && depth > 1 && region.cells() >= pass.whole().cells() / 4 &&
                                   fitsOnePage(state_, pass, pass.whole());
-  const Region made = takesAll ? pass.whole() : region;
-  const auto make = [&] { return compute(pass, made, depth); };
-  return cache.obtain(pass.key, made, outdatesSoon ? Retention::brief : retention(pass, cache), make).within(region);
+  const auto obtain = [&](const Region& made) {
+    const auto make = [&] { return compute(pass, made, depth); };
+    return cache.obtain(pass.key, made, outdatesSoon ? Retention::brief : retention(pass, cache), make).within(region);
+  };
+  try {
+    if (takesAll) return obtain(pass.whole());
+  } catch (const Error& error) {
+    // Smaller pages would not make the whole any smaller.
+    if (error.code() != ErrorCode::outOfMemory) throw;
+  }
+  return obtain(region);
 }
 
 Tiles Evaluator::allOnDevice(std::span<const PassPtr> passes) {

@@ -119,7 +119,7 @@ TEST_P(Export, KeepsTheOldFileWhereverTheDeviceFails) {
 }
 
 TEST_P(Export, GivesTheSameValuesOnADeviceThatIsShortOfMemory) {
-  const Dataset input = tiled(noisy(terrain(300, 300)));
+  const Dataset input = noisy(terrain(300, 300));
   for (const char* words : {"slope", "rotate angle=30 blur sigma=20 hillshade", "elastic normalize", "color-relief"}) {
     const Result roomy = run(input, words);
     const SmallDevice small(200000);

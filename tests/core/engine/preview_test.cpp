@@ -11,6 +11,7 @@
 #include "core/engine/tile_cache.h"
 #include "core/io/samples/samples.h"
 #include "tests/core/results.h"
+#include "tests/support/device_faults.h"
 
 namespace diptych::test {
 namespace {
@@ -44,6 +45,18 @@ TEST_P(Previews, ZoomedInAreTheExportsOwnValuesAndMeasureAllOfTheInput) {
   EXPECT_TRUE(last.final && patch.exact);
   EXPECT_LT(patch.region.cells(), 500 * 400 / 4);
   EXPECT_EQ(patch.values, readValues(compute(engine, {input}, recipeOf("blur normalize")), patch.region));
+}
+
+TEST_P(Previews, AreTheSameOnADeviceThatIsShortOfMemory) {
+  const Dataset input = noisy(terrain(300, 300));
+  const auto shown = [&] {
+    Engine engine({device()});
+    return previews(engine, input, "blur slope", lookAt(input.description, 2, 150)).back().patches.front()->values;
+  };
+  const std::vector<float> roomy = shown();
+  const SmallDevice small(200000);
+  EXPECT_EQ(shown(), roomy);
+  EXPECT_GT(SmallDevice::refusals(), 0);
 }
 
 TEST_P(Previews, ZoomedOutShrinkTheResultAndNotTheInput) {
