@@ -1,6 +1,7 @@
 #include "core/io/image_writer.h"
 
 #include <algorithm>
+#include <cerrno>
 
 #include "core/data/text.h"
 #include "core/io/storage/staging.h"
@@ -37,6 +38,7 @@ class StagedSink final : public Sink {
     } catch (const Error& error) {
       throw Error(error.code(), staging_.withFinalNames(error.what()));
     } catch (const itk::ExceptionObject& failure) {
+      if (errno == ENOSPC) throw systemError(staging_.target(), "written");
       throw fileError(staging_.target(), "cannot be written: " + staging_.withFinalNames(causeOf(failure)));
     }
   }

@@ -44,6 +44,8 @@ Pattern patternOf(const Cells& cells) {
   return pattern;
 }
 
+bool isComment(std::string_view line) { return trimmed(line).starts_with('#'); }
+
 struct Dialect {
   char separator = ',';
   Pattern pattern;
@@ -56,7 +58,7 @@ Dialect findDialect(const std::vector<std::string_view>& lines) {
   for (const char separator : {';', '\t', ' ', ','}) {
     std::map<Pattern, std::size_t> votes;
     for (const std::string_view line : lines) {
-      if (line.empty()) continue;
+      if (line.empty() || isComment(line)) continue;
       const Cells cells = cellsOf(line, separator);
       // In "1, 2, 3" the commas are separators, though "1," alone would pass for a number.
       if (std::ranges::none_of(cells, [](const std::string& cell) { return cell.ends_with(','); }))
@@ -80,7 +82,7 @@ NumberTable readNumberTable(const std::filesystem::path& path) {
 
   NumberTable table;
   for (std::size_t number = 0; number < lines.size(); ++number) {
-    const bool comment = trimmed(lines[number]).starts_with('#');
+    const bool comment = isComment(lines[number]);
     const Cells cells = cellsOf(lines[number].substr(comment ? lines[number].find('#') + 1 : 0), dialect.separator);
     const Pattern pattern = patternOf(cells);
     if (cells.empty() || (comment && (!table.rows.empty() || pattern == dialect.pattern))) continue;

@@ -229,6 +229,8 @@ TEST_F(Signals, DetectorTablesAreReadAsSpreadsheetsSaveThem) {
   writeFile(folder / "d.csv", "1,2,3,4\n1,2,3,4\n");
   EXPECT_THAT(errorReading(folder / "a.npy", options), HasSubstr("x, y and z"));
   EXPECT_THAT(errorReading(folder / "a.npy", {.detectors = folder / "d.csv"}), HasSubstr("--sampling-rate"));
+  writeFile(folder / "d.csv", "# a;1;2\n");
+  EXPECT_THAT(errorReading(folder / "a.npy", options), HasSubstr("no rows"));
 }
 
 TEST_F(Signals, ImagesKeepTheirPlaceWavelengthsAndRecipe) {
