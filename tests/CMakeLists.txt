@@ -27,7 +27,7 @@ endforeach()
 add_test_program(kernel-tests FOLDERS kernels)
 add_test_program(core-tests FOLDERS core LIBRARIES diptych_core)
 
-foreach(folder IN ITEMS io commands window benchmarks)
+foreach(folder IN ITEMS core/jobs io commands window benchmarks fuzz)
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
     add_subdirectory(${folder})
   endif()

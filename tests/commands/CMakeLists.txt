@@ -5,3 +5,6 @@ add_test_program(command-tests FOLDERS support cases LIBRARIES diptych_core io_t
 target_compile_definitions(command-tests PRIVATE
   DIPTYCH_PROGRAM="$<TARGET_FILE:diptych>" DIPTYCH_DOCS_DIR="${PROJECT_SOURCE_DIR}/docs")
 add_dependencies(command-tests diptych)
+# ITK's labelling filter, which that test compares with, offsets a null pointer.
+set_source_files_properties(cases/itk_blob_test.cpp PROPERTIES COMPILE_OPTIONS
+  $<$<CONFIG:Sanitized>:-fno-sanitize=pointer-overflow>)

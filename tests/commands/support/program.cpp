@@ -47,7 +47,7 @@ Result Program::runInShell(const std::string& script) const {
 pid_t Program::spawn(std::vector<std::string> arguments, const std::vector<std::string>& environment) const {
   std::vector<std::string> variables = environment;
   for (const std::string name :
-       {"LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES", "TMPDIR", "ASAN_OPTIONS", "UBSAN_OPTIONS"}) {
+       {"LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES", "TMPDIR", "ASAN_OPTIONS", "LSAN_OPTIONS", "UBSAN_OPTIONS"}) {
     if (const char* value = std::getenv(name.c_str())) variables.push_back(std::string(name).append("=").append(value));
   }
 

@@ -1,0 +1,97 @@
+#include <cstdlib>
+#include <fstream>
+#include <functional>
+#include <map>
+
+#include "core/batch/manifest.h"
+#include "core/data/text.h"
+#include "core/io/photoacoustic/signals.h"
+#include "core/io/pictures/exif.h"
+#include "core/io/volumes/dicom_elements.h"
+#include "core/recipe/json.h"
+#include "core/recipe/words.h"
+#include "core/steps/terrain/colour_ramp.h"
+#include "core/workspace/workspace_file.h"
+
+// libFuzzer's way into the parser that $DIPTYCH_PARSER names. Any input must be read, or refused with an `Error`.
+namespace diptych {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Gives the path of a file with these bytes, in a folder of the parser's own within the working one.
+fs::path saved(const std::string& name, const std::string& bytes) {
+  const fs::path path = fs::path(".scratch") / std::getenv("DIPTYCH_PARSER") / name;
+  fs::create_directories(path.parent_path());
+  fs::remove(path);  // Overwriting makes some file systems wait for the disk.
+  std::ofstream(path, std::ios::binary) << bytes;
+  return path;
+}
+
+void openAndRead(const std::string& name, const std::string& bytes) {
+  const Dataset dataset = openDataset(saved(name, bytes));
+  const Region whole = dataset.description.whole();
+  if (static_cast<double>(whole.cells()) * dataset.description.cellBytes() > 1e6) return;
+  std::vector<std::byte> values(whole.cells() * dataset.description.cellBytes());
+  dataset.source->read(whole, values.data(), {});
+}
+
+void requireLoadsAsSaved(const Recipe& recipe) {
+  try {
+    if (recipeFromJson(toJson(recipe)) != recipe) std::abort();
+  } catch (const Error&) {
+    std::abort();
+  }
+}
+
+void readManifest(const std::string& bytes) {
+  // Lines made with other settings are passed over, so "@" stands for this batch's.
+  static const Batch batch{.outFolder = saved("a.png", "").parent_path()};
+  static const std::string fingerprint = [] {
+    fs::remove(batch.outFolder / "manifest.jsonl");
+    Manifest(batch, {}).add({}, {"a.png"}, "", {});
+    return split(split(readTextFile(batch.outFolder / "manifest.jsonl"), R"("settings":")")[1], "\"")[0];
+  }();
+  saved("manifest.jsonl", join(split(bytes, "@"), fingerprint));
+  Manifest(batch, {}).finish();
+}
+
+void readList(std::string bytes) {
+  std::erase(bytes, '/');  // A folder that a list names is searched, so names stay within the scratch folder.
+  if (bytes.find("..") == std::string::npos) listItems({.inputs = {saved("a.txt", bytes)}, .outFolder = "out"});
+}
+
+std::function<void(const std::string&)> parserNamed(const std::string& name) {
+  const std::map<std::string, std::function<void(const std::string&)>> parsers{
+      {"colours", [](const std::string& bytes) { parseRamp(bytes); }},
+      {"dicom", [](const std::string& bytes) { hasWholeImage(saved("a.dcm", bytes)); }},
+      {"exif", [](const std::string& bytes) { exifOrientation(bytes); }},
+      {"list", readList},
+      {"manifest", readManifest},
+      {"msot",
+       [](const std::string& bytes) {
+         saved("a.bin", std::string(4096, '\1'));
+         openAndRead("a.msot", bytes);
+       }},
+      {"recipe", [](const std::string& bytes) { requireLoadsAsSaved(recipeFromJson(bytes)); }},
+      {"table", [](const std::string& bytes) { readDetectors(saved("a.csv", bytes)); }},
+      {"words", [](const std::string& bytes) { toJson(recipeOf(trimmed(bytes.substr(0, bytes.find('\0'))))); }},
+      {"workspace", [](const std::string& bytes) { toJson(workspaceFromJson(bytes, "."), "."); }},
+  };
+  if (parsers.contains(name)) return parsers.at(name);
+  return [name](const std::string& bytes) { openAndRead("a." + name, bytes); };
+}
+
+}  // namespace
+}  // namespace diptych
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t count) {
+  static const auto parse = diptych::parserNamed(std::getenv("DIPTYCH_PARSER"));
+  try {
+    parse({bytes, count});
+  } catch (const diptych::Error& error) {
+    if (*error.what() == '\0') std::abort();
+  }
+  return 0;
+}
