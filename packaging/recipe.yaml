@@ -25,6 +25,7 @@ requirements:
     - libzlib
     - pugixml >=1.15
     - qt6-main 6.12.*
+    - sqlite >=3.45  # An older one overwrites the library that GDAL needs.
     - tbb >=2023
     - vtk-base 9.7.*
 
