@@ -7,6 +7,12 @@ target_compile_definitions(window-tests PRIVATE DIPTYCH_PROGRAM="$<TARGET_FILE:d
 target_link_libraries(window-tests PRIVATE test_support diptych_ui Qt6::Test)
 precompile_headers(window-tests <gmock/gmock.h> <QAbstractButton> <QComboBox> <QLabel> <QLineEdit> <QTest> <filesystem>)
 add_dependencies(window-tests diptych diptych-window)
+add_library(keep_libraries OBJECT sanitizer/keep_libraries.cpp)
+if(CMAKE_CXX_FLAGS MATCHES "sanitize=address")
+  foreach(program IN ITEMS window-tests diptych-window)
+    target_sources(${program} PRIVATE $<TARGET_OBJECTS:keep_libraries>)
+  endforeach()
+endif()
 
 # The runs take turns, since two `xvfb-run -a` may pick the same display.
 function(add_window_test name filter scale)
