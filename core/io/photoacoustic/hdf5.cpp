@@ -89,7 +89,8 @@ class Hdf5Writer final : public ImageWriter {
     const std::string recipe = data.metadata.contains("recipe") ? data.metadata.at("recipe") : "";
     // HDF5 crashes some time after a write has failed, so the room is claimed first; closing gives back what is left.
     values_.emplace(path(), File::Mode::update)
-        .reserve(data.whole().cells() * data.cellBytes() + 8 * (2 * data.frames + data.wavelengths) + recipe.size() + (1 << 16));
+        .reserve(data.whole().cells() * data.cellBytes() + 8 * (2 * data.frames + data.wavelengths) + recipe.size() +
+                 (1 << 16));
     const Affine& place = data.grid.indexToWorld;
     std::vector<double> matrix(12);
     for (int i = 0; i < 12; ++i) matrix[i] = (i % 4 < 3 ? place.axes[i % 4] : place.origin)[i / 4];

@@ -80,7 +80,8 @@ GdalDataset openWithGdal(const std::string& name) {
 
 std::string gdalCause() {
   // GDAL tells of a full disk only as a failure to write some strip.
-  if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG) return std::generic_category().message(std::exchange(errno, 0));
+  if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)
+    return std::generic_category().message(std::exchange(errno, 0));
   std::string cause = split(trimmed(*CPLGetLastErrorMsg() ? CPLGetLastErrorMsg() : lastFailure), "\n").front();
   if (cause.ends_with('.')) cause.pop_back();
   return cause;

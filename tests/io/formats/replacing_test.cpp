@@ -32,7 +32,10 @@ int failWith(int code) {
 }  // namespace
 
 int wrappedRename(const char* from, const char* to) {
-  if (faults.soundRenames < 0 || faults.soundRenames-- > 0) return realRename(from, to);
+  if (faults.soundRenames != 0) {
+    --faults.soundRenames;
+    return realRename(from, to);
+  }
   if (faults.fault == Fault::kill) std::raise(SIGKILL);
   return failWith(ENOSPC);
 }
