@@ -6,7 +6,9 @@
 #include <QMessageBox>
 #include <QTabBar>
 #include <QTextDocument>
+#include <QThread>
 #include <QTimer>
+#include <atomic>
 
 #include "tests/support/device_faults.h"
 #include "tests/window/support/window_test.h"
@@ -85,6 +87,23 @@ TEST_F(Trouble, ADeviceThatFailsInMidWorkLeavesThePictureNoExportAndWorkThatCanB
   drop(folder / "work.diptych");
   EXPECT_EQ(valueOf(0, "azimuth"), "90");
   EXPECT_TRUE(workbench->previewer.isCurrent());
+}
+
+TEST_F(Trouble, WorkOnAFileThatIsLeftDoesNotHoldUpTheNext) {
+  writeGrid(folder / "plane.asc", 60, 40, risesEastward);
+  open(folder / "plane.asc");
+  for (const Channel channel : {Channel::slices, Channel::cursor}) {
+    const auto started = std::make_shared<std::atomic<bool>>();
+    const auto endless = [started](Engine&, const Job& job, const Send&) {
+      *started = true;
+      while (!job.stop.stop_requested()) QThread::msleep(5);
+    };
+    workbench->jobs.ask(channel, window.get(), endless);
+    waitUntil("the work to start", [&] { return started->load(); });
+    workbench->jobs.ask(channel, window.get(), endless);
+  }
+  open(folder / "plane.asc", {"slope"});
+  EXPECT_THAT(valuesAt(find<SliceView>("axial"), {600, 300}), HasSubstr("after 45°"));
 }
 
 TEST_F(Trouble, NamesThatLookLikeMarkupAreShownAsTheyAre) {

@@ -44,10 +44,11 @@ void Jobs::setDevice(Device device) {
 void Jobs::ask(Channel channel, QObject* receiver, std::function<void(Engine&, const Job&, const Send&)> work,
                Failure failure) {
   if (channel > Channel::cursor) cancel(channel);
-  newest_[channel] = scheduler_->preview(
+  const JobId id = scheduler_->preview(
       static_cast<int>(channel),
       [work = std::move(work), send = senderTo(receiver)](Engine& engine, const Job& job) { work(engine, job, send); },
       observer(receiver, std::move(failure)));
+  asked_[id] = channel;
 }
 
 JobId Jobs::compute(const QString& title, QObject* receiver, std::function<Reply(Engine&, const Job&)> work) {
@@ -77,7 +78,9 @@ void Jobs::save(QObject* receiver, std::function<Reply()> work) {
 void Jobs::cancel(JobId id) { scheduler_->cancel(id); }
 
 void Jobs::cancel(Channel channel) {
-  if (const auto newest = newest_.extract(channel)) cancel(newest.mapped());
+  for (const auto& [id, askedOn] : asked_) {
+    if (askedOn == channel) cancel(id);
+  }
 }
 
 Send Jobs::senderTo(QObject* receiver) {
@@ -103,7 +106,9 @@ Scheduler::Observer Jobs::observer(QObject* receiver, Failure failure) {
       if (failure && alive) failure(sentence(status.error));
       if (!failure || status.errorCode == ErrorCode::device) Q_EMIT failed(sentence(status.error), status.errorCode);
     }
-    if (ended) --unfinished_;
+    if (!ended) return;
+    asked_.erase(status.id);
+    --unfinished_;
   };
   return [follow, send = senderTo(this)](const JobStatus& status) { send([follow, status] { follow(status); }); };
 }

@@ -77,7 +77,7 @@ class Jobs : public QObject {
   std::size_t memoryBytes_;
   std::optional<DeviceList> devices_;
   std::map<JobId, Task> tasks_;
-  std::map<Channel, JobId> newest_;
+  std::map<JobId, Channel> asked_;  ///< Until they end.
   int unfinished_ = 0;
 };
 

@@ -63,6 +63,7 @@ CursorReadout::CursorReadout(Workbench& workbench)
   row->addWidget(position_);
   row->addWidget(values_, 1);
   connect(&workbench.document, &Document::inputsChanged, this, [this] {
+    workbench_.jobs.cancel(Channel::cursor);
     const auto make = [crs = workbench_.document.input().grid.crs] { return GlobeLocator(crs); };
     globe_ = std::async(std::launch::deferred, make);
   });
