@@ -15,6 +15,10 @@ HERE = Path(__file__).parent
 # What is loaded by name at run time, relative to the environment.
 PLUGINS = [
     "lib/libcufft.so.[0-9][0-9]",
+    # NVIDIA's OpenGL asks for these three.
+    "lib/libXext.so.6",
+    "lib/libxcb-dri3.so.0",
+    "lib/libxcb-present.so.0",
     *(
         f"lib/qt6/plugins/{pattern}.so"
         for pattern in (
