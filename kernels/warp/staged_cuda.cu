@@ -53,6 +53,7 @@ __device__ __forceinline__ Placement place(const TiledProgram& task, const Stage
   return placed;
 }
 
+// NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result): these kernels take small sources only
 __device__ __forceinline__ void fillStage(const View& source, const Stage& stage, const Placement& placed,
                                           float outside, float* cells) {
   const int x = threadIdx.x % (mostColumns / chunk) * chunk, y = threadIdx.x / (mostColumns / chunk);
@@ -97,6 +98,7 @@ __device__ __forceinline__ void fillStage(const View& source, const Stage& stage
   __pipeline_commit();
   __pipeline_wait_prior(0);
 }
+// NOLINTEND(bugprone-implicit-widening-of-multiplication-result)
 
 __global__ void __launch_bounds__(threadsPerBlock, 2)
     stagedKernel(const __grid_constant__ TiledProgram task, const __grid_constant__ Stage stage) {
