@@ -7,6 +7,7 @@ dependencies:
   # Files
   - libitk-devel=5.4
   - libgdal-core=3.13
+  - sqlite>=3.45  # An older one overwrites the library that GDAL needs.
   - hdf5=1.14
   - libdeflate
   - pugixml
