@@ -85,12 +85,13 @@ TEST_P(EveryOutput, LeavesNothingUnlessCommitted) {
 TEST_P(EveryOutput, KeepsTheOldFileWhereverTheDiskFills) { expectAFullDiskHarmsNothing(path, map()); }
 
 TEST_P(EveryOutput, IsRefusedByAReadOnlyFolder) {
+  const Description description = map();  // Its CRS comes from a file that another user may be unable to read.
   writeFile(path, "old");
   fs::permissions(folder.path(), fs::perms(0555));
   // No permission binds root, so it acts as nobody for a moment.
   const int user = setfsuid(geteuid() == 0 ? 65534 : geteuid());
   const bool bound = setfsuid(-1) != 0;
-  const std::string message = errorOf([&] { save(path, map(), noise(), {.overwrite = true}); });
+  const std::string message = errorOf([&] { save(path, description, noise(), {.overwrite = true}); });
   setfsuid(user);
   fs::permissions(folder.path(), fs::perms::owner_all);
   if (!bound) GTEST_SKIP() << "root cannot act as another user here";
