@@ -45,7 +45,7 @@ void settle(Workbench& workbench) {
   if (QApplication::activeModalWidget() != nullptr) {
     throw Error(ErrorCode::file, "the window needs an answer to open this; start it without --screenshot.");
   }
-  if (!workbench.document.mistake().empty()) throw Error(ErrorCode::usage, workbench.document.mistake());
+  if (!workbench.document.mistake().empty()) throw usageError(workbench.document.mistake());
   if (const QString& why = workbench.previewer.failure(); !why.isEmpty())
     throw Error(ErrorCode::file, why.toStdString());
   if (!workbench.isSettled()) throw Error(ErrorCode::cancelled, "the window was closed before its picture was final.");
@@ -55,9 +55,7 @@ void saveScreenshot(const ViewArguments& arguments, Workbench& workbench, QWidge
   settle(workbench);
   QBuffer png;
   window.grab().save(&png, "PNG");
-  const Inputs& inputs = workbench.document.inputs();
-  WriteOptions writing{.overwrite = arguments.overwrite, .protectedFiles = inputs.image.files};
-  if (inputs.labels) std::ranges::copy(inputs.labels->files, std::back_inserter(writing.protectedFiles));
+  const WriteOptions writing{.overwrite = arguments.overwrite, .protectedFiles = workbench.document.filesInUse()};
   writeTextFile(arguments.screenshot, png.data().toStdString(), writing);
 }
 

@@ -65,12 +65,7 @@ void overrideFrom(const CommandLine& line, Recipe& recipe) {
   if (line.has("--label-interpolation")) {
     sampling.labelInterpolation = parseLabelInterpolation(line.choice("--label-interpolation"));
   }
-  if (const std::optional<double> fill = line.number("--label-fill")) {
-    if (*fill != std::round(*fill) || std::abs(*fill) > 1 << 24) {
-      throw usageError("--label-fill takes a whole number, not '" + line.text("--label-fill") + "'.");
-    }
-    sampling.labelFill = static_cast<std::int32_t>(*fill);
-  }
+  if (line.has("--label-fill")) sampling.labelFill = parseLabelFill(line.text("--label-fill"));
 }
 
 bool hasStepFor(const Recipe& recipe, const std::string& setting) {

@@ -9,8 +9,6 @@
 
 namespace diptych {
 
-inline Error usageError(const std::string& message) { return {ErrorCode::usage, message}; }
-
 /// The words of a command line, kept in order because the place of `-o` among the steps has a meaning.
 /// Every failure is a usage error.
 class CommandLine {

@@ -18,8 +18,7 @@ int runApply(CommandLine& line) {
 
   const std::stop_token stop = interruption();
   const Inputs inputs = openInputs(input, line.text("--labels"), openOptionsFrom(line));
-  printWarnings(inputs.image.warnings);
-  if (inputs.labels) printWarnings(inputs.labels->warnings);
+  printWarnings(inputs.warnings());
 
   Engine engine({.device = findDevice(line.text("--device", "auto")), .memoryBytes = memoryFrom(line)});
   ProgressBar bar(line.has("--quiet"));

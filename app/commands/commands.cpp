@@ -12,7 +12,8 @@ const std::vector<Command>& commands() {
        "  diptych apply dem.tif slope -o slope.tif hillshade azimuth=270 -o shade.tif\n",
        runApply},
       {"batch", "INPUT... --out-dir DIR (--recipe FILE | --preset NAME | -- STEP...)", "run steps over many inputs",
-       "An INPUT may also be a folder of files, or a .txt that lists them. Run again, a batch makes what is missing.\n"
+       "An INPUT may also be a folder of files, or a .txt or .csv that lists them. Run again, a batch makes what is "
+       "missing.\n"
        "--device also takes all.\n\n"
        "  diptych batch photos --out-dir augmented --count 10 -- rotate angle=-30..30 hue angle=-20..20\n",
        runBatchCommand},

@@ -36,9 +36,8 @@ int runGallery(CommandLine& line) {
 
   const Job job{.stop = interruption()};
   const Inputs inputs = openInputs(input, line.text("--labels"), openOptionsFrom(line));
-  printWarnings(inputs.image.warnings);
-  WriteOptions writing{.overwrite = line.has("--overwrite"), .protectedFiles = inputs.image.files};
-  if (inputs.labels) std::ranges::copy(inputs.labels->files, std::back_inserter(writing.protectedFiles));
+  printWarnings(inputs.warnings());
+  const WriteOptions writing{.overwrite = line.has("--overwrite"), .protectedFiles = filesRead(inputs)};
   checkWritable(path, writing);
 
   Engine engine({.device = findDevice(line.text("--device", "auto")), .memoryBytes = memoryFrom(line)});

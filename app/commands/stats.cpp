@@ -31,10 +31,7 @@ int runStats(CommandLine& line) {
     const Inputs inputs = openInputs(names[i], "", openOptionsFrom(line));
     bar.clear();
     printWarnings(inputs.image.warnings);
-    std::ranges::copy(inputs.image.files, std::back_inserter(writing.protectedFiles));
-    for (const StepOutcome& step : outline(inputs, recipe).steps) {
-      std::ranges::copy(step.files, std::back_inserter(writing.protectedFiles));
-    }
+    writing.protect(filesRead(inputs, outline(inputs, recipe).steps));
     const Job part = job.part(1.0 * i / names.size(), (i + 1.0) / names.size());
     csv += regionRows(names[i], measureRegions(engine, inputs, recipe, edits.marks, part));
   }

@@ -21,7 +21,7 @@ struct Shard {
 
 /// One recipe over many inputs.
 struct Batch {
-  std::vector<std::string> inputs;  ///< Files, folders, built-in samples, and .txt files that list any of those.
+  std::vector<std::string> inputs;  ///< Files, folders, built-in samples, and lists of any of those.
   Recipe recipe;                    ///< Its key and sample are set for each output.
   std::filesystem::path outFolder;
   std::optional<std::int64_t> count;  ///< Samples of each input, named "<stem>_<sample>"; else one, with no suffix.

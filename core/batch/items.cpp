@@ -4,12 +4,12 @@
 #include <map>
 #include <set>
 
+#include "core/batch/list_file.h"
 #include "core/data/text.h"
 #include "core/io/channel_files.h"
 #include "core/io/samples/samples.h"
 #include "core/io/storage/file.h"
 #include "core/io/storage/folder.h"
-#include "core/io/storage/text_file.h"
 
 namespace diptych {
 namespace fs = std::filesystem;
@@ -21,11 +21,6 @@ fs::path resolved(const fs::path& path) {
 }
 
 fs::path withoutExtension(const fs::path& path) { return path.parent_path() / stemOf(path); }
-
-bool isListFile(const fs::path& path) {
-  const std::string extension = extensionOf(path);
-  return extension == ".txt" || extension == ".lst" || extension == ".list";
-}
 
 class ItemFinder {
  public:
@@ -39,8 +34,7 @@ class ItemFinder {
   void addArgument(const std::string& argument) {
     const fs::path path = argument;
     if (isSampleName(argument)) {
-      const std::string name = argument.substr(argument.find(':') + 1);
-      items.push_back({argument, name, name});
+      addSample(argument);
     } else if (isListFile(path)) {
       addList(path);
     } else if (fs::is_directory(path)) {
@@ -51,8 +45,14 @@ class ItemFinder {
   }
 
   std::vector<BatchItem> items;
+  std::vector<std::string> warnings;
 
  private:
+  void addSample(const std::string& sample) {
+    const std::string name = sample.substr(sample.find(':') + 1);
+    items.push_back({sample, name, name});
+  }
+
   void add(const fs::path& path, const fs::path& name) {
     items.push_back({path, name, fs::is_directory(path) ? name : withoutExtension(name)});
   }
@@ -71,15 +71,13 @@ class ItemFinder {
   }
 
   void addList(const fs::path& list) {
-    const std::string text = readTextFile(list);
-    for (const std::string_view line : linesOf(text)) {
-      std::string word = trimmed(line);
-      if (word.size() > 1 && word.starts_with('"') && word.ends_with('"')) word = word.substr(1, word.size() - 2);
-      if (word.empty() || word.starts_with('#')) continue;
-      fs::path entry = fs::path(word).lexically_normal();
-      if (!entry.has_filename()) entry = entry.parent_path();
-      const fs::path beside = list.parent_path() / entry;
-      const fs::path path = fs::exists(beside) || !fs::exists(entry) ? beside : entry;
+    const ListFile listed = readListFile(list);
+    std::ranges::copy(listed.warnings, std::back_inserter(warnings));
+    for (const auto& [entry, path] : listed.entries) {
+      if (isSampleName(entry)) {
+        addSample(entry);
+        continue;
+      }
       // Outputs stay within their folder, whatever a list says.
       const bool within = entry.is_relative() && *entry.begin() != ".." && entry != ".";
       const fs::path name =
@@ -126,9 +124,8 @@ void requireDistinctOutputs(const Batch& batch, const std::vector<BatchItem>& it
   for (const BatchItem& item : items) {
     const auto [other, fresh] = byStem.emplace(item.stem, &item);
     if (!fresh) {
-      throw Error(ErrorCode::usage, "'" + item.input + "' and '" + other->second->input +
-                                        "' would both be written as '" + item.stem +
-                                        "'. Rename one, or name a folder that holds both.");
+      throw usageError("'" + item.input + "' and '" + other->second->input + "' would both be written as '" +
+                       item.stem + "'. Rename one, or name a folder that holds both.");
     }
     for (const std::string& input : {item.input, item.labels}) {
       if (!input.empty()) inputStems.insert(withoutExtension(resolved(input)));
@@ -140,21 +137,20 @@ void requireDistinctOutputs(const Batch& batch, const std::vector<BatchItem>& it
       if (root.empty() ||
           !(inputStems.contains(root / item.stem) || inputStems.contains(root / outputStem(batch, item, 0))))
         continue;
-      throw Error(ErrorCode::usage,
-                  "'" + folder.string() + "' holds inputs. Write the outputs to a folder of their own.");
+      throw usageError("'" + folder.string() + "' holds inputs. Write the outputs to a folder of their own.");
     }
   }
   if (!batch.labelsOutFolder.empty() && resolved(batch.labelsOutFolder) == resolved(batch.outFolder)) {
-    throw Error(ErrorCode::usage,
-                "--labels-out-dir and --out-dir are the same folder. Give the labels one of their own.");
+    throw usageError("--labels-out-dir and --out-dir are the same folder. Give the labels one of their own.");
   }
 }
 
 }  // namespace
 
-std::vector<BatchItem> listItems(const Batch& batch) {
+std::vector<BatchItem> listItems(const Batch& batch, const Warn& warn) {
   ItemFinder finder({batch.outFolder, batch.labelsFolder, batch.labelsOutFolder});
   for (const std::string& argument : batch.inputs) finder.addArgument(argument);
+  std::ranges::for_each(finder.warnings, warn);
   std::vector<BatchItem> items = std::move(finder.items);
   if (items.empty()) throw fileError(join(batch.inputs, "', '"), "holds no file that can be read.");
 

@@ -13,9 +13,11 @@ struct BatchItem {
   bool isCase = false;  ///< Its channels are files of their own, as in nnU-Net.
 };
 
+using Warn = std::function<void(const std::string&)>;
+
 /// In the order of their names. Throws if there are none, or if their outputs would collide with each other or with
 /// them.
-std::vector<BatchItem> listItems(const Batch& batch);
+std::vector<BatchItem> listItems(const Batch& batch, const Warn& warn);
 
 /// The name of a sample's outputs within their folders, without the extension.
 std::string outputStem(const Batch& batch, const BatchItem& item, std::int64_t sample);

@@ -6,6 +6,7 @@
 #include "core/data/text.h"
 #include "core/io/channel_files.h"
 #include "core/io/storage/folder.h"
+#include "core/io/storage/text_file.h"
 #include "core/recipe/json.h"
 #include "core/recipe/json_text.h"
 
@@ -122,11 +123,12 @@ void Manifest::claimFolder(const std::vector<BatchItem>& items) const {
   }
   if (!batch_.write.overwrite && fs::exists(path)) {
     if (readTextFile(path) == settings_) return;
-    throw Error(ErrorCode::usage, "'" + batch_.outFolder.string() +
-                                      "' was made with another recipe or other settings, which are in '" +
-                                      path.string() + "'. Choose another folder, or pass --overwrite to start afresh.");
+    throw usageError("'" + batch_.outFolder.string() +
+                     "' was made with another recipe or other settings, which are in '" + path.string() +
+                     "'. Choose another folder, or pass --overwrite to start afresh.");
   }
   makeFolder(batch_.outFolder);
+  checkWritable(path, {.overwrite = true, .protectedFiles = batch_.write.protectedFiles});
   replaceFile(path, settings_);
 }
 

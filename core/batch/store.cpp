@@ -1,5 +1,6 @@
 #include "core/batch/store.h"
 
+#include "core/io/storage/file.h"
 #include "kernels/runtime/error.h"
 #include "kernels/runtime/rows.h"
 
@@ -16,7 +17,7 @@ OpenSink writeUnnamed(const Dataset& dataset, const std::filesystem::path& path,
     const std::int64_t count = description.whole().cells() * description.channels;
     converted.resize(count * bytesOf(open.encoding.type));
     if (kernels::convertValues(values, description.encoding, converted.data(), open.encoding, count) > 0) {
-      open.warnings.push_back("'" + path.string() + "' cannot hold some of its values, which were saturated.");
+      open.warnings.push_back(aboutFile(path, "cannot hold some of its values, which were saturated."));
     }
     values = converted.data();
   }
@@ -33,8 +34,7 @@ std::vector<std::string> storeSample(const SampleResult& sample, const Output& o
   std::vector<OpenSink> files;
   files.push_back(writeUnnamed(sample.image, output.path, options, stop));
   if (!output.labelsPath.empty()) {
-    if (!sample.labels)
-      throw Error(ErrorCode::usage, "there are no labels to write to '" + output.labelsPath.string() + "'.");
+    if (!sample.labels) throw usageError("there are no labels to write to '" + output.labelsPath.string() + "'.");
     files.push_back(writeUnnamed(*sample.labels, output.labelsPath, options, stop));
   }
   std::vector<std::string> warnings = sample.warnings;

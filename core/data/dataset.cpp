@@ -32,6 +32,12 @@ Source::Source() {
   serial_ = ++sourcesMade;
 }
 
+std::vector<std::string> Inputs::warnings() const {
+  std::vector<std::string> all = image.warnings;
+  if (labels) all.insert(all.end(), labels->warnings.begin(), labels->warnings.end());
+  return all;
+}
+
 Dataset datasetInMemory(Description description, std::shared_ptr<const std::byte> values, std::string name) {
   auto source = std::make_shared<MemorySource>(description, std::move(values));
   return {.description = std::move(description), .source = std::move(source), .name = std::move(name)};

@@ -68,6 +68,9 @@ struct Dataset {
 struct Inputs {
   Dataset image;
   std::optional<Dataset> labels;
+
+  /// Of both.
+  std::vector<std::string> warnings() const;
 };
 
 /// A dataset over a dense array in the description's encoding, which `values` keeps alive.

@@ -22,6 +22,7 @@ inline Vec3 operator*(Vec3 a, double factor) { return {a.x * factor, a.y * facto
 inline double dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 inline Vec3 cross(Vec3 a, Vec3 b) { return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x}; }
 inline double length(Vec3 a) { return std::sqrt(dot(a, a)); }
+inline Vec3 normalised(Vec3 a) { return a * (1 / length(a)); }
 
 /// Maps p to axes[0] p.x + axes[1] p.y + axes[2] p.z + origin.
 struct Affine {

@@ -14,7 +14,7 @@ template <class Enum>
 Enum parseName(const std::string& name, const std::vector<std::string>& names, const std::string& what) {
   const auto found = std::ranges::find(names, name);
   if (found == names.end()) {
-    throw Error(ErrorCode::usage, "unknown " + what + " '" + name + "'; use one of " + join(names, ", ") + ".");
+    throw usageError("unknown " + what + " '" + name + "'; use one of " + join(names, ", ") + ".");
   }
   return static_cast<Enum>(found - names.begin());
 }

@@ -107,7 +107,7 @@ void Chain::append(Pass pass) { continueFrom(over(image(), key_.with("appended")
 void Chain::continueFrom(PassPtr pass) {
   labels_ = labels();
   if (pass->description.grid != description_.grid) {
-    if (labels_) throw Error(ErrorCode::usage, "labels cannot follow this step onto its new grid; leave them out.");
+    if (labels_) throw usageError("labels cannot follow this step onto its new grid; leave them out.");
     inputGrid_ = pass->description.grid;
     wholeMap_ = {};
   }

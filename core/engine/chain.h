@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "core/engine/fused_pass.h"
-#include "core/engine/inspect.h"
+#include "core/engine/statistics.h"
 #include "core/recipe/recipe.h"
 
 namespace diptych {

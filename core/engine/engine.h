@@ -9,7 +9,7 @@ namespace diptych {
 struct EngineState;
 
 /// One device with its streams, caches and memory budget. Several threads may use it at once, through the functions
-/// of `export.h`, `preview.h` and `inspect.h`.
+/// of `export.h`, `preview.h` and `statistics.h`.
 class Engine {
  public:
   /// Starts the device. Throws if it fails.

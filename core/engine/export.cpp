@@ -35,7 +35,7 @@ void checkNames(const std::vector<Output>& outputs, const WriteOptions& options)
       checkWritable(path, options);
       std::error_code ignored;
       if (!seen.insert(fs::weakly_canonical(fs::absolute(path), ignored)).second) {
-        throw Error(ErrorCode::usage, path.string() + " is named for two outputs; give each its own name.");
+        throw usageError(path.string() + " is named for two outputs; give each its own name.");
       }
     }
   }
@@ -58,7 +58,7 @@ class Exporter {
       addTarget(output.path, image.pass, image.description, output.region.value_or(image.description.whole()));
     }
     if (!output.labelsPath.empty()) {
-      if (!plan.labels) throw Error(ErrorCode::usage, output.labelsPath.string() + ": there are no labels to write.");
+      if (!plan.labels) throw usageError(output.labelsPath.string() + ": there are no labels to write.");
       addTarget(output.labelsPath, plan.labels, plan.labels->description, spatially(plan.labels));
     }
     if (!output.displacementPath.empty()) {
@@ -95,7 +95,7 @@ class Exporter {
  private:
   void addTarget(const fs::path& path, PassPtr pass, const Description& description, const Region& wanted) {
     const Region region = intersection(wanted, description.whole());
-    if (region.empty()) throw Error(ErrorCode::usage, path.string() + ": the area to export lies outside the result.");
+    if (region.empty()) throw usageError(path.string() + ": the area to export lies outside the result.");
     targets_.emplace_back(path, std::move(pass), region, createSink(path, description.cropped(region), options_));
   }
 
@@ -141,16 +141,11 @@ class Exporter {
 ExportReport exportOutputs(Engine& engine, const Inputs& inputs, const std::vector<Output>& outputs,
                            const WriteOptions& options, const Job& job) {
   WriteOptions guarded = options;
-  const auto protect = [&](const std::vector<fs::path>& files) {
-    guarded.protectedFiles.insert(guarded.protectedFiles.end(), files.begin(), files.end());
-  };
-  protect(inputs.image.files);
-  if (inputs.labels) protect(inputs.labels->files);
   for (const Output& output : outputs) {
     // Mistakes show before any reduction reads the input.
     const Plan sketch = sketchPlan(inputs, output.recipe);
-    if (!sketch.error.empty()) throw Error(ErrorCode::usage, sketch.error);
-    for (const StepOutcome& step : sketch.steps) protect(step.files);
+    if (!sketch.error.empty()) throw usageError(sketch.error);
+    guarded.protect(filesRead(inputs, sketch.steps));
   }
   checkNames(outputs, guarded);
 

@@ -58,4 +58,7 @@ struct Outline {
 /// a wrong step gets an error and is passed over. What depends on the values (a found box) is a placeholder.
 Outline outline(const Inputs& inputs, const Recipe& recipe);
 
+/// Every file that the inputs and their steps read, none of which an output may replace.
+std::vector<std::filesystem::path> filesRead(const Inputs& inputs, const std::vector<StepOutcome>& steps = {});
+
 }  // namespace diptych

@@ -32,7 +32,7 @@ std::vector<Step> addStep(Chain& chain, const Recipe& recipe, std::size_t index,
   const Step& step = recipe.steps[index];
   const StepType& type = findStepType(step.op);
   if (const std::string why = whyUnsuitable(type, chain.description()); !why.empty()) {
-    throw Error(ErrorCode::usage, why);
+    throw usageError(why);
   }
   const Random random(Key{}.with(recipe.seed, recipe.key, recipe.sample, stepId(recipe, index)));
   const Arguments arguments(type, step, chain.description(), random, coarseness);
@@ -47,7 +47,7 @@ std::vector<Step> addStep(Chain& chain, const Recipe& recipe, std::size_t index,
   next.dependOn(arguments.key());
   type.build(context);
   if (probability < 1 && next.description().whole() != chain.description().whole()) {
-    throw Error(ErrorCode::usage, "'p' is only for steps that keep the size of their input; remove it.");
+    throw usageError("'p' is only for steps that keep the size of their input; remove it.");
   }
 
   Step skipped = step;
@@ -74,7 +74,7 @@ Plan planFrom(const Sources& sources, const Recipe& recipe, Engine* engine, cons
       if (error.code() != ErrorCode::usage) throw;
       outcome.error = error.what();
       if (plan.error.empty()) plan.error = stepId(recipe, index) + ": " + outcome.error;
-      if (engine) throw Error(ErrorCode::usage, plan.error);
+      if (engine) throw usageError(plan.error);
     }
     // A step that is recorded as others must not change the names, and so the draws, of those after it.
     for (Step& step : recorded) {
@@ -114,6 +114,13 @@ Plan makeCoarsePlan(Engine& engine, const Inputs& inputs, const Recipe& recipe, 
   const Sources fine = sourcesOf(inputs);
   const PassPtr labels = fine.labels ? shrunk(fine.labels, {factor, factor, 1}) : nullptr;
   return planFrom({coarsened(engine, fine.image, factor), labels, factor}, recipe, &engine, job);
+}
+
+std::vector<std::filesystem::path> filesRead(const Inputs& inputs, const std::vector<StepOutcome>& steps) {
+  std::vector<std::filesystem::path> files = inputs.image.files;
+  if (inputs.labels) std::ranges::copy(inputs.labels->files, std::back_inserter(files));
+  for (const StepOutcome& step : steps) std::ranges::copy(step.files, std::back_inserter(files));
+  return files;
 }
 
 Outline outline(const Inputs& inputs, const Recipe& recipe) {

@@ -81,7 +81,7 @@ class Previewer {
 
   void run() {
     const Plan sketch = sketchPlan(inputs_, recipe_);
-    if (!sketch.error.empty()) throw Error(ErrorCode::usage, sketch.error);
+    if (!sketch.error.empty()) throw usageError(sketch.error);
     preview_.steps = sketch.steps;
     std::int64_t factor = 0;
     double seconds = 0;

@@ -108,7 +108,7 @@ std::shared_ptr<const std::vector<kernels::Blob>> blobsOf(Engine& engine, const 
                                                           const Job& job) {
   const Region first = labels->whole().with(wavelengthAxis, 0, 1).with(frameAxis, 0, 1);
   if (first.cells() >= std::numeric_limits<int>::max()) {
-    throw Error(ErrorCode::usage, "objects can be found among fewer than 2^31 cells; crop or resample first.");
+    throw usageError("objects can be found among fewer than 2^31 cells; crop or resample first.");
   }
   return engine.state().memo.obtain(labels->key.with("blobs", background), [&] {
     Evaluator evaluator(engine, Purpose::reduction, job.stop);

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "core/engine/inspect.h"
 #include "core/engine/pass.h"
+#include "core/engine/statistics.h"
 #include "kernels/labels/blobs.h"
 
 // What depends on all of a pass's values. Results are exact, the same for any page size, and remembered.

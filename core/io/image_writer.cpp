@@ -108,7 +108,7 @@ OpenSink sinkOver(const WriterHandle& writer, const std::filesystem::path& path,
   writer->SetFileName(path.string());
   const WritePlan plan = writer->prepare(description, options);
   OpenSink open{std::make_unique<StagedSink>(writer, path, options, plan), plan.encoding};
-  for (const std::string& loss : plan.losses) open.warnings.push_back("'" + path.string() + "' " + loss);
+  for (const std::string& loss : plan.losses) open.warnings.push_back(aboutFile(path, loss));
   return open;
 }
 

@@ -40,7 +40,7 @@ class ImageWriter : public itk::ImageIOBase {
   /// In the plan's encoding, once there is a plan.
   const Description& description() const { return description_; }
   /// A usage error: the data does not suit the format.
-  Error unsuitable(const std::string& rest) const { return {ErrorCode::usage, fileError(path(), rest).what()}; }
+  Error unsuitable(const std::string& rest) const { return usageError(aboutFile(path(), rest)); }
 
  private:
   Description description_;

@@ -56,12 +56,6 @@ ReaderHandle readerFor(const fs::path& path) {
   return newGdalReader();  // Elevation models go by many extensions, and GDAL knows them by their content.
 }
 
-bool hasReadableExtension(const fs::path& path) {
-  const std::string extension = extensionOf(path);
-  return std::ranges::any_of(
-      readFormats(), [&](const ReadFormat& read) { return std::ranges::count(read.format.extensions, extension) > 0; });
-}
-
 std::vector<fs::path> withExtensions(std::vector<fs::path> files, const std::vector<std::string>& extensions) {
   std::erase_if(files, [&](const fs::path& file) { return std::ranges::count(extensions, extensionOf(file)) == 0; });
   return files;
@@ -133,6 +127,17 @@ Dataset openMosaic(const std::vector<fs::path>& tiles, const std::string& name, 
   Dataset mosaic = mosaicOf(tiles, name, options);
   applyOverrides(mosaic, options);
   return mosaic;
+}
+
+bool hasReadableExtension(const fs::path& path) {
+  const std::string extension = extensionOf(path);
+  return std::ranges::any_of(
+      readFormats(), [&](const ReadFormat& read) { return std::ranges::count(read.format.extensions, extension) > 0; });
+}
+
+bool inputExists(const std::string& name) {
+  std::error_code ignored;
+  return isSampleName(name) || fs::exists(name, ignored) || !channelFilesOf(name).empty();
 }
 
 bool isDataset(const fs::path& path) {

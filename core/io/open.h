@@ -33,7 +33,13 @@ Inputs openInputs(const std::string& name, const std::string& labelsName, const 
 
 std::vector<FileFormat> readableFormats();
 
-/// True for a file whose extension is among `readableFormats`, and for a folder that is one scan: DICOM or iThera.
+/// True if there is something to open by this name: a sample, a file, a folder, or the channels of a case.
+bool inputExists(const std::string& name);
+
+/// One of those of `readableFormats`.
+bool hasReadableExtension(const std::filesystem::path& path);
+
+/// True for a file with such an extension, and for a folder that is one scan: DICOM or iThera.
 bool isDataset(const std::filesystem::path& path);
 
 /// Opens georeferenced tiles on one lattice as one raster. What they leave uncovered is nodata.

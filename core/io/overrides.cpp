@@ -10,9 +10,7 @@
 namespace diptych {
 namespace {
 
-Error wrongOption(const Dataset& dataset, const std::string& rest) {
-  return {ErrorCode::usage, "'" + dataset.name + "' " + rest};
-}
+Error wrongOption(const Dataset& dataset, const std::string& rest) { return usageError(aboutFile(dataset.name, rest)); }
 
 /// The top row of a plain picture or array becomes the northern one.
 void placeOnGround(Grid& grid) {

@@ -66,8 +66,8 @@ const WrittenFormat& formatOf(const std::filesystem::path& path) {
     if (std::ranges::count(written.format.extensions, extensionOf(path)) > 0) return written;
     known.push_back(written.format.extensions.front());
   }
-  throw Error(ErrorCode::usage, "'" + path.string() + "' names no format that can be written. End it in one of " +
-                                    join(known, " ") + ".");
+  throw usageError("'" + path.string() + "' names no format that can be written. End it in one of " + join(known, " ") +
+                   ".");
 }
 
 }  // namespace
@@ -85,7 +85,7 @@ OpenSink createSink(const std::filesystem::path& path, const Description& descri
   auto newWriter = formatOf(path).newWriter;
   if (newWriter == newTiffWriter && (isScan(description) || isStack(description))) newWriter = newTiffStackWriter;
   if (options.cloudOptimised && newWriter != newTiffWriter && description.kind != Kind::labels) {
-    throw Error(ErrorCode::usage, "'" + path.string() + "' is not a GeoTIFF, so --cog does not apply.");
+    throw usageError("'" + path.string() + "' is not a GeoTIFF, so --cog does not apply.");
   }
   return sinkOver(newWriter(), path, description, options);
 }

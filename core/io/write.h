@@ -19,6 +19,10 @@ struct WriteOptions {
   bool splitChannels = false;                         ///< One file per channel, named as nnU-Net does.
   bool cloudOptimised = false;  ///< For GeoTIFF; the creation options are then those of GDAL's COG driver.
   std::size_t memoryBytes = 0;  ///< As in `OpenOptions`.
+
+  void protect(const std::vector<std::filesystem::path>& files) {
+    protectedFiles.insert(protectedFiles.end(), files.begin(), files.end());
+  }
 };
 
 struct OpenSink {
@@ -42,8 +46,5 @@ void writeTextFile(const std::filesystem::path& path, const std::string& text, c
 
 /// Throws what `writeTextFile` and `createSink` would about the name, so that a job can fail before it starts.
 void checkWritable(const std::filesystem::path& path, const WriteOptions& options);
-
-/// Reads a small file as UTF-8, without its byte-order mark. Throws a file error.
-std::string readTextFile(const std::filesystem::path& path);
 
 }  // namespace diptych

@@ -12,35 +12,34 @@
 namespace diptych {
 namespace {
 
-[[noreturn]] void refuse(const std::string& why) { throw Error(ErrorCode::usage, why); }
-
 Json withLowercaseKeys(const Json& json) {
   if (!json.is_object()) return json;
   Json result = Json::object();
   for (const auto& item : json.items()) {
     const std::string key = lowercase(item.key());
-    if (result.contains(key)) refuse("'" + key + "' is given twice.");
+    if (result.contains(key)) throw usageError("'" + key + "' is given twice.");
     result[key] = item.value();
   }
   return result;
 }
 
 void checkKeys(const Json& object, const std::string& what, const std::vector<std::string>& known) {
-  if (!object.is_object()) refuse(what + " must be a JSON object, in braces.");
+  if (!object.is_object()) throw usageError(what + " must be a JSON object, in braces.");
   for (const auto& item : object.items()) {
     if (std::ranges::count(known, item.key()) > 0) continue;
-    refuse(what + " has no '" + item.key() + "'; it takes " + join(known, ", ") + "." + suggestion(item.key(), known));
+    throw usageError(what + " has no '" + item.key() + "'; it takes " + join(known, ", ") + "." +
+                     suggestion(item.key(), known));
   }
 }
 
 std::string textOf(const Json& value, const std::string& name) {
-  if (!value.is_string()) refuse("'" + name + "' must be text, in quotes.");
+  if (!value.is_string()) throw usageError("'" + name + "' must be text, in quotes.");
   return value.get<std::string>();
 }
 
 std::uint64_t countOf(const Json& object, const std::string& name, std::uint64_t absent) {
   if (!object.contains(name)) return absent;
-  if (!object[name].is_number_unsigned()) refuse("'" + name + "' must be a whole number, 0 or more.");
+  if (!object[name].is_number_unsigned()) throw usageError("'" + name + "' must be a whole number, 0 or more.");
   return object[name].get<std::uint64_t>();
 }
 
@@ -49,7 +48,7 @@ std::string valueText(const Json& value, const std::string& name) {
   if (value.is_string()) return value.get<std::string>();
   if (value.is_number()) return toText(value.get<double>());
   if (value.is_boolean()) return value.dump();
-  if (!value.is_array()) refuse("'" + name + "' must be a number, text, true, false or a list.");
+  if (!value.is_array()) throw usageError("'" + name + "' must be a number, text, true, false or a list.");
   std::vector<std::string> parts;
   for (const Json& element : value) parts.push_back(valueText(element, name));
   return join(parts, ",");
@@ -57,7 +56,8 @@ std::string valueText(const Json& value, const std::string& name) {
 
 Step readStep(const Json& given) {
   const Json json = withLowercaseKeys(given);
-  if (!json.is_object() || !json.contains("op")) refuse(R"(each step must be an object such as {"op": "slope"}.)");
+  if (!json.is_object() || !json.contains("op"))
+    throw usageError(R"(each step must be an object such as {"op": "slope"}.)");
   Step step{.op = lowercase(textOf(json["op"], "op"))};
   for (const auto& item : json.items()) {
     if (item.key() != "op") setValue(step, item.key(), valueText(item.value(), item.key()));
@@ -77,12 +77,9 @@ Sampling readSampling(const Json& json) {
     if (name == "label-interpolation") sampling.labelInterpolation = parseLabelInterpolation(text);
     if (name == "fill") {
       sampling.fill = toNumber(text);
-      if (!sampling.fill) refuse("'fill' must be a number, not '" + text + "'.");
+      if (!sampling.fill) throw usageError("'fill' must be a number, not '" + text + "'.");
     }
-    if (name == "label-fill") {
-      const Parameter label{.name = name, .type = ParameterType::integer, .limits = rangeOf(ValueType::int32)};
-      sampling.labelFill = parseNumbers(label, text).front().low;
-    }
+    if (name == "label-fill") sampling.labelFill = parseLabelFill(text);
   }
   return sampling;
 }
@@ -122,11 +119,11 @@ Json writeSampling(const Sampling& sampling) {
 Recipe recipeFromJson(const std::string& json) {
   const Json root = withLowercaseKeys(parseJson(json));
   if (root.is_object() && countOf(root, "format", recipeFormat) > recipeFormat) {
-    refuse("its format " + root["format"].dump() + " is newer than this version reads (" +
-           std::to_string(recipeFormat) + "); update Diptych.");
+    throw usageError("its format " + root["format"].dump() + " is newer than this version reads (" +
+                     std::to_string(recipeFormat) + "); update Diptych.");
   }
   checkKeys(root, "a recipe", {"format", "seed", "sample", "key", "sampling", "steps"});
-  if (!root.contains("steps") || !root["steps"].is_array()) refuse(R"(a recipe needs a list of "steps".)");
+  if (!root.contains("steps") || !root["steps"].is_array()) throw usageError(R"(a recipe needs a list of "steps".)");
 
   Recipe recipe{.seed = countOf(root, "seed", 0), .sample = countOf(root, "sample", 0)};
   if (root.contains("key")) recipe.key = textOf(root["key"], "key");

@@ -10,7 +10,7 @@ namespace {
 constexpr std::size_t deepestNesting = 32, mostKeys = 1000, mostValues = 250000, longestString = 65536;
 
 void requireAtMost(std::size_t count, std::size_t most, const char* what) {
-  if (count > most) throw Error(ErrorCode::usage, "it has more than " + std::to_string(most) + " " + what + ".");
+  if (count > most) throw usageError("it has more than " + std::to_string(most) + " " + what + ".");
 }
 
 /// Before parsing, since the library copies recursively and looks for each key among all that came before.
@@ -40,7 +40,7 @@ Json parseJson(const std::string& text) {
   try {
     return Json::parse(text);
   } catch (const Json::exception& error) {
-    throw Error(ErrorCode::usage, "it is damaged, or not valid JSON: " + causeOf(error) + ".");
+    throw usageError("it is damaged, or not valid JSON: " + causeOf(error) + ".");
   }
 }
 

@@ -9,8 +9,8 @@ namespace diptych {
 namespace {
 
 [[noreturn]] void refuse(const Parameter& parameter, const std::string& value, const std::string& wanted) {
-  throw Error(ErrorCode::usage, parameter.name + " must be " + wanted + ", not '" + value + "'." +
-                                    (toNumber(value) ? "" : suggestion(value, parameter.choices)));
+  throw usageError(parameter.name + " must be " + wanted + ", not '" + value + "'." +
+                   (toNumber(value) ? "" : suggestion(value, parameter.choices)));
 }
 
 std::string describeLimits(Interval limits) {

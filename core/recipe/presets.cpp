@@ -54,8 +54,7 @@ const Preset& findPreset(const std::string& name) {
   if (found != presets().end()) return *found;
   std::vector<std::string> names(presets().size());
   std::ranges::transform(presets(), names.begin(), &Preset::name);
-  throw Error(ErrorCode::usage,
-              "unknown preset '" + name + "'; use one of " + join(names, ", ") + "." + suggestion(name, names));
+  throw usageError("unknown preset '" + name + "'; use one of " + join(names, ", ") + "." + suggestion(name, names));
 }
 
 Recipe startingRecipe(const Description& input) {

@@ -25,15 +25,15 @@ std::string stepId(const Recipe& recipe, std::size_t index) {
 
 void validate(const Recipe& recipe) {
   if (recipe.steps.size() > mostSteps) {
-    throw Error(ErrorCode::usage, "a recipe has at most " + std::to_string(mostSteps) + " steps, not " +
-                                      std::to_string(recipe.steps.size()) + ".");
+    throw usageError("a recipe has at most " + std::to_string(mostSteps) + " steps, not " +
+                     std::to_string(recipe.steps.size()) + ".");
   }
   for (std::size_t index = 0; index < recipe.steps.size(); ++index) {
     const StepType& type = findStepType(recipe.steps[index].op);
     try {
       for (const auto& [name, value] : recipe.steps[index].values) validate(findParameter(type, name), value);
     } catch (const Error& error) {
-      throw Error(ErrorCode::usage, stepId(recipe, index) + ": " + error.what());
+      throw usageError(stepId(recipe, index) + ": " + error.what());
     }
   }
 }
@@ -48,6 +48,14 @@ Interpolation parseInterpolation(const std::string& name) {
   return parseName<Interpolation>(name, interpolationNames(), "interpolation");
 }
 Border parseBorder(const std::string& name) { return parseName<Border>(name, borderNames(), "border"); }
+std::int32_t parseLabelFill(const std::string& text) {
+  const double label = toNumber(text).value_or(NAN);
+  if (!(std::abs(label) <= rangeOf(ValueType::int32).high && label == std::round(label))) {
+    throw usageError("label-fill takes a whole number of at most 32 bits, not '" + text + "'.");
+  }
+  return static_cast<std::int32_t>(label);
+}
+
 LabelInterpolation parseLabelInterpolation(const std::string& name) {
   return parseName<LabelInterpolation>(name, labelInterpolationNames(), "label interpolation");
 }

@@ -55,5 +55,7 @@ std::string toText(LabelInterpolation interpolation);
 Interpolation parseInterpolation(const std::string& name);
 Border parseBorder(const std::string& name);
 LabelInterpolation parseLabelInterpolation(const std::string& name);
+/// Throws a usage error unless it is a whole number that a label can be.
+std::int32_t parseLabelFill(const std::string& text);
 
 }  // namespace diptych

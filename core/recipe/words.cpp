@@ -19,8 +19,8 @@ bool isKeyword(const std::string& op, const std::string& name, const std::string
 }
 
 [[noreturn]] void refuseBareValue(const std::string& op, const std::string& value) {
-  throw Error(ErrorCode::usage, op + ": the value " + value + " needs a name, as in key=" + value + "; `diptych ops " +
-                                    op + "` lists them.");
+  throw usageError(op + ": the value " + value + " needs a name, as in key=" + value + "; `diptych ops " + op +
+                   "` lists them.");
 }
 
 }  // namespace
@@ -31,7 +31,7 @@ void setValue(Step& step, const std::string& name, const std::string& value) {
     step.id = value;
   } else if (name == "enabled") {
     if (word != "true" && word != "false") {
-      throw Error(ErrorCode::usage, step.op + ": enabled must be true or false, not '" + value + "'.");
+      throw usageError(step.op + ": enabled must be true or false, not '" + value + "'.");
     }
     step.enabled = word == "true";
   } else {
@@ -50,10 +50,10 @@ std::vector<Step> parseSteps(const std::vector<std::string>& words) {
       recipe.steps.push_back({.op = lowercase(word)});
       continue;
     }
-    if (recipe.steps.empty()) throw Error(ErrorCode::usage, "'" + word + "' must follow the name of a step.");
+    if (recipe.steps.empty()) throw usageError("'" + word + "' must follow the name of a step.");
     Step& step = recipe.steps.back();
     const std::string name = lowercase(word.substr(0, equals));
-    if (step.values.contains(name)) throw Error(ErrorCode::usage, step.op + ": " + name + " is given twice.");
+    if (step.values.contains(name)) throw usageError(step.op + ": " + name + " is given twice.");
     setValue(step, name, word.substr(equals + 1));
   }
   validate(recipe);
@@ -82,7 +82,7 @@ std::vector<std::string> toWords(const Recipe& recipe) {
 void applySetting(Recipe& recipe, const std::string& setting) {
   const std::size_t equals = setting.find('='), dot = setting.rfind('.', equals);
   if (equals == std::string::npos || dot == std::string::npos) {
-    throw Error(ErrorCode::usage, "--set takes STEP.KEY=VALUE, not '" + setting + "'.");
+    throw usageError("--set takes STEP.KEY=VALUE, not '" + setting + "'.");
   }
   const std::string wanted = setting.substr(0, dot);
   std::vector<std::string> ids;
@@ -91,8 +91,8 @@ void applySetting(Recipe& recipe, const std::string& setting) {
     setValue(recipe.steps[index], lowercase(setting.substr(dot + 1, equals - dot - 1)), setting.substr(equals + 1));
     return validate(recipe);
   }
-  throw Error(ErrorCode::usage, "--set: the recipe has no step '" + wanted + "'; it has " +
-                                    (ids.empty() ? "none" : join(ids, ", ")) + "." + suggestion(wanted, ids));
+  throw usageError("--set: the recipe has no step '" + wanted + "'; it has " +
+                   (ids.empty() ? "none" : join(ids, ", ")) + "." + suggestion(wanted, ids));
 }
 
 }  // namespace diptych

@@ -7,7 +7,7 @@
 
 namespace diptych {
 
-void refuse(const std::string& why) { throw Error(ErrorCode::usage, why); }
+void refuse(const std::string& why) { throw usageError(why); }
 
 std::string toText(const std::vector<double>& numbers) {
   std::vector<std::string> parts(numbers.size());

@@ -9,14 +9,12 @@
 namespace diptych {
 namespace {
 
-Vec3 unit(Vec3 v) { return v * (1 / length(v)); }
-
 /// Tilts a camera into the slices of an oblique grid, so that they are seen face on.
 void faceSlices(Camera& camera, const Grid& grid) {
   const int depth = axisAlong(grid, camera.normal());
   const auto& axes = grid.indexToWorld.axes;
-  const Vec3 normal = unit(cross(axes[(depth + 1) % 3], axes[(depth + 2) % 3]));
-  const Vec3 right = unit(camera.right - normal * dot(camera.right, normal));
+  const Vec3 normal = normalised(cross(axes[(depth + 1) % 3], axes[(depth + 2) % 3]));
+  const Vec3 right = normalised(camera.right - normal * dot(camera.right, normal));
   const Vec3 down = cross(normal, right);
   camera.right = right;
   camera.down = dot(down, camera.down) < 0 ? down * -1 : down;
@@ -33,7 +31,7 @@ Vec3 Camera::toWorld(Point screen) const {
   return centre + right * (screen.x - width / 2) + down * (screen.y - height / 2);
 }
 
-Vec3 Camera::normal() const { return cross(unit(right), unit(down)); }
+Vec3 Camera::normal() const { return cross(normalised(right), normalised(down)); }
 
 Camera Camera::zoomed(double factor, Point about) const {
   const Vec3 fixed = toWorld(about);
@@ -62,7 +60,7 @@ Plane mainPlane(const Grid& grid) {
 int axisAlong(const Grid& grid, Vec3 normal) {
   const auto& axes = grid.indexToWorld.axes;
   return std::ranges::max({2, 1, 0}, {}, [&](int axis) {
-    return std::abs(dot(unit(cross(axes[(axis + 1) % 3], axes[(axis + 2) % 3])), normal));
+    return std::abs(dot(normalised(cross(axes[(axis + 1) % 3], axes[(axis + 2) % 3])), normal));
   });
 }
 

@@ -44,8 +44,8 @@ Histogram histogramOf(const std::vector<const Patch*>& patches, int channel) {
   Histogram histogram{.count = std::ssize(sample), .extent = {smallest, largest}};
   histogram.mean = std::accumulate(sample.begin(), sample.end(), 0.0) / histogram.count;
   const double span = histogram.extent.high - smallest;
-  double width = span > 0 ? span / Histogram::binCount : 1;
-  int bins = Histogram::binCount;
+  double width = span > 0 ? span / Histogram::mostBins : 1;
+  int bins = Histogram::mostBins;
   // Whole numbers come equally many to a bin, or the outline would be a comb.
   if (std::ranges::all_of(sample, [](float value) { return value == std::floor(value); })) {
     width = std::ceil((span + 1) / bins);

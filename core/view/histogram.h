@@ -14,7 +14,7 @@ constexpr int allColours = -1;
 
 /// The distribution of what is on screen, from a sample of it.
 struct Histogram {
-  static constexpr int binCount = 128;
+  static constexpr int mostBins = 128;
 
   std::int64_t count = 0;  ///< Of the sampled values. With none, the rest means nothing.
   Interval extent;         ///< The smallest and the largest, between which the bins lie.

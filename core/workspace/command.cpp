@@ -8,6 +8,8 @@
 namespace diptych {
 namespace {
 
+using Words = std::vector<std::string>;
+
 std::string forShell(const std::string& word) {
   const auto isPlain = [](char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
@@ -19,42 +21,49 @@ std::string forShell(const std::string& word) {
 /// So that no name is taken for an option or a step.
 std::string asPath(const std::string& name) { return name.starts_with('-') ? "./" + name : name; }
 
+void addOption(Words& words, const std::string& name, const std::string& value, const std::string& usual = "") {
+  if (value == usual) return;
+  if (value.starts_with('-')) return words.push_back(name + "=" + value);
+  words.insert(words.end(), {name, value});
+}
+
 }  // namespace
 
-std::string applyCommand(const InputNames& inputs, const Output& output) {
-  std::vector<std::string> words{"diptych", "apply", asPath(inputs.image)};
-  const auto option = [&](const std::string& name, const std::string& value, const std::string& usual = "") {
-    if (value == usual) return;
-    if (value.starts_with('-')) return words.push_back(name + "=" + value);
-    words.insert(words.end(), {name, value});
-  };
-  const OpenOptions& open = inputs.options;
-  option("--labels", inputs.labels);
-  option("--kind", open.kind ? toText(*open.kind) : "");
-  option("--crs", open.crs);
-  option("--nodata", open.nodata ? toText(*open.nodata) : "");
-  option("--layout", open.layout == Layout::channelsFirst ? "chw" : "");
-  option("--exif", open.ignoreExif ? "ignore" : "");
-  option("--series", open.series);
-  option("--detectors", open.detectors);
-  option("--sampling-rate", toText(open.samplingHertz), "0");
+std::vector<std::string> toWords(const OpenOptions& open) {
+  Words words;
+  addOption(words, "--kind", open.kind ? toText(*open.kind) : "");
+  addOption(words, "--crs", open.crs);
+  addOption(words, "--nodata", open.nodata ? toText(*open.nodata) : "");
+  addOption(words, "--layout", open.layout == Layout::channelsFirst ? "chw" : "");
+  addOption(words, "--exif", open.ignoreExif ? "ignore" : "");
+  addOption(words, "--series", open.series);
+  addOption(words, "--detectors", open.detectors);
+  addOption(words, "--sampling-rate", toText(open.samplingHertz), "0");
   if (open.joinChannels) words.emplace_back("--join-channels");
+  return words;
+}
+
+std::string applyCommand(const InputNames& inputs, const Output& output) {
+  Words words{"diptych", "apply", asPath(inputs.image)};
+  addOption(words, "--labels", inputs.labels);
+  std::ranges::copy(toWords(inputs.options), std::back_inserter(words));
 
   const Recipe& recipe = output.recipe;
   const Sampling usual;
   std::ranges::copy(toWords(recipe), std::back_inserter(words));
-  option("--interpolation", toText(recipe.sampling.interpolation), toText(usual.interpolation));
-  option("--border", toText(recipe.sampling.border), toText(usual.border));
-  option("--fill", recipe.sampling.fill ? toText(*recipe.sampling.fill) : "");
-  option("--label-interpolation", toText(recipe.sampling.labelInterpolation), toText(usual.labelInterpolation));
-  option("--label-fill", std::to_string(recipe.sampling.labelFill), "0");
-  option("--seed", std::to_string(recipe.seed), "0");
-  option("--sample", std::to_string(recipe.sample), "0");
-  option("--key", recipe.key);
+  addOption(words, "--interpolation", toText(recipe.sampling.interpolation), toText(usual.interpolation));
+  addOption(words, "--border", toText(recipe.sampling.border), toText(usual.border));
+  addOption(words, "--fill", recipe.sampling.fill ? toText(*recipe.sampling.fill) : "");
+  addOption(words, "--label-interpolation", toText(recipe.sampling.labelInterpolation),
+            toText(usual.labelInterpolation));
+  addOption(words, "--label-fill", std::to_string(recipe.sampling.labelFill), "0");
+  addOption(words, "--seed", std::to_string(recipe.seed), "0");
+  addOption(words, "--sample", std::to_string(recipe.sample), "0");
+  addOption(words, "--key", recipe.key);
 
-  option("--type", output.type ? toText(*output.type) : "");
-  option("-o", asPath(output.path));
-  option("--labels-out", output.labelsPath);
+  addOption(words, "--type", output.type ? toText(*output.type) : "");
+  addOption(words, "-o", asPath(output.path));
+  addOption(words, "--labels-out", output.labelsPath);
   std::ranges::transform(words, words.begin(), forShell);
   return join(words, " ");
 }

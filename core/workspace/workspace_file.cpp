@@ -16,7 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 void require(bool condition, const std::string& message) {
-  if (!condition) throw Error(ErrorCode::usage, message);
+  if (!condition) throw usageError(message);
 }
 
 std::vector<std::string> shapeNames() { return {"line", "rectangle", "ellipse", "polygon"}; }
@@ -54,7 +54,7 @@ std::string readPath(const Json& json, const fs::path& folder) {
   if (json.contains("sample")) return json["sample"];
   const std::string beside = resolvedIn(folder, json.at("path").get<std::string>()),
                     former = json.value("absolutePath", "");
-  return !existsAt(beside) && existsAt(former) ? former : beside;
+  return !inputExists(beside) && inputExists(former) ? former : beside;
 }
 
 /// Calls `change` for the value of each parameter that names a file.
@@ -221,7 +221,7 @@ Workspace workspaceFromJson(const std::string& text, const fs::path& folder) {
     if (workspace.view.lastStep >= workspace.edits.recipe.steps.size()) workspace.view.lastStep.reset();
     return workspace;
   } catch (const Json::exception& error) {
-    throw Error(ErrorCode::usage, "it is damaged, or not a workspace: " + causeOf(error) + ".");
+    throw usageError("it is damaged, or not a workspace: " + causeOf(error) + ".");
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include "kernels/intensity/point_op.h"
 #include "kernels/runtime/philox.h"
-#include "kernels/warp/run.h"
+#include "kernels/runtime/run.h"
 
 namespace diptych::kernels {
 

@@ -1,7 +1,7 @@
 #include "kernels/photoacoustic/backproject_math.h"
 #include "kernels/runtime/parallel.h"
+#include "kernels/runtime/run.h"
 #include "kernels/runtime/tiling.h"
-#include "kernels/warp/run.h"
 
 namespace diptych::kernels {
 namespace {

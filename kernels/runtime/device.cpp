@@ -65,7 +65,7 @@ int parseCudaIndex(const std::string& name) {
   int index = -1;
   const char* end = name.data() + name.size();
   if (!name.starts_with(prefix) || std::from_chars(name.data() + prefix.size(), end, index).ptr != end || index < 0) {
-    throw Error(ErrorCode::usage, "unknown device '" + name + "'; use auto, cpu or cuda:N.");
+    throw usageError("unknown device '" + name + "'; use auto, cpu or cuda:N.");
   }
   return index;
 }

@@ -23,4 +23,6 @@ class Error : public std::runtime_error {
   ErrorCode code_;
 };
 
+inline Error usageError(const std::string& message) { return {ErrorCode::usage, message}; }
+
 }  // namespace diptych

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "kernels/runtime/run.h"
 #include "kernels/terrain/horizon.h"
-#include "kernels/warp/run.h"
 
 namespace diptych::kernels {
 

@@ -1,11 +1,16 @@
 #pragma once
 
 #include "kernels/runtime/philox.h"
-#include "kernels/warp/run.h"
+#include "kernels/runtime/run.h"
 #include "kernels/warp/warp.h"
 
 // Where the cells of a run come from.
 namespace diptych::kernels {
+
+/// Positions are floats measured from a double-precision anchor, one per cube of this many output cells. Floats alone
+/// are too coarse in large grids, and an anchor per page would make results depend on the pages. A run never
+/// crosses from one anchor's cube into another.
+constexpr int anchorSpacing = 32;
 
 template <class R>
 struct Positions {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "kernels/runtime/run.h"
 #include "kernels/warp/border.h"
-#include "kernels/warp/run.h"
 #include "kernels/warp/warp.h"
 
 // Sampling one position anywhere: across the border, beside nodata, with any interpolation and stored type.

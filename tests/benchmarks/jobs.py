@@ -99,19 +99,8 @@ def patch_job(diptych: Path, folder: Path) -> Iterator[Row]:
         list(pool.map(lambda i: (out / str(i)).write_bytes(payload[: sizes[i]]), range(len(sizes))))
     yield Row("batch/nnunet", ours, "only writing, all cores", 1e3 * (time.perf_counter() - start))
     if importlib.util.find_spec("batchgeneratorsv2"):
-        milliseconds_of(
-            [
-                diptych,
-                "apply",
-                "sample:head",
-                *resize[:2],
-                "-o",
-                out / "head.npy",
-                "--labels-out",
-                out / "labels.npy",
-                "--quiet",
-            ]
-        )
+        arrays = ["-o", out / "head.npy", "--labels-out", out / "labels.npy"]
+        milliseconds_of([diptych, "apply", images / "head.nii.gz", "--labels", labels / "head.nii.gz", *arrays])
         theirs = milliseconds_for_patches(out / "head.npy", out / "labels.npy", 1000, out)
         yield Row("batch/nnunet", ours, "batchgeneratorsv2, all cores", theirs)
     shutil.rmtree(out)

@@ -1,6 +1,9 @@
 #include "tests/core/results.h"
 
 #include "core/data/text.h"
+#include "core/engine/plan.h"
+#include "core/engine/reductions.h"
+#include "core/engine/written.h"
 #include "kernels/runtime/error.h"
 
 namespace diptych::test {
@@ -23,7 +26,25 @@ class TiledSource final : public Source {
   std::function<void(const Region&)> onRead_;
 };
 
+/// Described as the pass holds them.
+Dataset computePass(Engine& engine, const PassPtr& pass) {
+  Description description = pass->description;
+  description.encoding = pass->encoding;
+  return datasetInMemory(std::move(description), computeOnHost(engine, pass, {}).memory);
+}
+
 }  // namespace
+
+Dataset compute(Engine& engine, const Inputs& inputs, const Recipe& recipe) {
+  return computePass(engine, rounded(makePlan(engine, inputs, recipe, {}).image));
+}
+
+Inputs computeWithLabels(Engine& engine, const Inputs& inputs, const Recipe& recipe) {
+  const Plan plan = makePlan(engine, inputs, recipe, {});
+  Inputs results{computePass(engine, rounded(plan.image))};
+  if (plan.labels) results.labels = computePass(engine, plan.labels);
+  return results;
+}
 
 Result::Result(const Dataset& dataset)
     : description(dataset.description), values(readValues(dataset, description.whole())) {}

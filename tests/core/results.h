@@ -5,9 +5,10 @@
 #include <vector>
 
 #include "core/engine/engine.h"
-#include "core/engine/inspect.h"
+#include "core/engine/statistics.h"
 #include "core/recipe/words.h"
 #include "tests/support/devices.h"
+#include "tests/support/values.h"
 
 namespace diptych::test {
 
@@ -37,6 +38,11 @@ Dataset noisy(const Description& description, double low = 0, double high = 200)
 
 /// The same values behind a source that is read in small blocks, as a tiled file is. `onRead` sees each request.
 Dataset tiled(const Dataset& dataset, std::function<void(const Region&)> onRead = {});
+
+/// A recipe's whole result in memory, as an export would write it.
+Dataset compute(Engine& engine, const Inputs& inputs, const Recipe& recipe);
+/// The same, with the labels that moved along.
+Inputs computeWithLabels(Engine& engine, const Inputs& inputs, const Recipe& recipe);
 
 /// The message of the `Error` that some work throws, or nothing.
 std::string errorOf(const std::function<void()>& work);

@@ -7,6 +7,7 @@
 #include "core/data/text.h"
 #include "core/io/photoacoustic/signals.h"
 #include "core/io/pictures/exif.h"
+#include "core/io/storage/text_file.h"
 #include "core/io/volumes/dicom_elements.h"
 #include "core/recipe/json.h"
 #include "core/recipe/words.h"
@@ -57,8 +58,10 @@ void readManifest(const std::string& bytes) {
 }
 
 void readList(std::string bytes) {
-  std::erase(bytes, '/');  // A folder that a list names is searched, so names stay within the scratch folder.
-  if (bytes.find("..") == std::string::npos) listItems({.inputs = {saved("a.txt", bytes)}, .outFolder = "out"});
+  // A folder that a list names is searched, so names stay within the scratch folder.
+  std::erase_if(bytes, [](char letter) { return letter == '/' || letter == '\\' || letter == '"'; });
+  if (bytes.find("..") == std::string::npos)
+    listItems({.inputs = {saved("a.txt", bytes)}, .outFolder = "out"}, [](const std::string&) {});
 }
 
 std::function<void(const std::string&)> parserNamed(const std::string& name) {

@@ -23,6 +23,23 @@ TEST_F(BatchDialog, RunsTheRecipeOverAFolderAndNamesABadFile) {
   EXPECT_THAT(valuesIn(folder / "out/plane.asc"), testing::Each(testing::FloatNear(45, 1e-3)));
 }
 
+TEST_F(BatchDialog, OpensItsInputsAsTheShownOneWasOpened) {
+  std::filesystem::create_directory(folder / "in");
+  QImage picture(8, 4, QImage::Format_Grayscale8);
+  for (int i = 0; i < 32; ++i) picture.bits()[i] = i % 8;
+  picture.save(toQt(folder / "in/ramp.png"));
+  window->opener().open({.names = {.image = folder / "in/ramp.png", .options = {.kind = Kind::elevation}},
+                         .steps = std::vector<Step>{{"slope"}}});
+  settle();
+  press({"Ctrl+B"});
+  typeText(toQt(folder / "in"));
+  choose(find("Format"), "TIFF (.tif)");
+  fill(find<QLineEdit>("Outputs"), toQt(folder / "out"));
+  settle();
+  EXPECT_THAT(notice(), HasSubstr("1 written, 0 already there, 0 failed"));
+  EXPECT_THAT(valuesIn(folder / "out/ramp.tif"), testing::Each(testing::FloatNear(45, 1e-3)));
+}
+
 TEST_F(BatchDialog, MovesEachInputsLabelsWithIt) {
   for (const char* name : {"in", "labels"}) std::filesystem::create_directory(folder / name);
   QImage picture(4, 1, QImage::Format_Grayscale8);

@@ -148,5 +148,15 @@ TEST_F(Trouble, MetadataThatLooksLikeMarkupIsShownAsItIs) {
   EXPECT_EQ(countPlainUses("odd", "<i>odd"), 2) << "the step's error and the field's tooltip";
 }
 
+TEST_F(Trouble, ADecimalCommaLocaleChangesNoFile) {
+  ASSERT_EQ(QLocale().decimalPoint(), ",");
+  writeFile(folder / "in.nrrd",
+            "NRRD0004\ntype: uchar\ndimension: 3\nsizes: 2 2 2\nspacings: 0.5 1.25 2.5\nencoding: raw\n\n12345678");
+  open(folder / "in.nrrd");
+  EXPECT_EQ(document().input().grid.spacing(), (Vec3{0.5, 1.25, 2.5}));
+  exportTo(folder / "out.nrrd");
+  EXPECT_THAT(readFile(folder / "out.nrrd"), HasSubstr("(0.5,0,0) (0,1.25,0) (0,0,2.5)"));
+}
+
 }  // namespace
 }  // namespace diptych::test

@@ -16,6 +16,7 @@
 #include "core/workspace/workspace_file.h"
 #include "tests/window/support/window_test.h"
 #include "ui/controls/plot.h"
+#include "ui/model/saving.h"
 #include "ui/window/autosave.h"
 
 namespace diptych::test {
@@ -309,6 +310,11 @@ TEST_F(Workspaces, UnsavedWorkComesBackAfterACrash) {
   EXPECT_TRUE(fs::is_empty(recovery));
   fs::create_directory(recovery / "crashed");
   fs::copy_file(folder / "0.diptych", recovery / "crashed/0.diptych");
+  const auto longAgo = fs::file_time_type::clock::now() - std::chrono::days(30);
+  fs::last_write_time(recovery / "crashed/0.diptych", longAgo);
+  fs::copy(recovery / "crashed", recovery / "declined");
+  writeFile(recovery / "declined/offered", "");
+  fs::last_write_time(recovery / "declined/offered", longAgo);
 
   restart();
   Autosave(*workbench).offerRecovery(window->opener());
@@ -317,6 +323,25 @@ TEST_F(Workspaces, UnsavedWorkComesBackAfterACrash) {
   settle();
   EXPECT_THAT(valuesAt(view(), at(40, 20)), HasSubstr("after 270°"));
   EXPECT_TRUE(window->isWindowModified());
+  EXPECT_EQ(document().works().size(), 2) << "what has been on offer for a week is gone";
+}
+
+TEST_F(Workspaces, OneOfACaseOpensThoughNoFileHasItsName) {
+  for (const char* name : {"case_0000.asc", "case_0001.asc"})
+    writeGrid(folder / name, 6, 4, [](int, int) { return 1; });
+  writeFile(folder / "work.diptych", R"({"format": 1, "input": {"path": "case.asc"}})");
+  drop(folder / "work.diptych");
+  settle();
+  EXPECT_EQ(document().input().channels, 2);
+}
+
+TEST_F(Workspaces, NeverReplaceAFileThatAStepReads) {
+  writeFile(folder / "ramp.json", "0 black\n500 white\n");
+  openPlane({"color-relief", "ramp=" + (folder / "ramp.json").string()});
+  saveFile(*workbench, toQt(folder / "ramp.json"), [] { return "{}"; });
+  settle();
+  EXPECT_THAT(notice(), HasSubstr("is an input"));
+  EXPECT_EQ(readFile(folder / "ramp.json"), "0 black\n500 white\n");
 }
 
 }  // namespace

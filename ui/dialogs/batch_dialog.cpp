@@ -8,6 +8,7 @@
 
 #include "core/batch/batch.h"
 #include "core/data/text.h"
+#include "core/workspace/command.h"
 #include "ui/controls/choice_box.h"
 #include "ui/controls/widgets.h"
 #include "ui/dialogs/form_dialog.h"
@@ -35,21 +36,29 @@ Notice run(const Batch& batch, const Job& job) {
   return {Notice::Level::news, counts};
 }
 
+/// A series is one folder's own, and the others have theirs.
+OpenOptions optionsForOthers(OpenOptions options) {
+  options.series.clear();
+  return options;
+}
+
 class BatchDialog : public FormDialog {
  public:
   BatchDialog(Workbench& workbench, QWidget* parent)
       : FormDialog(parent, "Batch", "Start"),
         workbench_(workbench),
         recipe_(workbench.document.shownRecipe()),
+        open_(optionsForOthers(workbench.document.work().workspace.inputs.options)),
         inputs_(addPathRow("Inputs", QFileDialog::Directory)),
         labels_(addPathRow("Their labels", QFileDialog::Directory)),
         outputs_(addPathRow("Outputs", QFileDialog::Directory)),
         labelOutputs_(addPathRow("Output labels", QFileDialog::Directory)),
         count_(new QSpinBox),
         format_(new ChoiceBox("Format")),
+        openedAlike_(new QCheckBox("Open them as this one was opened")),
         mosaic_(new QCheckBox("The inputs are tiles of one map")),
         afresh_(new QCheckBox("Start afresh, replacing earlier outputs")) {
-    inputs_->setPlaceholderText("A folder, a file, or a .txt that lists them");
+    inputs_->setPlaceholderText("A folder, a file, or a list of them in a .txt or .csv");
     labels_->setPlaceholderText("Optional: a folder with the same names");
     outputs_->setPlaceholderText("A folder");
     labelOutputs_->setPlaceholderText("Optional: a folder");
@@ -61,9 +70,13 @@ class BatchDialog : public FormDialog {
     }
     form()->addRow("Samples of each", count_);
     form()->addRow("Format", format_);
+    form()->addRow("", openedAlike_);
     form()->addRow("", mosaic_);
     form()->addRow("", afresh_);
     form()->addRow("", makeLabel("Started again, a batch makes only what is missing.", "muted"));
+    openedAlike_->setChecked(true);
+    openedAlike_->setToolTip(plainTip(toQt(join(toWords(open_), " "))));
+    form()->setRowVisible(openedAlike_, !toWords(open_).empty());
     form()->setRowVisible(mosaic_, workbench.document.input().kind == Kind::elevation);
     goButton()->setEnabled(false);
     for (const QLineEdit* needed : {inputs_, outputs_}) {
@@ -74,6 +87,7 @@ class BatchDialog : public FormDialog {
 
   void accept() override {
     const std::size_t memoryBytes = workbench_.jobs.memoryBytes();
+    const OpenOptions open = openedAlike_->isChecked() ? open_ : OpenOptions{.memoryBytes = memoryBytes};
     const Batch batch{.inputs = {inputs_->text().toStdString()},
                       .recipe = recipe_,
                       .outFolder = toPath(outputs_->text()),
@@ -82,8 +96,8 @@ class BatchDialog : public FormDialog {
                       .labelsFolder = toPath(labels_->text()),
                       .labelsOutFolder = toPath(labelOutputs_->text()),
                       .mosaic = mosaic_->isChecked(),
-                      .open = {.memoryBytes = memoryBytes},
-                      .write = {.overwrite = afresh_->isChecked(), .memoryBytes = memoryBytes},
+                      .open = open,
+                      .write = {.overwrite = afresh_->isChecked(), .layout = open.layout, .memoryBytes = memoryBytes},
                       .devices = {workbench_.jobs.device()}};
     Notices& notices = workbench_.notices;
     workbench_.jobs.compute("Batch of " + shortName(batch.inputs.front()), &notices,
@@ -96,10 +110,11 @@ class BatchDialog : public FormDialog {
  private:
   Workbench& workbench_;
   Recipe recipe_;
+  OpenOptions open_;
   QLineEdit *inputs_, *labels_, *outputs_, *labelOutputs_;
   QSpinBox* count_;
   QComboBox* format_;
-  QCheckBox *mosaic_, *afresh_;
+  QCheckBox *openedAlike_, *mosaic_, *afresh_;
 };
 
 }  // namespace

@@ -149,7 +149,7 @@ void ExportDialog::copyCommand() {
 void ExportDialog::accept() {
   const Output chosen = output();
   const WriteOptions options{.overwrite = replaces_,
-                             .protectedFiles = inputs_.image.files,
+                             .protectedFiles = workbench_.document.filesInUse(),
                              .layout = names_.options.layout,
                              .memoryBytes = workbench_.jobs.memoryBytes()};
   try {

@@ -39,6 +39,15 @@ void Document::markSaved(std::size_t index, const std::filesystem::path& file, c
   Q_EMIT changed();
 }
 
+std::vector<std::filesystem::path> Document::filesInUse() const {
+  std::vector<std::filesystem::path> files;
+  for (const Work& work : works_) {
+    const Outline planned = diptych::outline(work.inputs, work.workspace.edits.recipe);
+    std::ranges::copy(filesRead(work.inputs, planned.steps), std::back_inserter(files));
+  }
+  return files;
+}
+
 void Document::edit(const std::function<void(Edits&)>& change) {
   if (!isOpen()) return;
   Edits edited = edits();

@@ -41,6 +41,9 @@ class Document : public QObject {
   std::optional<std::size_t> indexOf(const Dataset& input) const;
   void markSaved(std::size_t index, const std::filesystem::path& file, const Edits& saved);
 
+  /// What any open work reads.
+  std::vector<std::filesystem::path> filesInUse() const;
+
   const Inputs& inputs() const { return work().inputs; }
   const Edits& edits() const { return work().workspace.edits; }
   const Recipe& recipe() const { return edits().recipe; }
@@ -54,6 +57,8 @@ class Document : public QObject {
   const Description& input() const { return inputs().image.description; }
   /// Of the shown recipe.
   const Description& output() const { return output_; }
+  /// False if before and after lie in different worlds, as signals and their image do.
+  bool sidesAreComparable() const { return input().grid.space == output().grid.space; }
 
   void edit(const std::function<void(Edits&)>& change);
   void changeView(const std::function<void(ViewSettings&)>& change);

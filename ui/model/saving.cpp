@@ -10,11 +10,7 @@ namespace diptych {
 
 void saveFile(Workbench& workbench, const QString& path, const std::function<std::string()>& contents,
               const std::function<void()>& saved) {
-  WriteOptions options{.overwrite = true};
-  for (const Work& work : workbench.document.works()) {
-    std::ranges::copy(work.inputs.image.files, std::back_inserter(options.protectedFiles));
-    if (work.inputs.labels) std::ranges::copy(work.inputs.labels->files, std::back_inserter(options.protectedFiles));
-  }
+  const WriteOptions options{.overwrite = true, .protectedFiles = workbench.document.filesInUse()};
   Notices& notices = workbench.notices;
   workbench.jobs.save(&notices, [=, &notices]() -> Reply {
     try {

@@ -20,19 +20,17 @@ struct Setting {
   std::function<void(Recipe&, const std::string&)> write;
 };
 
-template <class Whole>
-Whole parseWhole(const std::string& text) {
-  Whole number = 0;
+std::uint64_t parseWhole(const std::string& text) {
+  std::uint64_t number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || *end != 0)
-    throw Error(ErrorCode::usage, "'" + text + "' is not a whole number in range.");
+  if (error != std::errc() || *end != 0) throw usageError("'" + text + "' is not a whole number in range.");
   return number;
 }
 
 std::optional<double> parseFill(std::string text) {
   if (text == "auto") return std::nullopt;
   std::ranges::replace(text, ',', '.');
-  if (!toNumber(text)) throw Error(ErrorCode::usage, "the fill takes a number, or 'auto'.");
+  if (!toNumber(text)) throw usageError("the fill takes a number, or 'auto'.");
   return toNumber(text);
 }
 
@@ -60,9 +58,9 @@ std::vector<Setting> settings(bool withLabels) {
        [](Recipe& r, Text value) { r.sampling.fill = parseFill(value); }},
       {text("seed", "Chooses the series of random samples.", "0"),
        [](const Recipe& r) { return std::to_string(r.seed); },
-       [](Recipe& r, Text value) { r.seed = parseWhole<std::uint64_t>(value); }},
+       [](Recipe& r, Text value) { r.seed = parseWhole(value); }},
       {text("sample", "Which sample of the series.", "0"), [](const Recipe& r) { return std::to_string(r.sample); },
-       [](Recipe& r, Text value) { r.sample = parseWhole<std::uint64_t>(value); }},
+       [](Recipe& r, Text value) { r.sample = parseWhole(value); }},
       {text("key", "An input's relative name in a batch, to see the samples that the batch made of it.", ""),
        [](const Recipe& r) { return r.key; }, [](Recipe& r, Text value) { r.key = value; }}};
   if (!withLabels) return all;
@@ -73,7 +71,7 @@ std::vector<Setting> settings(bool withLabels) {
         [](Recipe& r, Text value) { r.sampling.labelInterpolation = parseLabelInterpolation(value); }},
        {text("label-fill", "The label beyond the edge.", "0"),
         [](const Recipe& r) { return std::to_string(r.sampling.labelFill); },
-        [](Recipe& r, Text value) { r.sampling.labelFill = parseWhole<std::int32_t>(value); }}});
+        [](Recipe& r, Text value) { r.sampling.labelFill = parseLabelFill(value); }}});
   return all;
 }
 

@@ -7,20 +7,16 @@
 
 namespace diptych {
 
-bool sidesAreComparable(const Document& document) {
-  return document.input().grid.space == document.output().grid.space;
-}
-
 std::optional<Pane> paneFor(const Document& document, Slot slot) {
   if (!document.isOpen()) return std::nullopt;
-  const bool comparable = sidesAreComparable(document);
+  const bool comparable = document.sidesAreComparable();
   if (slot == Slot::input) {
     if (comparable) return std::nullopt;
     return Pane{"input", mainPlane(document.input().grid), {true, false}};
   }
 
   Pane pane{.sides = {comparable, true}};
-  const Grid& grid = subjectOf(document, pane).grid;
+  const Grid& grid = shownData(document, pane).grid;
   pane.ofVolume = isVolume(grid);
   if (slot != Slot::main && !pane.ofVolume) return std::nullopt;
   pane.plane = slot == Slot::main ? mainPlane(grid) : slot == Slot::coronal ? Plane::coronal : Plane::sagittal;
@@ -29,7 +25,7 @@ std::optional<Pane> paneFor(const Document& document, Slot slot) {
 }
 
 Vec3 crosshairOf(const Document& document, const Pane& pane) {
-  const Grid& grid = subjectOf(document, pane).grid;
+  const Grid& grid = shownData(document, pane).grid;
   const std::optional<Vec3> chosen = pane.ofVolume ? document.view().crosshair : std::nullopt;
   Vec3 index = chosen ? grid.indexToWorld.inverse()(*chosen) : grid.centreIndex();
   for (int axis = 0; axis < 3; ++axis)
@@ -37,7 +33,7 @@ Vec3 crosshairOf(const Document& document, const Pane& pane) {
   return grid.indexToWorld(index);
 }
 
-const Description& subjectOf(const Document& document, const Pane& pane) {
+const Description& shownData(const Document& document, const Pane& pane) {
   return pane.sides.before ? document.input() : document.output();
 }
 

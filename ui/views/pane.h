@@ -21,9 +21,6 @@ struct Pane {
   bool ofVolume = false;
 };
 
-/// False if before and after lie in different worlds, as signals and their image do.
-bool sidesAreComparable(const Document& document);
-
 /// Nothing if the document has no use for the slot.
 std::optional<Pane> paneFor(const Document& document, Slot slot);
 
@@ -31,6 +28,6 @@ std::optional<Pane> paneFor(const Document& document, Slot slot);
 Vec3 crosshairOf(const Document& document, const Pane& pane);
 
 /// The data that a pane's camera is made for.
-const Description& subjectOf(const Document& document, const Pane& pane);
+const Description& shownData(const Document& document, const Pane& pane);
 
 }  // namespace diptych

@@ -71,7 +71,7 @@ void SliceView::refresh() {
   if (peeks) halves.back().side = Side::before;
   scene_ = {.size = size(),
             .camera = currentCamera(width() - halves.back().left),
-            .grid = subjectOf(document, *pane_).grid,
+            .grid = shownData(document, *pane_).grid,
             .halves = halves,
             .wipeX = wipes && !peeks ? std::optional(halves.back().area.left()) : std::nullopt,
             .frame = workbench_.previewer.frame(),
@@ -84,7 +84,7 @@ void SliceView::refresh() {
 
 Camera SliceView::currentCamera(double width) {
   const Document& document = workbench_.document;
-  const Description& subject = subjectOf(document, *pane_);
+  const Description& subject = shownData(document, *pane_);
   // A view that refitted itself during a drag would hide what the drag does.
   if (!document.isDragging() || fitted_.width != width || fitted_.height != height()) {
     const double margin = hasAxes(subject.grid) ? 3 * fontMetrics().height() : 12;

@@ -57,7 +57,7 @@ void SolidView::refresh() {
   if (!document.isDragging() && workbench_.previewer.isComplete()) askForSolids();
 
   const ViewSettings& view = document.view();
-  const bool comparable = sidesAreComparable(document), peeks = comparable && workbench_.pointer.isPeeking();
+  const bool comparable = document.sidesAreComparable(), peeks = comparable && workbench_.pointer.isPeeking();
   halves_ = arrangeHalves(size(), {comparable, !peeks}, view.compare, view.wipe);
   settings_ = {.towardsEye = towardsEye(view.orbit),
                .zoom = view.orbit.zoom,

@@ -75,7 +75,7 @@ void ViewArea::refresh() {
   if (!solid_->isHidden() && slices_.front()->isHidden()) {
     // The histogram and the contrast come from a slice, so a small one is computed although none is seen.
     const Pane pane = *paneFor(workbench_.document, Slot::main);
-    requests.front() = {fittedCamera(subjectOf(workbench_.document, pane), pane.plane, 256, 256), pane.sides};
+    requests.front() = {fittedCamera(shownData(workbench_.document, pane), pane.plane, 256, 256), pane.sides};
   }
   workbench_.previewer.setSlices(std::move(requests));
   solid_->refresh();

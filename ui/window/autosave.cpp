@@ -28,6 +28,12 @@ bool isAbandoned(const QDir& folder) {
   return lock.tryLock();
 }
 
+/// The days count from the first offer, since the next start may come long after the crash.
+bool isStillOnOffer(const QDir& folder) {
+  QFile mark(folder.filePath("offered"));
+  return mark.open(QFile::NewOnly) || QFileInfo(mark).lastModified().daysTo(QDateTime::currentDateTime()) <= daysKept;
+}
+
 }  // namespace
 
 Autosave::Autosave(Workbench& workbench)
@@ -81,11 +87,8 @@ void Autosave::offerRecovery(Opener& opener) {
   for (const QFileInfo& entry : allFolders().entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot)) {
     QDir folder(entry.filePath());
     if (!isAbandoned(folder)) continue;
-    const qsizetype before = copies.size();
-    for (const QFileInfo& copy : copiesIn(folder)) {
-      if (copy.lastModified().daysTo(QDateTime::currentDateTime()) <= daysKept) copies << copy.filePath();
-    }
-    if (copies.size() == before) folder.removeRecursively();
+    if (copiesIn(folder).isEmpty() || !isStillOnOffer(folder)) folder.removeRecursively();
+    for (const QFileInfo& copy : copiesIn(entry.filePath())) copies << copy.filePath();
   }
   if (copies.isEmpty()) return;
   const auto recover = [&opener, copies] {

@@ -38,8 +38,7 @@ Work startWork(const OpenRequest& request) {
 void present(Workbench& workbench, const Work& work) {
   if (!isSampleName(work.name())) rememberFile(toQt(work.name()));
   workbench.document.open(work);
-  std::vector<std::string> warnings = work.inputs.image.warnings;
-  if (work.inputs.labels) std::ranges::copy(work.inputs.labels->warnings, std::back_inserter(warnings));
+  const std::vector<std::string> warnings = work.inputs.warnings();
   if (!warnings.empty()) workbench.notices.warn(sentence(join(warnings, "\n")));
 }
 
@@ -76,7 +75,7 @@ void Opener::openWorkspace(const QString& path, bool recovered) {
 void Opener::resume(Workspace workspace, const QString& path, bool recovered) {
   for (std::string InputNames::* const which : {&InputNames::image, &InputNames::labels}) {
     const std::string& name = workspace.inputs.*which;
-    if (name.empty() || isSampleName(name) || QFile::exists(toQt(name))) continue;
+    if (name.empty() || inputExists(name)) continue;
     const auto retry = [=, this](const QString& found) {
       Workspace mended = workspace;
       mended.inputs.*which = found.toStdString();
@@ -110,7 +109,7 @@ void Opener::openLabels(const QString& name) {
   const Work& work = workbench_.document.work();
   const auto load = [this, name, image = work.inputs.image, names = work.workspace.inputs](const Job&) -> Reply {
     const Inputs inputs{image, openInputs(names.image, name.toStdString(), names.options).labels};
-    if (const std::string why = outline(inputs, {}).error; !why.empty()) throw Error(ErrorCode::usage, why);
+    if (const std::string why = outline(inputs, {}).error; !why.empty()) throw usageError(why);
     return [this, name, inputs] {
       if (workbench_.document.inputs().image.source != inputs.image.source) return;
       workbench_.document.setLabels(inputs.labels, absoluteName(name.toStdString()));

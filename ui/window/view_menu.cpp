@@ -15,10 +15,10 @@ void addComparisons(Commands& commands, Document& document, QMenu* menu) {
     commands.add(menu,
                  {name, text, key,
                   [&document, compare] { document.changeView([=](ViewSettings& view) { view.compare = compare; }); },
-                  [&document] { return document.isOpen() && sidesAreComparable(document); },
+                  [&document] { return document.isOpen() && document.sidesAreComparable(); },
                   [&document, compare] {
                     return document.isOpen() &&
-                           compare == (sidesAreComparable(document) ? document.view().compare : Compare::sideBySide);
+                           compare == (document.sidesAreComparable() ? document.view().compare : Compare::sideBySide);
                   }});
   };
   add("wipe", "&Wipe", {"1"}, Compare::wipe);

@@ -35,8 +35,7 @@ Traces describeArray(const NpyHeader& array, const OpenOptions& options) {
 
 Traces describeSignals(const NpyHeader& array, const OpenOptions& options, const std::filesystem::path& path) {
   if (options.detectors.empty() || options.samplingHertz == 0) {
-    throw Error(ErrorCode::usage,
-                "'" + path.string() + "' needs both --detectors and --sampling-rate to be read as traces.");
+    throw usageError("'" + path.string() + "' needs both --detectors and --sampling-rate to be read as traces.");
   }
   Acquisition acquisition{.samplingHertz = options.samplingHertz,
                           .detectorsMillimetres = readDetectors(options.detectors)};

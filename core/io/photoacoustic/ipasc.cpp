@@ -44,9 +44,8 @@ std::optional<double> speedOf(const Hdf5File& file, std::vector<std::string>& wa
   if (speeds.empty()) return std::nullopt;
   const double mean = std::reduce(speeds.begin(), speeds.end()) / speeds.size();
   if (std::ranges::min(speeds) == std::ranges::max(speeds)) return speeds.front();
-  warnings.emplace_back(
-      fileError(file.path(), "has a map of the speed of sound; its mean, " + toText(mean, 5) + " m/s, is used.")
-          .what());
+  warnings.push_back(
+      aboutFile(file.path(), "has a map of the speed of sound; its mean, " + toText(mean, 5) + " m/s, is used."));
   return mean;
 }
 

@@ -6,6 +6,7 @@
 #include "core/io/image_reader.h"
 #include "core/io/photoacoustic/signals.h"
 #include "core/io/storage/raw_array.h"
+#include "core/io/storage/text_file.h"
 
 namespace diptych {
 namespace fs = std::filesystem;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/data/text.h"
-#include "core/io/number_table.h"
+#include "core/io/storage/number_table.h"
 #include "core/io/storage/raw_array.h"
 
 namespace diptych {
@@ -16,7 +16,7 @@ std::string shapeText(const std::vector<std::int64_t>& shape) {
 }
 
 void warn(Traces& traces, const std::filesystem::path& path, const std::string& rest) {
-  traces.warnings.emplace_back(fileError(path, rest).what());
+  traces.warnings.push_back(aboutFile(path, rest));
 }
 
 /// The words of a heading such as "Position X (mm)", in lower case.

@@ -32,7 +32,7 @@ Inputs openSample(const std::string& name) {
     if (inputs.labels) mark(*inputs.labels);
     return inputs;
   }
-  throw Error(ErrorCode::usage, "unknown sample '" + name + "'; use one of " + join(names, ", ") + ".");
+  throw usageError("unknown sample '" + name + "'; use one of " + join(names, ", ") + ".");
 }
 
 }  // namespace diptych

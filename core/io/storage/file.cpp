@@ -12,8 +12,12 @@
 
 namespace diptych {
 
+std::string aboutFile(const std::filesystem::path& path, const std::string& rest) {
+  return "'" + path.string() + "' " + rest;
+}
+
 Error fileError(const std::filesystem::path& path, const std::string& rest) {
-  return {ErrorCode::file, "'" + path.string() + "' " + rest};
+  return {ErrorCode::file, aboutFile(path, rest)};
 }
 
 Error systemError(const std::filesystem::path& path, const std::string& participle) {

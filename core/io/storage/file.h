@@ -9,7 +9,10 @@
 
 namespace diptych {
 
-/// An error that reads "'path' " and then the rest of its sentence.
+/// "'path' " and then the rest of a sentence.
+std::string aboutFile(const std::filesystem::path& path, const std::string& rest);
+
+/// An error with such a message.
 Error fileError(const std::filesystem::path& path, const std::string& rest);
 /// The same for a failed system call, as in "'path' cannot be written: No space left on device."
 Error systemError(const std::filesystem::path& path, const std::string& participle);

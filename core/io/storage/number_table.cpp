@@ -1,4 +1,4 @@
-#include "core/io/number_table.h"
+#include "core/io/storage/number_table.h"
 
 #include <algorithm>
 #include <cmath>
@@ -14,24 +14,6 @@ namespace {
 using Cells = std::vector<std::string>;
 /// Which cells of a line are numbers.
 using Pattern = std::vector<bool>;
-
-Cells cellsOf(std::string_view line, char separator) {
-  Cells cells(1);
-  bool quoted = false;
-  for (const char letter : line) {
-    const bool separates = !quoted && (letter == separator || (separator == ' ' && letter == '\t'));
-    if (letter == '"') {
-      quoted = !quoted;
-    } else if (!separates) {
-      cells.back() += letter;
-    } else if (separator != ' ' || !cells.back().empty()) {
-      cells.emplace_back();
-    }
-  }
-  for (std::string& cell : cells) cell = trimmed(join(split(cell, "\u00A0"), " "));
-  while (!cells.empty() && cells.back().empty()) cells.pop_back();
-  return cells;
-}
 
 std::optional<double> numberIn(const std::string& cell) {
   const std::optional<double> number = toNumber(join(split(join(split(cell, ","), "."), "\u2212"), "-"));

@@ -1,7 +1,7 @@
 #include "core/io/storage/text_file.h"
 
+#include "core/data/text.h"
 #include "core/io/storage/file.h"
-#include "core/io/write.h"
 
 namespace diptych {
 namespace {
@@ -47,6 +47,24 @@ std::string readText(const std::filesystem::path& path, std::int64_t mostMegabyt
 
 std::string readTextFile(const std::filesystem::path& path) { return readText(path, 256); }
 std::string readShortTextFile(const std::filesystem::path& path) { return readText(path, 4); }
+
+std::vector<std::string> cellsOf(std::string_view line, char separator) {
+  std::vector<std::string> cells(1);
+  bool quoted = false;
+  for (const char letter : line) {
+    const bool separates = !quoted && (letter == separator || (separator == ' ' && letter == '\t'));
+    if (letter == '"') {
+      quoted = !quoted;
+    } else if (!separates) {
+      cells.back() += letter;
+    } else if (separator != ' ' || !cells.back().empty()) {
+      cells.emplace_back();
+    }
+  }
+  for (std::string& cell : cells) cell = trimmed(join(split(cell, "\u00A0"), " "));
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+  return cells;
+}
 
 std::vector<std::string_view> linesOf(std::string_view text) {
   std::vector<std::string_view> lines;

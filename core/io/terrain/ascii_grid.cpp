@@ -40,11 +40,11 @@ std::optional<double> numberIn(std::string_view word) {
   return toNumber(join(split(word, ","), "."));
 }
 
-Crs crsBeside(const fs::path& grid, std::vector<fs::path>& files) {
+Crs crsBeside(const fs::path& grid, Header& header) {
   for (const char* extension : {".prj", ".PRJ"}) {
     const fs::path path = fs::path(grid).replace_extension(extension);
     if (!fs::exists(path)) continue;
-    files.push_back(path);
+    header.otherFiles.push_back(path);
     startGdal();
     CPLStringList lines;
     const std::string text = readShortTextFile(path);
@@ -54,6 +54,7 @@ Crs crsBeside(const fs::path& grid, std::vector<fs::path>& files) {
     OGRSpatialReference reference;
     if (!lines.empty() && reference.importFromESRI(lines.List()) == OGRERR_NONE)
       return crsOf(OGRSpatialReference::ToHandle(&reference));
+    header.warnings.push_back(aboutFile(path, "holds no CRS that can be read, so none is used. Pass --crs."));
   }
   return {};
 }
@@ -138,7 +139,7 @@ class AsciiGridReader final : public ImageReader {
     Description& data = header.description;
     checkDescription(data, path());
     file.requireSize(2.0 * data.whole().cells());
-    data.grid.crs = crsBeside(path(), header.otherFiles);
+    data.grid.crs = crsBeside(path(), header);
 
     // A comma is a decimal one unless it is needed to make up the first row.
     std::int64_t inFirstRow = 0;
@@ -157,8 +158,7 @@ class AsciiGridReader final : public ImageReader {
       data.encoding.nodata = *stored;
     }
     if (!body_.empty() && body_.back() > ' ' && body_.back() != '"') {
-      header.warnings.emplace_back(
-          fileError(path(), "has no line end after its last value, which may be cut short.").what());
+      header.warnings.push_back(aboutFile(path(), "has no line end after its last value, which may be cut short."));
     }
     addWhatGdalNoted(header);
     return header;

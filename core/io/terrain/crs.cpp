@@ -35,8 +35,7 @@ Crs parseCrs(const std::string& definition) {
   OGRSpatialReference reference;
   if (reference.SetFromUserInput(definition.c_str(), OGRSpatialReference::SET_FROM_USER_INPUT_LIMITATIONS_get()) !=
       OGRERR_NONE) {
-    throw Error(ErrorCode::usage,
-                "unknown CRS '" + definition + "'; give a code such as EPSG:4326, WKT or a PROJ string.");
+    throw usageError("unknown CRS '" + definition + "'; give a code such as EPSG:4326, WKT or a PROJ string.");
   }
   return crsOf(OGRSpatialReference::ToHandle(&reference));
 }

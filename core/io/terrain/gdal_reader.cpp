@@ -48,10 +48,8 @@ class GdalReader final : public ImageReader {
     if (TiffStack::isOne(*raster_)) return {.description = stack_.emplace(*raster_, path(), asIndices).description()};
     std::vector<std::string> warnings;
     if (raster_->description().grid.space != Space::ground && raster_->hasControlPoints()) {
-      warnings.emplace_back(
-          fileError(path(),
-                    "has control points but no cell size, so it is read without its place. Warp it with gdalwarp.")
-              .what());
+      warnings.push_back(aboutFile(
+          path(), "has control points but no cell size, so it is read without its place. Warp it with gdalwarp."));
     }
     return {.description = raster_->description(),
             .access = raster_->isRandomAccess() ? Access::random : Access::whole,

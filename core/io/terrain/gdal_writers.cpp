@@ -28,9 +28,9 @@ CPLStringList creationOptions(const char* driver, const std::vector<std::string>
   for (const std::string& option : chosen) {
     const std::size_t equals = option.find('=');
     const CPLStringList alone({option.c_str()});
-    if (equals == std::string::npos) throw Error(ErrorCode::usage, "--co takes NAME=VALUE, not '" + option + "'.");
+    if (equals == std::string::npos) throw usageError("--co takes NAME=VALUE, not '" + option + "'.");
     if (!GDALValidateCreationOptions(GDALGetDriverByName(driver), alone.List())) {
-      throw Error(ErrorCode::usage, "--co " + option + " is wrong: " + gdalCause() + ".");
+      throw usageError("--co " + option + " is wrong: " + gdalCause() + ".");
     }
     options.SetNameValue(option.substr(0, equals).c_str(), option.substr(equals + 1).c_str());
   }

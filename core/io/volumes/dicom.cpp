@@ -70,7 +70,7 @@ std::vector<DicomImages> scanFolder(const fs::path& folder, std::vector<std::str
     }
   });
   for (std::size_t i = 0; i < files.size(); ++i) {
-    if (imageless[i]) warnings.emplace_back(fileError(files[i], "holds no image, and is left out.").what());
+    if (imageless[i]) warnings.push_back(aboutFile(files[i], "holds no image, and is left out."));
   }
   std::erase_if(images, [](const DicomImage& image) { return image.path.empty(); });
   return groupBySeries(std::move(images));
@@ -85,8 +85,8 @@ DicomImages chooseSeries(std::vector<DicomImages> all, const std::string& choice
     if (choice == number || (!choice.empty() && choice == series.front().seriesUid)) return std::move(series);
     offers.push_back(number + ": " + titleOf(series));
   }
-  throw Error(ErrorCode::usage, "'" + folder.string() + "' holds " + std::to_string(all.size()) +
-                                    " series. Choose one with --series N:\n" + join(offers, "; "));
+  throw usageError("'" + folder.string() + "' holds " + std::to_string(all.size()) +
+                   " series. Choose one with --series N:\n" + join(offers, "; "));
 }
 
 /// One file, or one series of a folder.

@@ -11,8 +11,6 @@ namespace {
 
 constexpr double samePlaceMillimetres = 1e-3;
 
-Vec3 unit(Vec3 v) { return v * (1 / length(v)); }
-
 bool belongTogether(const DicomImage& a, const DicomImage& b) {
   const Grid& first = a.description.grid;
   const Grid& second = b.description.grid;
@@ -95,7 +93,7 @@ Description stackSlices(DicomImages& images, const std::filesystem::path& folder
   if (images.size() == 1) return volume;
 
   Affine& place = volume.grid.indexToWorld;
-  const Vec3 normal = unit(cross(place.axes[0], place.axes[1]));
+  const Vec3 normal = normalised(cross(place.axes[0], place.axes[1]));
   const std::vector<DicomImages> positions = groupByPosition(std::move(images), normal);
   volume.grid.size[2] = std::ssize(positions);
   volume.frames = std::ssize(positions.front());
@@ -112,14 +110,13 @@ Description stackSlices(DicomImages& images, const std::filesystem::path& folder
 
   requireEvenSteps(positions, normal, folder);
   place.axes[2] = (images.back().description.grid.indexToWorld.origin - place.origin) * (1.0 / (positions.size() - 1));
-  const double tiltDegrees = std::acos(std::min(dot(unit(place.axes[2]), normal), 1.0)) / radiansPerDegree;
+  const double tiltDegrees = std::acos(std::min(dot(normalised(place.axes[2]), normal), 1.0)) / radiansPerDegree;
   if (tiltDegrees < 0.1) {
     place.axes[2] = normal * dot(place.axes[2], normal);
   } else {
-    warnings.emplace_back(
-        fileError(folder, "has a gantry tilt of " + toText(tiltDegrees, 3) +
-                              " degrees. Its grid is sheared to match, so every cell is in its true place.")
-            .what());
+    warnings.push_back(
+        aboutFile(folder, "has a gantry tilt of " + toText(tiltDegrees, 3) +
+                              " degrees. Its grid is sheared to match, so every cell is in its true place."));
   }
   return volume;
 }

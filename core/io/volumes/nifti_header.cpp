@@ -258,7 +258,7 @@ NiftiHeader parseNiftiHeader(const std::string& bytes, const std::filesystem::pa
   const double millimetres = unit == 1 ? 1000 : unit == 3 ? 1e-3 : 1;
   description.grid.indexToWorld =
       Affine::scaling({millimetres, millimetres, millimetres}) * placeOf(fields, description.grid, header.warnings);
-  for (std::string& warning : header.warnings) warning = fileError(path, warning).what();
+  for (std::string& warning : header.warnings) warning = aboutFile(path, warning);
   return header;
 }
 

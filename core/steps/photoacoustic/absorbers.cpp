@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "core/data/text.h"
-#include "core/io/write.h"
+#include "core/io/storage/file.h"
+#include "core/io/storage/number_table.h"
 #include "core/steps/arguments.h"
 
 namespace diptych {
@@ -24,41 +24,25 @@ double Absorber::at(double wavelengthNanometres) const {
 }
 
 std::vector<Absorber> loadAbsorbers(const std::filesystem::path& path) {
-  const std::vector<std::string> lines = split(readTextFile(path), "\n");
-  const auto fail = [&](const std::string& why) { refuse(path.string() + ": " + why); };
-  std::vector<std::string> heading;
-  std::map<double, std::vector<double>> rows;
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    std::string line = trimmed(lines[i]);
-    const char* separator = line.find('\t') != std::string::npos  ? "\t"
-                            : line.find(';') != std::string::npos ? ";"
-                                                                  : ",";
-    if (*separator != ',') std::ranges::replace(line, ',', '.');
-    std::vector<std::string> cells = split(line, separator);
-    std::vector<double> numbers;
-    for (std::string& cell : cells) {
-      std::erase(cell, '"');
-      cell = lowercase(trimmed(cell));
-      if (const auto number = toNumber(cell); number && std::isfinite(*number)) numbers.push_back(*number);
-    }
-    if (std::ranges::all_of(cells, &std::string::empty)) continue;
-    if (rows.empty() && !toNumber(cells.front())) {
-      heading = cells;
-    } else if (heading.size() < 2) {
-      fail("it needs a heading that names its columns, such as wavelength,melanin.");
-    } else if (numbers.size() != heading.size() || !rows.emplace(numbers.front(), numbers).second) {
-      fail("line " + toText(i + 1) + " must hold a new wavelength and " + toText(heading.size() - 1) +
-           " more numbers.");
-    }
+  NumberTable table;
+  try {
+    table = readNumberTable(path);
+  } catch (const Error& error) {
+    refuse(error.what());
   }
-  if (rows.empty()) fail("it holds no spectra.");
+  if (table.headings.empty()) refuse(aboutFile(path, "needs a heading that names its columns, such as nm,melanin."));
+  std::ranges::sort(table.rows);
+  const auto wavelengthOf = [](const std::vector<double>& row) { return row.front(); };
+  if (const auto twice = std::ranges::adjacent_find(table.rows, {}, wavelengthOf); twice != table.rows.end()) {
+    refuse(aboutFile(path, "has two rows for " + toText(twice->front()) + " nm. Remove one."));
+  }
 
   std::vector<Absorber> absorbers;
-  for (std::size_t column = 1; column < heading.size(); ++column) {
-    Absorber& absorber = absorbers.emplace_back(heading[column]);
-    for (const auto& [wavelength, numbers] : rows) {
-      absorber.nanometres.push_back(wavelength);
-      absorber.extinction.push_back(numbers[column]);
+  for (std::size_t column = 1; column < table.headings.size(); ++column) {
+    Absorber& absorber = absorbers.emplace_back(lowercase(table.headings[column]));
+    for (const std::vector<double>& row : table.rows) {
+      absorber.nanometres.push_back(wavelengthOf(row));
+      absorber.extinction.push_back(row[column]);
     }
   }
   return absorbers;

@@ -139,6 +139,45 @@ TEST_F(BatchCommand, ListsAreReadAsPeopleSaveThemAndFloatsGoToNpy) {
   EXPECT_THAT(readFile(folder / "out/a.npy"), HasSubstr("'<f4', 'fortran_order': False, 'shape': (3, 16, 20)"));
 }
 
+TEST_F(BatchCommand, ASpreadsheetsListGivesWhatAPlainOneDoes) {
+  writeFile(folder / "in/plain.txt", "a.png\ncats/c d.png\nsample:photo\n");
+  ASSERT_THAT(run("batch in/plain.txt --out-dir plain" + steps), succeeds());
+  EXPECT_THAT(filesBelow("plain"), ElementsAre("a.png", "batch.json", "cats/c d.png", "manifest.jsonl", "photo.png"));
+  for (const std::string text :
+       {"My pictures\r\nFile;Class\r\na.png;0,5\r\n;\r\ncats\\c d.png;cats\r\nsample:photo;;\r\n",
+        "id,file\n1,a.png\n2,\"cats/c d.png\"\n3,sample:photo\n",
+        "file\tclass\ra.png\tdogs\rcats/c d.png\tcats\rsample:photo",
+        "name class\na.png 0\ncats/c d.png 17\nsample:photo\n"}) {
+    writeFile(folder / "in/sheet.CSV", text);
+    EXPECT_THAT(run("batch in/sheet.CSV --out-dir out" + steps), failsWith(0, "line 1, which is taken for a heading"))
+        << text;
+    EXPECT_TRUE(contentsOf("out") == contentsOf("plain")) << text;
+    fs::remove_all(folder / "out");
+  }
+}
+
+TEST_F(BatchCommand, AListsMissingFileIsNeitherAHeadingNorItsClassFolder) {
+  writeFile(folder / "in/list.csv", "gone.png,cats\na.png,dogs\nnowhere\n");
+  const Result result = run("batch in/list.csv --out-dir out" + steps);
+  EXPECT_THAT(result, failsWith(1, "gone.png' does not exist"));
+  EXPECT_EQ(result.out, "1 written, 0 already there, 2 failed\n");
+  writeFile(folder / "in/pairs.csv", "image,mask\na.png,cats/b.PNG\n");
+  EXPECT_THAT(run("batch in/pairs.csv --out-dir pairs" + steps), failsWith(1, "in line 2. Keep one column"));
+}
+
+TEST_F(BatchCommand, NeverReplacesWhatTheRecipeIsReadFromOrReads) {
+  fs::create_directory(folder / "out");
+  const std::string recipe = R"({"steps": [{"op": "slope"}]})", ramp = "0 black\n";
+  writeFile(folder / "out/batch.json", recipe);
+  writeFile(folder / "out/terrain.npy", ramp);
+  EXPECT_THAT(run("batch sample:terrain --recipe out/batch.json --out-dir out --overwrite"),
+              failsWith(1, "is an input"));
+  EXPECT_EQ(readFile(folder / "out/batch.json"), recipe);
+  EXPECT_THAT(run("batch sample:terrain --out-dir out --overwrite --format npy -- color-relief ramp=out/terrain.npy"),
+              failsWith(1, "is an input"));
+  EXPECT_EQ(readFile(folder / "out/terrain.npy"), ramp);
+}
+
 TEST_F(BatchCommand, LabelsPairByNameAndNumberedPicturesStaySeparate) {
   for (const char* name : {"photos/img_0000.png", "photos/img_0001.png"}) writePicture(name);
   writePicture("masks/img_0000.png", 1);

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/workspace/workspace_file.h"
+#include "tests/support/decimal_comma.h"
 
 namespace diptych::test {
 namespace {
@@ -66,7 +67,7 @@ TEST_F(Commands, EachChainStartsFromTheInput) {
 }
 
 TEST_F(Commands, AnyScriptLetterCaseAndLocaleGiveTheSameValues) {
-  const std::vector<std::string> german{"LC_ALL=de_DE.UTF-8"};
+  const std::vector<std::string> german = decimalCommaSettings(folder.path());
   std::filesystem::create_directory(folder / "Höhe 地形");
   for (const std::string extension : {"TIF", "Asc", "NII.GZ", "NRRD", "NHDR", "MHA", "MHD", "NPY"}) {
     const std::string name = "'Höhe 地形/рельеф é." + extension + "'";

@@ -218,9 +218,20 @@ TEST_P(Photoacoustics, UnmixingRecoversTheAmounts) {
   EXPECT_THAT(refusal(series({750, 1064}, {1, 1}), "unmix"), HasSubstr("has 1064"));
 
   const TemporaryFolder folder;
-  writeFile(folder / "dye.csv", "nm;Dye\r\n850;0\r\n700;0\r\n790;1200,0\r\n");
   const Dataset dyed = series({750, 800, 850}, {blood[0] + 2 * 2000. / 3, blood[1] + 2 * 1000, blood[2]});
-  EXPECT_NEAR(run(dyed, "unmix output=dye spectra=" + (folder / "dye.csv").string()).values[0], 2, 1e-4);
+  const std::string words = "unmix output=dye spectra=" + (folder / "dye.csv").string();
+  for (const char* table :
+       {"nm;Dye\r\n850;0\r\n700;0\r\n790;1200,0\r\n", "My dye\r\rnm  dye\r700  0\r790  1200\r850  0\r",
+        "\xEF\xBB\xBF\"nm\",\"dye\",note\n700,0,a\n790,1200,b\n850,0,c\n"}) {
+    writeFile(folder / "dye.csv", table);
+    EXPECT_NEAR(run(dyed, words).values[0], 2, 1e-4) << table;
+  }
+  for (const auto& [table, cause] : {std::pair{"700,0\n850,1\n", "needs a heading"},
+                                     {"nm,dye\n700,0\n700,1\n", "two rows for 700"},
+                                     {"nm,dye\n700,0\n790,1\n850,x\n", "line 4"}}) {
+    writeFile(folder / "dye.csv", table);
+    EXPECT_THAT(refusal(dyed, words), HasSubstr(cause));
+  }
 }
 
 TEST_P(Photoacoustics, EveryStepGoesThroughInPages) {

@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "core/io/crs.h"
+#include "core/io/storage/text_file.h"
 #include "tests/io/support/datasets.h"
 
 namespace diptych::test {

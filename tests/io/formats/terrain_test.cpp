@@ -289,6 +289,12 @@ TEST_F(TerrainFiles, AsciiGridsReadBackExactlyWithTheirCrs) {
   EXPECT_THAT(namesIn(folder.path()), ElementsAre("a.asc")) << "the old CRS must not stay";
 }
 
+TEST_F(TerrainFiles, AProjectionFileThatCannotBeReadIsNamed) {
+  writeFile(folder / "a.asc", "ncols 1\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\n5\n");
+  writeFile(folder / "a.prj", "PROJCS[\"cut");
+  EXPECT_THAT(openDataset(folder / "a.asc").warnings, ElementsAre(HasSubstr("a.prj' holds no CRS")));
+}
+
 TEST_F(TerrainFiles, HeightsInAPngAreStretchedWithAWarning) {
   const std::string warnings = save(folder / "a.png", elevation(2, 2), {100, 300, NAN, 140});
   EXPECT_THAT(warnings, testing::AllOf(HasSubstr("stretched"), HasSubstr("georeferencing")));

@@ -32,7 +32,7 @@ void waitUntil(const std::function<bool()>& condition) {
 void settle(const Workbench& workbench) {
   waitUntil([&] { return workbench.isSettled(); });
   if (!workbench.previewer.isCurrent() || !workbench.document.mistake().empty()) {
-    throw Error(ErrorCode::usage, "there is no picture; `diptych view` with the same arguments says why.");
+    throw usageError("there is no picture; `diptych view` with the same arguments says why.");
   }
 }
 
@@ -98,8 +98,7 @@ void timeDrag(Workbench& workbench, ValueSlider* slider, QOpenGLWidget* canvas) 
     const Recipe old = workbench.document.recipe();
     moved = Clock::now();
     sendMouse(slider, QEvent::MouseMove, {slider->width() * (0.2 + 0.6 * (move % 127) / 127), 10});
-    if (workbench.document.recipe() == old && move > 100 * timedMoves)
-      throw Error(ErrorCode::usage, "the slider is stuck.");
+    if (workbench.document.recipe() == old && move > 100 * timedMoves) throw usageError("the slider is stuck.");
     if (workbench.document.recipe() == old) continue;
     settle(workbench);
     waitUntil([&] { return shown.has_value(); });
@@ -114,7 +113,7 @@ void timeDrag(Workbench& workbench, ValueSlider* slider, QOpenGLWidget* canvas) 
 }
 
 void run(int argc, char** argv) {
-  if (argc < 3) throw Error(ErrorCode::usage, "usage: window-benchmark PARAMETER INPUT [STEP...] [--device NAME]");
+  if (argc < 3) throw usageError("usage: window-benchmark PARAMETER INPUT [STEP...] [--device NAME]");
   const std::string parameter = argv[1];
   std::vector<std::string> words(argv + 1, argv + argc);
   words.front() = "view";
@@ -138,7 +137,7 @@ void run(int argc, char** argv) {
   waitUntil([&] { return views->size() == QSize(1920, 1080); });
   const QList<QWidget*> rows = window.findChildren<QWidget*>(QString::fromStdString(parameter));
   auto* slider = rows.isEmpty() ? nullptr : rows.back()->findChild<ValueSlider*>();
-  if (slider == nullptr) throw Error(ErrorCode::usage, "no step has a slider for '" + parameter + "'.");
+  if (slider == nullptr) throw usageError("no step has a slider for '" + parameter + "'.");
   std::cout << arguments.files.front() << ", " << parameter << ", on " << workbench.jobs.device().id() << '\n';
   settle(workbench);
   reportLongestStall("Dragging", [&] { timeDrag(workbench, slider, slice->findChild<QOpenGLWidget*>()); });

@@ -15,8 +15,8 @@
 #include <QWindow>
 #include <sstream>
 
-#include "core/engine/inspect.h"
 #include "core/recipe/words.h"
+#include "tests/support/values.h"
 
 namespace diptych::test {
 namespace {

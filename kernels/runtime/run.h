@@ -4,12 +4,8 @@
 
 namespace diptych::kernels {
 
-/// Positions are floats measured from a double-precision anchor, one per cube of this many output cells. Floats alone
-/// are too coarse in large grids, and an anchor per page would make results depend on the pages.
-constexpr int anchorSpacing = 32;
-
 /// Neighbouring output cells that are computed together: a vector loop along x on the CPU, and a few cells of one
-/// thread along the last axis on a GPU. A run never crosses from one anchor's cube into another.
+/// thread along the last axis on a GPU.
 template <int dimensionCount, int mostCells, int runAxis>
 struct Run {
   static constexpr int dimensions = dimensionCount, capacity = mostCells, axis = runAxis;

@@ -21,13 +21,4 @@ struct Statistics {
 /// Exact statistics per channel of a recipe's whole result. An empty recipe gives the input's.
 std::vector<Statistics> measure(Engine& engine, const Inputs& inputs, const Recipe& recipe, const Job& job = {});
 
-/// A recipe's whole result in memory, as an export would write it.
-Dataset compute(Engine& engine, const Inputs& inputs, const Recipe& recipe, const Job& job = {});
-
-/// The same, with the labels that moved along.
-Inputs computeWithLabels(Engine& engine, const Inputs& inputs, const Recipe& recipe, const Job& job = {});
-
-/// A dataset's values in a region as a dense array, with scale and offset applied and nodata as NaN.
-std::vector<float> readValues(const Dataset& dataset, const Region& region);
-
 }  // namespace diptych

@@ -1,0 +1,108 @@
+#include "core/batch/sample_planner.h"
+
+#include <algorithm>
+
+#include "core/batch/naming.h"
+#include "core/io/channel_files.h"
+#include "core/io/storage/file.h"
+#include "core/io/storage/folder.h"
+
+namespace diptych {
+namespace {
+
+std::size_t bytesOf(const OpenItem& open) {
+  const Description& image = open.inputs.image.description;
+  const std::size_t cellBytes =
+      image.cellBytes() + (open.inputs.labels ? open.inputs.labels->description.cellBytes() : 0);
+  return open.region.value_or(image.whole()).cells() * cellBytes;
+}
+
+}  // namespace
+
+SamplePlanner::SamplePlanner(const Batch& batch, const std::vector<BatchItem>& items, Warn warn)
+    : batch_(batch), warn_(std::move(warn)) {
+  if (batch.mosaic) openTiles(items);
+}
+
+void SamplePlanner::openTiles(const std::vector<BatchItem>& items) {
+  if (!batch_.labelsFolder.empty()) throw usageError("--mosaic takes no labels.");
+  std::vector<std::filesystem::path> tiles;
+  tiles.reserve(items.size());
+  for (const BatchItem& item : items) tiles.emplace_back(item.input);
+  mosaic_ = openMosaic(tiles, batch_.inputs.front(), batch_.open);
+  std::ranges::for_each(mosaic_->warnings, warn_);
+  const Outline planned = outline({*mosaic_}, batch_.recipe);
+  if (!planned.error.empty()) throw usageError(planned.error);
+  if (!coincide(planned.output.grid, mosaic_->description.grid)) {
+    throw usageError("--mosaic needs steps that keep the grid. For others, give the folder to diptych apply.");
+  }
+}
+
+void SamplePlanner::open(OpenItem& opened) {
+  const BatchItem& item = opened.item;
+  if (mosaic_) {
+    opened.inputs = {*mosaic_};
+    opened.region = regionOfTile(openDataset(item.input, batch_.open).description.grid, mosaic_->description);
+    return;
+  }
+  if (item.labels.empty() && !batch_.labelsFolder.empty()) {
+    throw fileError(item.input, "has no labels named '" + item.stem + "' in '" + batch_.labelsFolder.string() + "'.");
+  }
+  opened.inputs = openInputs(item.input, item.labels, batch_.open);
+  std::ranges::for_each(opened.inputs.warnings(), warn_);
+  const Dataset& image = opened.inputs.image;
+  if (image.description.kind != Kind::elevation || batch_.open.kind) return;
+  const std::scoped_lock lock(mutex_);
+  footprints_.push_back(footprintOf(item.name, image.description.grid));
+}
+
+PlannedSample SamplePlanner::plan(const SampleTask& task) {
+  OpenItem& opened = *task.open;
+  const BatchItem& item = opened.item;
+  std::call_once(opened.opening, [&] {
+    try {
+      open(opened);
+    } catch (...) {
+      opened.failure = std::current_exception();
+    }
+  });
+  if (opened.failure) std::rethrow_exception(opened.failure);
+
+  Output output{.recipe = batch_.recipe, .type = batch_.type, .region = opened.region};
+  output.recipe.sample = task.sample;
+  if (!mosaic_) output.recipe.key = item.name;  // Tiles must share their draws to join.
+  const Outline planned = outline(opened.inputs, output.recipe);
+  if (!planned.error.empty()) throw usageError(planned.error);
+
+  const std::string stem = outputStem(batch_, item, task.sample);
+  const std::string name = stem + imageExtension(batch_, item, planned.output);
+  const std::string labelsName =
+      batch_.labelsOutFolder.empty() ? "" : stem + labelsExtension(batch_, item, planned.output);
+  output.path = batch_.outFolder / name;
+  makeFolder(output.path.parent_path());
+  if (!labelsName.empty()) {
+    output.labelsPath = batch_.labelsOutFolder / labelsName;
+    makeFolder(output.labelsPath.parent_path());
+  }
+
+  WriteOptions writing = batch_.write;
+  writing.overwrite = true;  // The folder is this batch's, so what the manifest lacks is left from a crash.
+  writing.protect(filesRead(opened.inputs, planned.steps));
+  writing.splitChannels = writing.splitChannels || (item.isCase && extensionOf(name) != ".npy");
+  std::vector<std::string> files{name};
+  if (writing.splitChannels && planned.output.kind != Kind::labels) {
+    files.resize(planned.output.channels);
+    for (int channel = 0; channel < planned.output.channels; ++channel) files[channel] = channelFile(name, channel);
+  }
+  const std::size_t resultBytes =
+      opened.region.value_or(planned.output.whole()).cells() * (planned.output.channels + 1) * sizeof(float);
+  return {task.open, output, writing, files, labelsName, bytesOf(opened) + resultBytes};
+}
+
+void SamplePlanner::warnOfSeams() {
+  if (const auto pair = findNeighbours(footprints_)) {
+    warn_("'" + pair->first + "' and '" + pair->second + "' touch, and their results may show a seam. Pass --mosaic.");
+  }
+}
+
+}  // namespace diptych

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <mutex>
+
+#include "core/batch/items.h"
+#include "core/batch/tiles.h"
+#include "core/engine/export.h"
+
+namespace diptych {
+
+/// An input while its samples are being made. They share its decoded values, and the last one lets go of them.
+struct OpenItem {
+  const BatchItem& item;
+  std::once_flag opening;
+  Inputs inputs;
+  std::optional<Region> region;  ///< Its part of a mosaic.
+  std::exception_ptr failure;
+};
+
+struct SampleTask {
+  std::shared_ptr<OpenItem> open;
+  std::int64_t sample = 0;
+};
+
+/// A sample whose input is open and whose files are named.
+struct PlannedSample {
+  std::shared_ptr<OpenItem> open;
+  Output output;
+  WriteOptions writing;
+  std::vector<std::string> files;  ///< These two are relative to their folders.
+  std::string labelsName;
+  std::size_t bytes = 0;  ///< Of its input and its result.
+};
+
+/// Opens the inputs of a batch, and works out each sample's recipe and files. Thread-safe.
+class SamplePlanner {
+ public:
+  /// Opens the mosaic, if the batch is of one.
+  SamplePlanner(const Batch& batch, const std::vector<BatchItem>& items, Warn warn);
+
+  /// Makes the folders for the sample's outputs. Throws what is wrong with its input or its recipe.
+  PlannedSample plan(const SampleTask& task);
+  /// Warns if any of the inputs that were opened are tiles that touch.
+  void warnOfSeams();
+
+ private:
+  void openTiles(const std::vector<BatchItem>& items);
+  void open(OpenItem& opened);
+
+  const Batch& batch_;
+  Warn warn_;
+  std::optional<Dataset> mosaic_;
+  std::mutex mutex_;
+  std::vector<Footprint> footprints_;
+};
+
+}  // namespace diptych
