@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "app/errors.h"
 #include "core/recipe/json.h"
 #include "core/recipe/presets.h"
 #include "core/recipe/words.h"
@@ -42,10 +43,12 @@ Recipe stepsOf(const Words& words) {
       typed.push_back(word.value);
     } else if (givesSteps(word)) {
       takeTyped();
-      // It brings its seed and sampling too.
-      Recipe stored = word.option == "--recipe" ? loadRecipe(word.value) : findPreset(word.value).recipe;
+      const bool isFile = word.option == "--recipe";
+      Recipe stored = isFile ? loadRecipe(word.value) : findPreset(word.value).recipe;
       stored.steps.insert(stored.steps.begin(), recipe.steps.begin(), recipe.steps.end());
-      recipe = std::move(stored);
+      // A file brings its seed and sampling too.
+      if (isFile) recipe = stored;
+      recipe.steps = stored.steps;
     }
   }
   takeTyped();
@@ -90,15 +93,53 @@ void applySettings(const Words& words, Output* own, std::vector<Output>& outputs
   }
 }
 
-void attachExtras(const Words& words, Output& output) {
-  for (const auto& [option, value] : words) {
-    std::filesystem::path* path = option == "--labels-out"         ? &output.labelsPath
-                                  : option == "--displacement-out" ? &output.displacementPath
-                                  : option == "--record"           ? &output.recordPath
-                                                                   : nullptr;
-    if (path && !path->empty()) throw usageError(option + " is given twice for one output. Put each after its own -o.");
-    if (path) *path = value;
-    if (option == "--type") output.type = parseValueType(value);
+bool isExtra(const std::string& option) {
+  return option == "--labels-out" || option == "--displacement-out" || option == "--record";
+}
+
+/// Each `-o` could seem to have its own value of an option that is for them all.
+void requireSharedOptionsAgree(const CommandLine& line) {
+  for (const auto& word : line.words()) {
+    const std::string& option = word.option;
+    const bool repeats = givesSteps(word) || isExtra(option) || option == "-o" || option == "--set" ||
+                         option == "--co" || option == "--type";
+    if (repeats || word.value == line.text(option)) continue;
+    throw usageError(option + " is for all outputs, but is given as both " + word.value + " and " + line.text(option) +
+                     ". Run one command for each.");
+  }
+}
+
+/// Unless `areOwn`, any steps among the words are those of the next output.
+void attachExtras(const Words& words, bool areOwn, Output& output) {
+  bool nextChainHasBegun = false;
+  for (const auto& word : words) {
+    const auto& [option, value] = word;
+    nextChainHasBegun |= !areOwn && givesSteps(word);
+    if (!isExtra(option)) continue;
+    std::filesystem::path& path = option == "--labels-out" ? output.labelsPath
+                                  : option == "--record"   ? output.recordPath
+                                                           : output.displacementPath;
+    if (!path.empty()) throw usageError(option + " is given twice for one output. Put each after its own -o.");
+    path = value;
+    if (nextChainHasBegun)
+      printError("warning: " + option + " " + value + " belongs to the -o before it, which is " + output.path.string() +
+                 ".");
+  }
+}
+
+/// One `--type` is for all outputs; several go with their own, as the extra outputs do.
+void attachTypes(const CommandLine& line, const std::vector<Words>& chains, std::vector<Output>& outputs) {
+  if (line.has("--type") && (line.all("--type").size() == 1 || outputs.size() == 1)) {
+    for (Output& output : outputs) output.type = parseValueType(line.text("--type"));
+    return;
+  }
+  for (std::size_t i = 0; i < chains.size(); ++i) {
+    std::optional<ValueType>& type = outputs[i == 0 ? 0 : i - 1].type;
+    for (const auto& [option, value] : chains[i]) {
+      if (option != "--type") continue;
+      if (type) throw usageError("--type is given twice for one output. Put each after its own -o.");
+      type = parseValueType(value);
+    }
   }
 }
 
@@ -114,18 +155,18 @@ std::vector<Output> outputsFrom(const CommandLine& line) {
     throw usageError("'" + late->value + "' comes after the last -o. Put steps before the output that they make.");
   }
 
+  if (paths.size() > 1) requireSharedOptionsAgree(line);
   std::vector<Output> outputs(paths.size());
   for (std::size_t i = 0; i < outputs.size(); ++i) {
     outputs[i].path = paths[i];
     outputs[i].recipe = stepsOf(paths.size() == 1 ? line.words() : chains[i]);
     overrideFrom(line, outputs[i].recipe);
-    // One --type is for all outputs; several go with their own, as the extra outputs do.
-    if (line.all("--type").size() == 1) outputs[i].type = parseValueType(line.text("--type"));
   }
   for (std::size_t i = 0; i < chains.size(); ++i) {
     applySettings(chains[i], i < outputs.size() ? &outputs[i] : nullptr, outputs);
-    attachExtras(chains[i], outputs[i == 0 ? 0 : i - 1]);
+    attachExtras(chains[i], i == 0 || outputs.size() == 1, outputs[i == 0 ? 0 : i - 1]);
   }
+  attachTypes(line, chains, outputs);
   return outputs;
 }
 

@@ -15,7 +15,7 @@ const std::vector<Option>& options() {
   static const std::string stepping = writing + " view stats";
   static const std::string reading = stepping + " gallery info";
   static const std::vector<Option> all{
-      {"-o", "FILE", "apply gallery stats", "The output; its extension picks the format."},
+      {"-o", "FILE", "apply gallery stats", "The output; its extension picks the format, but stats writes CSV."},
       {"--recipe", "FILE", stepping, "Stands for the steps in a recipe file."},
       {"--preset", "NAME", stepping, "Stands for the steps of a preset; `diptych ops` lists them."},
       {"--set", "STEP.KEY=VALUE", stepping, "Changes one value of a recipe or preset."},

@@ -28,15 +28,17 @@ std::size_t memoryFrom(const CommandLine& line) {
 
 int threadsFrom(const CommandLine& line) { return static_cast<int>(line.whole("--threads", 1, 4096).value_or(0)); }
 
-OpenOptions openOptionsFrom(const CommandLine& line) {
-  OpenOptions options{.crs = line.text("--crs"), .nodata = line.number("--nodata"), .memoryBytes = memoryFrom(line)};
+OpenOptions openOptionsFrom(const CommandLine& line, OpenOptions options) {
+  options.memoryBytes = memoryFrom(line);
+  options.crs = line.text("--crs", options.crs);
+  if (line.has("--nodata")) options.nodata = line.number("--nodata");
   if (line.has("--kind")) options.kind = parseKind(line.choice("--kind"));
-  options.layout = layoutFrom(line);
-  options.ignoreExif = line.choice("--exif") == "ignore";
-  options.joinChannels = line.has("--join-channels");
-  options.series = line.text("--series");
-  options.detectors = line.text("--detectors");
-  options.samplingHertz = line.number("--sampling-rate").value_or(0);
+  if (line.has("--layout")) options.layout = layoutFrom(line);
+  if (line.has("--exif")) options.ignoreExif = line.choice("--exif") == "ignore";
+  options.joinChannels |= line.has("--join-channels");
+  options.series = line.text("--series", options.series);
+  options.detectors = line.text("--detectors", options.detectors);
+  options.samplingHertz = line.number("--sampling-rate").value_or(options.samplingHertz);
   if (line.has("--sampling-rate") && !(options.samplingHertz >= 1e3 && options.samplingHertz <= 1e12)) {
     throw usageError("--sampling-rate takes hertz, such as 40e6 for 40 MHz, not '" + line.text("--sampling-rate") +
                      "'.");

@@ -11,7 +11,8 @@ namespace diptych {
 std::size_t memoryFrom(const CommandLine& line);
 /// 0 for all.
 int threadsFrom(const CommandLine& line);
-OpenOptions openOptionsFrom(const CommandLine& line);
+/// What the line does not say stays as in `options`.
+OpenOptions openOptionsFrom(const CommandLine& line, OpenOptions options = {});
 WriteOptions writeOptionsFrom(const CommandLine& line);
 
 }  // namespace diptych

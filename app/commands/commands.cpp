@@ -18,7 +18,7 @@ const std::vector<Command>& commands() {
        "  diptych batch photos --out-dir augmented --count 10 -- rotate angle=-30..30 hue angle=-20..20\n",
        runBatchCommand},
       {"stats", "INPUT... [--regions FILE] [-o CSV] [-- STEP...]", "statistics per region, frame and channel",
-       "With --regions and no steps, the workspace's own recipe is applied first.\n\n"
+       "With --regions, inputs open as the workspace's did; with no steps, its recipe is applied first.\n\n"
        "  diptych stats day1.nii.gz day2.nii.gz --regions tumour.diptych -o tumour.csv\n",
        runStats},
       {"gallery", "INPUT -o PNG", "a captioned sheet: the input, and each step that suits it",

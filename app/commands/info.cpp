@@ -87,7 +87,9 @@ void addLayers(Report& report, const Description& description) {
 
   if (const auto& acquisition = description.acquisition) {
     const std::size_t detectors = acquisition->detectorsMillimetres.size();
-    report.add("detectors", detectors, std::to_string(detectors));
+    const Vec3 first = acquisition->detectorsMillimetres.front();
+    report.add("detectors", detectors,
+               std::to_string(detectors) + ", the first at " + listText({first.x, first.y, first.z}, ", ", 5) + " mm");
     report.add("sampling", acquisition->samplingHertz, toText(acquisition->samplingHertz / 1e6, 6) + " MHz");
     const std::optional<double> speed = acquisition->speedMetresPerSecond;
     report.add("speed", speed ? Json(*speed) : Json(), speed ? toText(*speed, 6) + " m/s" : "not given");

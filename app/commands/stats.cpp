@@ -16,11 +16,14 @@ int runStats(CommandLine& line) {
   const std::vector<std::string> names = line.takeUntilSeparator();
   if (names.empty()) throw usageError("the inputs are missing. See diptych stats --help.");
   WriteOptions writing = writeOptionsFrom(line);
-  Edits edits;
-  if (line.has("--regions")) edits = loadWorkspace(writing.protectedFiles.emplace_back(line.text("--regions"))).edits;
+  Workspace workspace;
+  if (line.has("--regions")) workspace = loadWorkspace(writing.protectedFiles.emplace_back(line.text("--regions")));
+  const Edits& edits = workspace.edits;
+  const OpenOptions opening = openOptionsFrom(line, workspace.inputs.options);
   // The regions were drawn on the result of the workspace's recipe, so that applies unless other steps are given.
   const Recipe recipe = hasSteps(line) || line.has("--") ? recipeFrom(line) : adjusted(edits.recipe, line);
-  if (line.has("-o")) checkWritable(line.text("-o"), writing);
+  const std::string path = line.text("-o", "-");
+  if (path != "-") checkWritable(path, writing);
 
   const std::stop_token stop = interruption();
   Engine engine({.device = findDevice(line.text("--device", "auto")), .memoryBytes = memoryFrom(line)});
@@ -28,7 +31,7 @@ int runStats(CommandLine& line) {
   const Job job{.stop = stop, .progress = [&](double done) { bar.show(done); }};
   std::string csv = regionHeader();
   for (std::size_t i = 0; i < names.size(); ++i) {
-    const Inputs inputs = openInputs(names[i], "", openOptionsFrom(line));
+    const Inputs inputs = openInputs(names[i], "", opening);
     bar.clear();
     printWarnings(inputs.image.warnings);
     writing.protect(filesRead(inputs, outline(inputs, recipe).steps));
@@ -36,8 +39,8 @@ int runStats(CommandLine& line) {
     csv += regionRows(names[i], measureRegions(engine, inputs, recipe, edits.marks, part));
   }
   bar.clear();
-  if (line.has("-o")) {
-    writeTextFile(line.text("-o"), csv, writing);
+  if (path != "-") {
+    writeTextFile(path, csv, writing);
   } else {
     std::cout << csv;
   }

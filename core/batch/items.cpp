@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/batch/list_file.h"
+#include "core/batch/out_folder.h"
 #include "core/data/text.h"
 #include "core/io/channel_files.h"
 #include "core/io/samples/samples.h"
@@ -65,7 +66,12 @@ class ItemFinder {
     // A link may lead back to a folder that is being listed.
     const auto here = passedOver_.insert(resolved(folder));
     for (const fs::path& inner : foldersIn(folder)) {
-      if (!passedOver_.contains(resolved(inner))) addFolder(inner, name / inner.filename());
+      if (passedOver_.contains(resolved(inner))) continue;
+      if (holdsBatchOutputs(inner)) {
+        warnings.push_back(aboutFile(inner, "holds another batch's outputs, and is left out. Name it to take it."));
+      } else {
+        addFolder(inner, name / inner.filename());
+      }
     }
     if (here.second) passedOver_.erase(here.first);
   }

@@ -9,12 +9,10 @@
 
 namespace diptych {
 
-/// What an output folder holds: `batch.json` has the settings that all of it was made with, and each shard's
-/// manifest has a line for every finished sample. Thread-safe.
+/// A shard's line for every finished sample, in the output folder. Thread-safe.
 class Manifest {
  public:
-  /// Takes the folder for this batch. Unless the batch overwrites, throws if other settings made the folder, or if
-  /// no batch did and it has files with the outputs' names.
+  /// Claims the folders. Unless the batch overwrites, throws if an output there was made of another input of its name.
   Manifest(const Batch& batch, const std::vector<BatchItem>& items);
 
   /// True if an earlier run, of any shard, finished this sample and its files are still there.
@@ -24,20 +22,22 @@ class Manifest {
   void add(const BatchItem& item, const std::vector<std::string>& outputs, const std::string& labels,
            const Recipe& record);
 
-  /// Sorts the lines, so that the file does not depend on the order in which samples were finished.
+  /// Sorts the lines, so that the file does not depend on the order in which samples were finished. With none, it
+  /// gives the folders up.
   void finish();
 
  private:
   using SampleId = std::pair<std::string, std::int64_t>;
 
-  void claimFolder(const std::vector<BatchItem>& items) const;
+  void requireSameSources(const BatchItem& item) const;
   void load(const std::filesystem::path& path);
   void rewrite() const;
 
   const Batch& batch_;
   std::filesystem::path path_;
-  std::string settings_, fingerprint_;
+  std::string fingerprint_;
   std::set<SampleId> finished_;
+  std::map<std::string, BatchItem> madeFrom_;
 
   std::mutex mutex_;
   std::map<SampleId, std::string> lines_;

@@ -121,7 +121,7 @@ PassPtr Chain::blurredSource() const {
   const Vec3 variance = held_.blurVariance;
   const Vec3 sigma{std::sqrt(variance.x), std::sqrt(variance.y), std::sqrt(variance.z)};
   constexpr double smallestWithRadius = 0.125;
-  if (std::max({sigma.x, sigma.y, sigma.z}) < smallestWithRadius) return image_;
+  if (std::max({sigma.x, sigma.y, sigma.z}) < smallestWithRadius || image_->description.display.cyclic) return image_;
   Description source = image_->description;
   source.hasAlpha = false;  // Opacity shrinks with the colours.
   return over(image_, image_->key.with("antialiased", sigma.x, sigma.y, sigma.z), blurPass(source, sigma));
@@ -156,7 +156,9 @@ PassPtr Chain::image() const {
 
   Fusion fusion{.map = held_.map, .ops = held_.ops};
   kernels::Sampler& sampler = fusion.sampler;
-  sampler.interpolation = held_.map.landsOnCells() ? Interpolation::nearest : sampling_.interpolation;
+  // Halfway between 359 and 1 degrees is not 180.
+  const bool picks = held_.map.landsOnCells() || image_->description.display.cyclic;
+  sampler.interpolation = picks ? Interpolation::nearest : sampling_.interpolation;
   sampler.border = sampling_.border;
   sampler.holdsEdge = held_.resizes;
   if (reachesOutside(fusion, image_->description.grid, description_.whole())) sampler.fill = fillFor(image_);

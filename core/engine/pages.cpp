@@ -82,8 +82,10 @@ class Splitter {
     const Budget& budget = state_.budget;
     const bool tooManyCells = state_.options.pageCells > 0 && region.cells() > state_.options.pageCells;
     const bool tooLarge = whole.bytes > budget.pageBytes;
+    // Even one block of a file can take too long to wait for a cancellation.
+    const bool mayLeaveLattice = tooManyCells || tooLarge || whole.effort > 32 * budget.pageEffort;
     std::optional<Cut> cut;
-    if (tooManyCells || tooLarge || whole.effort > budget.pageEffort) cut = bestCut(region, tooManyCells || tooLarge);
+    if (mayLeaveLattice || whole.effort > budget.pageEffort) cut = bestCut(region, mayLeaveLattice);
 
     // A cut that mostly repeats work is worth it only to save memory, or on a page that would take far too long.
     const bool cheap = cut && cut->totalEffort() <= 1.3 * whole.effort;

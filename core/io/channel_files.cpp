@@ -66,7 +66,19 @@ std::vector<fs::path> channelFilesOf(const fs::path& casePath) {
   return files;
 }
 
+std::optional<fs::path> channelFileFrom(const fs::path& casePath, int channel) {
+  constexpr int mostMissing = 16;
+  std::error_code ignored;
+  for (int next = channel; next < channel + mostMissing; ++next) {
+    if (fs::exists(channelFile(casePath, next), ignored)) return channelFile(casePath, next);
+  }
+  return std::nullopt;
+}
+
 OpenSink createChannelSinks(const fs::path& casePath, const Description& description, WriteOptions options) {
+  if (const auto stale = channelFileFrom(casePath, description.channels)) {
+    throw fileError(*stale, "would be taken for one more channel of the output. Remove it, or choose another name.");
+  }
   Description one = description;
   one.channels = 1;
   one.hasAlpha = false;

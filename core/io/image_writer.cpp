@@ -11,10 +11,19 @@ namespace {
 
 constexpr const char* georeferencingLost = "loses the georeferencing. Use .tif to keep it.";
 
+void noteScanLost(const Description& description, WritePlan& plan) {
+  if (description.kind == Kind::signals) {
+    plan.losses.emplace_back("holds the traces alone, without their detectors and sampling rate.");
+  } else if (description.wavelengthsNanometres.size() > 1) {
+    plan.losses.emplace_back("does not record the wavelengths, which unmix needs. Use .h5 to keep them.");
+  }
+}
+
 class StagedSink final : public Sink {
  public:
   StagedSink(WriterHandle writer, const std::filesystem::path& path, const WriteOptions& options, WritePlan plan)
       : staging_(path, options), writer_(std::move(writer)), plan_(std::move(plan)) {
+    staging_.checkObsolete(plan_.obsoleteSideCars);
     writer_->SetFileName(staging_.path().string());
     guarded([&] { writer_->WriteImageInformation(); });
   }
@@ -82,10 +91,18 @@ WritePlan planPlainNumbers(const Description& description) {
   if (given.isScaled() || !isInteger(given.type)) {
     plan.encoding = {.type = given.type == ValueType::float64 ? given.type : ValueType::float32};
   } else if (given.hasNodata) {
-    plan.losses.push_back("does not record that " + toText(given.nodata) + " is nodata. Use .tif to keep that.");
+    noteNodataLost(description, plan);
   }
   if (!description.grid.crs.wkt.empty()) plan.losses.emplace_back(georeferencingLost);
+  noteScanLost(description, plan);
   return plan;
+}
+
+void noteNodataLost(const Description& description, WritePlan& plan) {
+  const bool suitsGeoTiff =
+      isOnePlane(description) && (description.grid.space == Space::ground || description.grid.space == Space::pixels);
+  plan.losses.push_back("does not record that " + toText(description.encoding.nodata) + " is nodata. " +
+                        (suitsGeoTiff ? "Use .tif to keep that." : "With --type float32 it is NaN."));
 }
 
 void notePlaceLost(const Grid& grid, WritePlan& plan) {

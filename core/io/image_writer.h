@@ -65,6 +65,9 @@ class WholeImageWriter : public ImageWriter {
 /// The plan of a format that stores plain numbers, with no scale, no nodata value and no CRS.
 WritePlan planPlainNumbers(const Description& description);
 
+/// For a format that has no place for the value that marks it.
+void noteNodataLost(const Description& description, WritePlan& plan);
+
 /// Adds what a format loses that holds values alone, and not where their cells lie.
 void notePlaceLost(const Grid& grid, WritePlan& plan);
 

@@ -101,7 +101,13 @@ Dataset openPathOrCase(const fs::path& path, const OpenOptions& options) {
   if (casePath) {
     for (const fs::path& file : channelFilesOf(*casePath)) channels.push_back(openPath(file, options));
   }
-  return channels.empty() ? openPath(path, options) : joinChannels(channels, options.memoryBytes);
+  if (channels.empty()) return openPath(path, options);
+  const int count = static_cast<int>(channels.size());
+  if (const auto later = channelFileFrom(*casePath, count)) {
+    throw fileError(channelFile(*casePath, count),
+                    "is missing, though '" + later->string() + "' is there. Number the channels without a gap.");
+  }
+  return joinChannels(channels, options.memoryBytes);
 }
 
 }  // namespace

@@ -72,6 +72,27 @@ bool looksLikeDegrees(const Grid& grid) {
          spacing.x * grid.size[0] <= 361 && spacing.y * grid.size[1] <= 181;
 }
 
+/// Survey projections keep lengths to a thousandth, but one for the whole globe, such as Web Mercator, does not.
+void warnOfStretchedLengths(Dataset& dataset) {
+  const Grid& grid = dataset.description.grid;
+  // Asking takes milliseconds, which the usual case can do without.
+  if (grid.crs.geographic || grid.crs.wkt.find("Transverse Mercator") != std::string::npos) return;
+  const GlobeLocator globe(grid.crs);
+  const Vec3 centre = grid.indexToWorld(grid.centreIndex());
+  const auto here = globe.locate(centre), east = globe.locate(centre + Vec3{1, 0, 0});
+  if (!here || !east) return;
+  Grid degrees{.space = Space::ground, .crs = grid.crs};
+  degrees.crs.geographic = true;
+  degrees.crs.unit = 1;
+  const Vec3 step{std::remainder(east->longitude - here->longitude, 360), east->latitude - here->latitude, 0};
+  const double metres = length(Affine::scaling(degrees.unitLengthAt({0, here->latitude, 0}))(step));
+  if (std::abs(metres / grid.crs.unit - 1) < 0.02 || std::abs(here->latitude) > 89) return;
+  dataset.warnings.push_back(aboutFile(
+      dataset.name, "is projected so that one unit is " + toText(metres, 3) + " m on the ground, and is taken as " +
+                        toText(grid.crs.unit, 3) + ". Reproject it, or give the step scale=" +
+                        toText(metres / dataset.description.metresPerValue.value_or(grid.crs.unit), 3) + "."));
+}
+
 void completeElevation(Dataset& dataset) {
   Description& description = dataset.description;
   const Crs& crs = description.grid.crs;
@@ -79,6 +100,7 @@ void completeElevation(Dataset& dataset) {
   if (description.unit.empty() && description.quantity == "height") {
     description.unit = heightUnitName(crs.geographic ? 1 : crs.unit);
   }
+  warnOfStretchedLengths(dataset);
   if (crs.wkt.empty() && looksLikeDegrees(description.grid)) {
     dataset.warnings.push_back("'" + dataset.name +
                                "' has no CRS, and its coordinates look like degrees; they are taken as metres. "
@@ -109,7 +131,11 @@ void applyOverrides(Dataset& dataset, const OpenOptions& options) {
     if (description.grid.space != Space::ground) {
       throw wrongOption(dataset, "is not a map, so --crs does not apply. For heights add --kind elevation.");
     }
-    description.grid.crs = parseCrs(options.crs);
+    const Crs& crs = description.grid.crs = parseCrs(options.crs);
+    const double north = description.grid.indexToWorld(description.grid.centreIndex()).y;
+    if (crs.geographic && std::abs(north * crs.unit) > 90) {
+      throw wrongOption(dataset, "would lie at a latitude of " + toText(north, 7) + " in that CRS. Check --crs.");
+    }
   }
   if (options.nodata) setNodata(dataset, *options.nodata);
   if (description.kind == Kind::elevation) completeElevation(dataset);

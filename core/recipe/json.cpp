@@ -140,16 +140,16 @@ std::string toJson(const Recipe& recipe) {
   head["sampling"] = writeSampling(recipe.sampling);
 
   // One line for each setting and each step reads and compares well.
-  const auto line = [](const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); };
+
   std::string text = "{\n";
-  for (const auto& item : head.items()) text += "  \"" + item.key() + "\": " + line(item.value()) + ",\n";
+  for (const auto& item : head.items()) text += "  \"" + item.key() + "\": " + jsonText(item.value()) + ",\n";
   std::vector<std::string> steps;
   for (const Step& step : recipe.steps) {
     Json json{{"op", step.op}};
     if (!step.id.empty()) json["id"] = step.id;
     for (const auto& [name, value] : step.values) json[name] = writeValue(step, name, value);
     if (!step.enabled) json["enabled"] = false;
-    steps.push_back("\n    " + line(json));
+    steps.push_back("\n    " + jsonText(json));
   }
   return text + "  \"steps\": [" + join(steps, ",") + (steps.empty() ? "" : "\n  ") + "]\n}\n";
 }

@@ -44,6 +44,10 @@ Json parseJson(const std::string& text) {
   }
 }
 
+std::string jsonText(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
 std::string causeOf(const Json::exception& error) {
   const std::string message = error.what();
   return message.substr(message.find("] ") + 2, 200);

@@ -202,7 +202,7 @@ std::string toJson(const Workspace& workspace, const fs::path& folder) {
   for (const Mark& mark : workspace.edits.marks) json["regions"].push_back(markJson(mark));
   json["looks"] = looksJson(workspace.edits.looks);
   json["view"] = viewJson(workspace.view);
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return jsonText(json, 2) + "\n";
 }
 
 Workspace workspaceFromJson(const std::string& text, const fs::path& folder) {

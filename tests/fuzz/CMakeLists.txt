@@ -6,7 +6,7 @@ find_package(nlohmann_json REQUIRED)
 # libraries, which supply the rest.
 set(parsers
     batch/items batch/list_file batch/manifest data/text io/arrays/npy io/arrays/npy_header io/photoacoustic/msot
-    io/photoacoustic/signals io/pictures/exif io/pictures/tiff_stack io/storage/number_table io/storage/raw_array
+    io/photoacoustic/detector_table io/storage/typed_numbers  io/pictures/exif io/pictures/tiff_stack io/storage/number_table io/storage/raw_array
     io/storage/text_file io/terrain/ascii_grid io/volumes/dicom_elements io/volumes/itk_formats io/volumes/meta_header
     io/volumes/nifti_header io/volumes/nrrd_header recipe/json recipe/json_text recipe/parameter recipe/words
     steps/terrain/colour_ramp workspace/workspace_file)

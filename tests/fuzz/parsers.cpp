@@ -5,7 +5,7 @@
 
 #include "core/batch/manifest.h"
 #include "core/data/text.h"
-#include "core/io/photoacoustic/signals.h"
+#include "core/io/photoacoustic/detector_table.h"
 #include "core/io/pictures/exif.h"
 #include "core/io/storage/text_file.h"
 #include "core/io/volumes/dicom_elements.h"
@@ -54,7 +54,7 @@ void readManifest(const std::string& bytes) {
     return split(split(readTextFile(batch.outFolder / "manifest.jsonl"), R"("settings":")")[1], "\"")[0];
   }();
   saved("manifest.jsonl", join(split(bytes, "@"), fingerprint));
-  Manifest(batch, {}).finish();
+  const Manifest manifest(batch, {{.input = "a.png", .name = "a.png"}});
 }
 
 void readList(std::string bytes) {

@@ -1,6 +1,7 @@
 #include "core/io/arrays/npy_header.h"
 #include "core/io/image_reader.h"
 #include "core/io/image_writer.h"
+#include "core/io/photoacoustic/detector_table.h"
 #include "core/io/photoacoustic/signals.h"
 
 namespace diptych {

@@ -118,7 +118,9 @@ class Hdf5Writer final : public ImageWriter {
     if (description().grid.space != Space::scanner || description().channels > 1) {
       throw unsuitable("can hold photoacoustic images of one channel only. Use .npy or .nii.gz.");
     }
-    return planPlainNumbers(description());
+    Description unrecorded = description();
+    unrecorded.wavelengthsNanometres.clear();
+    return planPlainNumbers(unrecorded);
   }
 
   std::optional<File> values_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/data/text.h"
-#include "core/io/storage/number_table.h"
+#include "core/io/storage/file.h"
 #include "core/io/storage/raw_array.h"
 
 namespace diptych {
@@ -17,36 +17,6 @@ std::string shapeText(const std::vector<std::int64_t>& shape) {
 
 void warn(Traces& traces, const std::filesystem::path& path, const std::string& rest) {
   traces.warnings.push_back(aboutFile(path, rest));
-}
-
-/// The words of a heading such as "Position X (mm)", in lower case.
-std::vector<std::string> wordsOf(const std::string& heading) {
-  std::string text = lowercase(heading);
-  std::ranges::replace_if(text, [](char letter) { return letter < 'a' || letter > 'z'; }, ' ');
-  return split(text, " ");
-}
-
-struct Column {
-  int index = -1;
-  double millimetres = 1;
-};
-
-std::array<Column, 3> coordinateColumns(const NumberTable& table, const std::filesystem::path& path) {
-  std::array<Column, 3> columns;
-  for (int index = 0; index < std::ssize(table.headings); ++index) {
-    const std::vector<std::string> words = wordsOf(table.headings[index]);
-    const auto has = [&](const std::string& word) { return std::ranges::count(words, word) > 0; };
-    for (int axis = 0; axis < 3; ++axis) {
-      if (has({"xyz"[axis]}) && columns[axis].index < 0)
-        columns[axis] = {index, has("m") ? 1000. : has("cm") ? 10. : 1.};
-    }
-  }
-  if (columns[0].index >= 0 && (columns[1].index >= 0 || columns[2].index >= 0)) return columns;
-
-  const std::size_t count = table.rows.front().size();
-  if (count > 3)
-    throw fileError(path, "has " + std::to_string(count) + " columns of numbers. Head three of them x, y and z.");
-  return {{{0}, {1}, {count == 3 ? 2 : -1}}};
 }
 
 }  // namespace
@@ -138,19 +108,6 @@ std::vector<double> secondsSinceFirst(std::vector<double> readings, double secon
   const double first = readings.empty() ? 0 : readings.front();
   for (double& reading : readings) reading = (reading - first) * secondsPerTick;
   return readings;
-}
-
-std::vector<Vec3> readDetectors(const std::filesystem::path& path) {
-  const NumberTable table = readNumberTable(path);
-  const std::array<Column, 3> columns = coordinateColumns(table, path);
-  std::vector<Vec3> detectors(table.rows.size());
-  for (std::size_t row = 0; row < detectors.size(); ++row) {
-    for (int axis = 0; axis < 3; ++axis) {
-      if (columns[axis].index >= 0)
-        detectors[row][axis] = table.rows[row][columns[axis].index] * columns[axis].millimetres;
-    }
-  }
-  return detectors;
 }
 
 }  // namespace diptych

@@ -38,7 +38,4 @@ std::vector<double> perFrame(const std::vector<double>& values, const Descriptio
 /// Clock readings as seconds since the first.
 std::vector<double> secondsSinceFirst(std::vector<double> readings, double secondsPerTick);
 
-/// From a table of x, y and perhaps z in millimetres.
-std::vector<Vec3> readDetectors(const std::filesystem::path& path);
-
 }  // namespace diptych

@@ -70,6 +70,7 @@ WritePlan PictureWriter::plan() {
   WritePlan plan;
   if (fits && !data.encoding.isScaled()) {
     plan.encoding = data.encoding;
+    if (data.encoding.hasNodata && data.encoding.nodata != 0) noteNodataLost(data, plan);  // Black is as expected.
   } else if (data.kind == Kind::labels) {
     plan.encoding.type = abilities_.sixteenBits ? ValueType::uint16 : ValueType::uint8;
   } else {

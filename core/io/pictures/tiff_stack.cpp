@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/data/length_unit.h"
 #include "core/data/text.h"
 #include "core/io/storage/file.h"
 #include "kernels/runtime/parallel.h"
@@ -38,13 +39,11 @@ std::optional<Affine> placeOf(const StackText& text, const GdalRaster& first) {
     for (int i = 0; i < 12; ++i) (i < 9 ? place.axes[i / 3] : place.origin)[i % 3] = toNumber(numbers[i]).value_or(NAN);
     return place;
   }
-  static const std::map<std::string, double> millimetres{
-      {"mm", 1}, {"cm", 10}, {"micron", 1e-3}, {"um", 1e-3}, {"µm", 1e-3}, {"\\u00B5m", 1e-3}, {"nm", 1e-6}};
-  const auto unit = millimetres.find(text.text("unit"));
-  if (unit == millimetres.end()) return std::nullopt;
+  const std::optional<double> millimetres = millimetresPerUnit(text.text("unit"));
+  if (!millimetres) return std::nullopt;
   const auto step = [&](const char* tag) { return 1 / toNumber(first.tag(tag)).value_or(1); };
   return Affine::scaling(Vec3{step("TIFFTAG_XRESOLUTION"), step("TIFFTAG_YRESOLUTION"), text.number("spacing", 1)} *
-                         unit->second);
+                         *millimetres);
 }
 
 }  // namespace

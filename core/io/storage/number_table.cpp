@@ -7,6 +7,7 @@
 #include "core/data/text.h"
 #include "core/io/storage/file.h"
 #include "core/io/storage/text_file.h"
+#include "core/io/storage/typed_numbers.h"
 
 namespace diptych {
 namespace {
@@ -16,7 +17,7 @@ using Cells = std::vector<std::string>;
 using Pattern = std::vector<bool>;
 
 std::optional<double> numberIn(const std::string& cell) {
-  const std::optional<double> number = toNumber(join(split(join(split(cell, ","), "."), "\u2212"), "-"));
+  const std::optional<double> number = typedNumber(cell);
   return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
@@ -54,6 +55,32 @@ Dialect findDialect(const std::vector<std::string_view>& lines) {
   return best;
 }
 
+/// The cells of a line above the rows, as they stand over the columns if they do.
+Cells headingsOf(std::string_view line, const Cells& cells, const Dialect& dialect) {
+  Cells headings;
+  for (const std::string& cell : cells) {
+    // Where blanks separate, they also part a name from its unit.
+    const bool isUnit = dialect.separator == ' ' && !headings.empty() && cell.find_first_of("([") == 0 &&
+                        headings.back().find_first_of("([") != 0;
+    if (isUnit) {
+      headings.back() += " " + cell;
+    } else {
+      headings.push_back(cell);
+    }
+  }
+  // R quotes its headings, and has none for the rows' names.
+  if (line.starts_with('"') && headings.size() + 1 == dialect.pattern.size()) headings.insert(headings.begin(), "");
+  return headings;
+}
+
+Cells numericColumns(const Cells& cells, const Pattern& pattern) {
+  Cells numeric;
+  for (std::size_t column = 0; column < cells.size(); ++column) {
+    if (pattern[column]) numeric.push_back(cells[column]);
+  }
+  return numeric;
+}
+
 }  // namespace
 
 NumberTable readNumberTable(const std::filesystem::path& path) {
@@ -63,6 +90,7 @@ NumberTable readNumberTable(const std::filesystem::path& path) {
   if (dialect.score == 0) throw fileError(path, "holds no rows of two or more numbers.");
 
   NumberTable table;
+  CommaEvidence commas;
   for (std::size_t number = 0; number < lines.size(); ++number) {
     const bool comment = isComment(lines[number]);
     const Cells cells = cellsOf(lines[number].substr(comment ? lines[number].find('#') + 1 : 0), dialect.separator);
@@ -75,17 +103,21 @@ NumberTable readNumberTable(const std::filesystem::path& path) {
       throw fileError(path, "has other columns in line " + std::to_string(number + 1) + " than in the rest: '" +
                                 std::string(lines[number].substr(0, 60)) + "'. Mend or remove that line.");
     }
-    if (cells.size() != dialect.pattern.size()) continue;
     if (isRow) {
-      table.rows.emplace_back();
+      std::vector<double>& row = table.rows.emplace_back();
+      for (const std::string& cell : numericColumns(cells, pattern)) {
+        commas.see(cell);
+        row.push_back(*numberIn(cell));
+      }
+    } else if (const Cells headings = headingsOf(lines[number], cells, dialect);
+               headings.size() == dialect.pattern.size()) {
+      table.headings.push_back(numericColumns(headings, dialect.pattern));
     } else {
-      table.headings.clear();
-    }
-    for (std::size_t column = 0; column < cells.size(); ++column) {
-      if (!dialect.pattern[column]) continue;
-      isRow ? table.rows.back().push_back(*numberIn(cells[column])) : table.headings.push_back(cells[column]);
+      table.titles.emplace_back(lines[number]);
     }
   }
+  // Semicolons are what spreadsheets with decimal commas separate by.
+  if (dialect.separator != ';') commas.requireDecimal(path);
   return table;
 }
 

@@ -8,7 +8,8 @@ namespace diptych {
 
 /// The columns of a table that hold numbers.
 struct NumberTable {
-  std::vector<std::string> headings;  ///< One per column, or none.
+  std::vector<std::vector<std::string>> headings;  ///< The lines above the rows that have a cell for each column.
+  std::vector<std::string> titles;                 ///< The other lines above them.
   std::vector<std::vector<double>> rows;
 };
 

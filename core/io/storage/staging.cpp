@@ -86,21 +86,28 @@ void Staging::check() const {
   for (const std::string& name : sideCars()) checkWritable(target_.parent_path() / name, options_);
 }
 
+void Staging::checkObsolete(const std::vector<std::string>& obsolete) const {
+  for (const std::string& name : obsolete) {
+    const bool isTargetsOwn = name.starts_with(target_.filename().string());
+    if (!isTargetsOwn && !options_.overwrite) checkWritable(target_.parent_path() / name, options_);
+  }
+}
+
 void Staging::commit(const std::vector<std::string>& obsolete) {
   check();
   const fs::path folder = target_.parent_path();
   std::vector<std::string> names = sideCars();
   names.push_back(target_.filename());
   const std::size_t staged = names.size();
-  if (std::error_code ignored; fs::exists(target_, ignored)) {
-    const FileSwitch together(hiddenBeside(target_, ".switch"));
-    together.settle();
-    for (const std::string& name : obsolete) {
-      const bool stays = std::ranges::count(names, name) > 0 || isProtected(folder / name, options_);
-      if (!stays && fs::is_regular_file(folder / name, ignored)) names.push_back(name);
-    }
-    if (names.size() > 1 && together.replace(names, folder_)) return;
+  std::error_code ignored;
+  const FileSwitch together(hiddenBeside(target_, ".switch"));
+  const bool replaces = fs::exists(target_, ignored);
+  if (replaces) together.settle();
+  for (const std::string& name : obsolete) {
+    const bool stays = std::ranges::count(names, name) > 0 || isProtected(folder / name, options_);
+    if (!stays && fs::is_regular_file(folder / name, ignored)) names.push_back(name);
   }
+  if ((replaces ? names.size() > 1 : names.size() > staged) && together.replace(names, folder_)) return;
   for (std::size_t i = 0; i < staged; ++i) moveFile(folder_ / names[i], folder / names[i]);
   for (std::size_t i = staged; i < names.size(); ++i) unlink((folder / names[i]).c_str());
 }

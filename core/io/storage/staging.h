@@ -25,8 +25,10 @@ class Staging {
 
   /// Throws if any staged file may not take its name.
   void check() const;
+  /// Throws if `commit` would remove a file that may be another's, such as the `.prj` of a shapefile, unasked.
+  void checkObsolete(const std::vector<std::string>& obsolete) const;
   /// Moves the files into place: the main one last, or all in one step if they replace others. Side-car files named
-  /// in `obsolete` described what is being replaced, and go with it.
+  /// in `obsolete` would be taken to describe the new file, and go.
   void commit(const std::vector<std::string>& obsolete = {});
 
  private:

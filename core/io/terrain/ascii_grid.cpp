@@ -7,6 +7,7 @@
 #include "core/io/image_reader.h"
 #include "core/io/overrides.h"
 #include "core/io/storage/text_file.h"
+#include "core/io/storage/typed_numbers.h"
 #include "core/io/terrain/gdal_raster.h"
 
 // GDAL's own reader refuses a byte-order mark or a title, takes a word for 0, and ignores surplus values.
@@ -35,9 +36,10 @@ class WordScanner {
   bool commasSeparate_;
 };
 
-std::optional<double> numberIn(std::string_view word) {
-  if (const std::optional<double> plain = toNumber(word)) return plain;
-  return toNumber(join(split(word, ","), "."));
+bool isKey(const std::string& name) {
+  constexpr std::array keys{"ncols",     "nrows",    "xllcorner", "xllcenter", "yllcorner",
+                            "yllcenter", "cellsize", "dx",        "dy",        "nodata_value"};
+  return std::ranges::count(keys, name) > 0;
 }
 
 Crs crsBeside(const fs::path& grid, Header& header) {
@@ -65,18 +67,21 @@ class AsciiGridReader final : public ImageReader {
     WordScanner words(body_, commasSeparate_);
     const std::int64_t width = region.size(xAxis);
     const bool whole = isInteger(description().encoding.type);
+    constexpr int aboveAnyMountainInFeet = 30;
+    CommaEvidence commas(aboveAnyMountainInFeet);
     for (std::int64_t cell = 0; cell < region.cells(); ++cell) {
       if (cell % width == 0) throwIfStopped(stop);
       const std::string_view word = words.next();
       if (word.empty())
         throw cutShortError(path(),
                             "it has " + std::to_string(cell) + " of its " + std::to_string(region.cells()) + " values");
-      const std::optional<double> number = numberIn(word);
+      const std::optional<double> number = typedNumber(word);
       if (!number || (whole && std::abs(*number) > std::numeric_limits<std::int32_t>::max())) {
         throw fileError(path(), "has '" + std::string(word.substr(0, 40)) + "' in row " +
                                     std::to_string(cell / width + 1) + ", column " + std::to_string(cell % width + 1) +
                                     ". Put a height or NODATA_value there.");
       }
+      commas.see(word);
       if (whole) {
         reinterpret_cast<std::int32_t*>(values)[cell] = static_cast<std::int32_t>(*number);
       } else {
@@ -85,6 +90,8 @@ class AsciiGridReader final : public ImageReader {
       }
     }
     if (!words.next().empty()) throw fileError(path(), "has more values than ncols x nrows. Mend its header.");
+    // Semicolons are what spreadsheets with decimal commas separate by.
+    if (body_.find(';') == std::string_view::npos) commas.requireDecimal(path());
   }
 
  private:
@@ -95,13 +102,21 @@ class AsciiGridReader final : public ImageReader {
       const std::size_t end = std::min(body_.find_first_of("\r\n"), body_.size() - 1) + 1;
       const std::string_view line = body_.substr(0, end);
       const std::string_view first = WordScanner(line, true).next();
-      if (!keys.empty() && numberIn(first)) break;
+      if (!keys.empty() && typedNumber(first)) break;
       body_.remove_prefix(end);
       if (first.empty()) continue;
-      const std::string_view rest = line.substr(first.end() - line.begin());
-      const std::optional<double> value = numberIn(WordScanner(rest, rest.starts_with(',')).next());
-      if (value && !numberIn(first)) keys[lowercase(std::string(first))] = *value;
-      if (keys.size() > 100) throw fileError(path(), "has more than 100 lines of a name and a number in its header.");
+      const std::string typed = lowercase(std::string(first));
+      const std::string name =
+          typed.starts_with("nodata") ? "nodata_value" : typed.substr(0, typed.find_first_of("=:"));
+      if (!isKey(name)) continue;
+      std::string rest(line.substr(first.begin() - line.begin() + std::min(typed.find_first_of("=:"), typed.size())));
+      std::ranges::replace_if(rest, [](char letter) { return letter == '=' || letter == ':'; }, ' ');
+      WordScanner words(rest, rest.starts_with(','));
+      const std::optional<double> value = typedNumber(words.next());
+      if (!value || typedNumber(words.next())) {
+        throw fileError(path(), "needs one number in '" + trimmed(line).substr(0, 60) + "'. Mend its header.");
+      }
+      keys[name] = *value;
     }
     return keys;
   }

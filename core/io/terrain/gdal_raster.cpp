@@ -70,6 +70,9 @@ class GdalRaster::Lease {
     }
     if (!dataset_) dataset_ = openWithGdal(raster.name_);
     if (!dataset_ && CPLGetLastErrorType() == CE_Failure) throw cutShortError(raster.path_, gdalCause());
+    if (!dataset_ && extensionOf(raster.path_) == ".hgt") {
+      throw fileError(raster.path_, "is cut short, or not named for its place as N44W072.hgt is.");
+    }
     if (!dataset_) throw fileError(raster.path_, "is in no format that can be read, or is cut short.");
     CPLErrorReset();
   }

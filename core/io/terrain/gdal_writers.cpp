@@ -191,7 +191,8 @@ class AsciiGridWriter final : public WholeImageWriter {
     Description data = description();
     // The format has no place for these, and GDAL would add a side-car file for them.
     data.quantity.clear();
-    if (!data.metresPerValue || data.metresPerValue == 1) data.unit.clear();
+    const double assumedMetres = data.grid.crs.geographic ? 1 : data.grid.crs.unit;
+    if (std::abs(data.metresPerValue.value_or(assumedMetres) / assumedMetres - 1) < 1e-9) data.unit.clear();
     const GdalDataset memory(
         GDALCreate(GDALGetDriverByName("MEM"), "", data.grid.size[0], data.grid.size[1], 0, GDT_Byte, nullptr));
     CPLStringList band;

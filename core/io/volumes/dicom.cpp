@@ -58,14 +58,21 @@ DicomImage describeImage(const fs::path& path) {
   });
 }
 
+/// What is left of a slice that was cut before its mark. A short note has no zero byte.
+bool endsWithinPreamble(const fs::path& path) {
+  const std::string head = File(path).head(132);
+  return head.empty() || (head.size() < 132 && head.find('\0') != std::string::npos);
+}
+
 std::vector<DicomImages> scanFolder(const fs::path& folder, std::vector<std::string>& warnings) {
   const std::vector<fs::path> files = filesIn(folder);
   DicomImages images(files.size());
   std::vector<char> imageless(files.size());
   parallelFor(std::ssize(files), 4, [&](std::int64_t first, std::int64_t last) {
     for (std::int64_t i = first; i < last; ++i) {
-      if (files[i].filename() == "DICOMDIR" || !isDicom(files[i])) continue;
-      imageless[i] = !hasWholeImage(files[i]);
+      const bool isMarked = isDicom(files[i]);
+      if (files[i].filename() == "DICOMDIR" || !(isMarked || endsWithinPreamble(files[i]))) continue;
+      imageless[i] = !isMarked || !hasWholeImage(files[i]);
       if (!imageless[i]) images[i] = describeImage(files[i]);
     }
   });

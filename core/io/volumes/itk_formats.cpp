@@ -6,6 +6,7 @@
 
 #include <mutex>
 
+#include "core/data/length_unit.h"
 #include "core/data/text.h"
 #include "core/io/image_reader.h"
 #include "core/io/pictures/picture_writer.h"
@@ -91,6 +92,13 @@ class NrrdReader final : public ItkReader {
       data.grid.size[2] /= frames;
     } else {
       data = readItkHeader(path());
+    }
+    if (const std::string unit = nrrd.lengthUnit(); !unit.empty()) {
+      const std::optional<double> millimetres = millimetresPerUnit(unit);
+      if (!millimetres)
+        header.warnings.push_back(aboutFile(path(), "measures in '" + unit + "', which is taken as mm."));
+      data.grid.indexToWorld = Affine::scaling(Vec3{1, 1, 1} * millimetres.value_or(1)) * data.grid.indexToWorld;
+      classifyByGrid(data);
     }
     // ITK takes 1 for a spacing that is not a number, which only an axis outside space may have.
     if (nrrd.axesWithoutSpacing() > (data.channels > 1) + (data.wavelengths > 1) + (data.frames > 1)) {
@@ -189,8 +197,9 @@ template <class Io, class Reader>
 class VolumeWriter final : public WholeImageWriter {
   WritePlan plan() override {
     const bool detached = extensionOf(path()) == ".mhd" || extensionOf(path()) == ".nhdr";
-    if (detached && path().filename().string().find('%') != std::string::npos) {
-      throw unsuitable("has a % in its name, which a header cannot refer to. Use .mha or .nrrd.");
+    const std::string name = path().filename();
+    if (detached && (name.find('%') != std::string::npos || name.starts_with(' ') || name.starts_with("LIST"))) {
+      throw unsuitable("has a %, or starts with a blank or LIST, which a header cannot refer to. Use .mha or .nrrd.");
     }
     return planPlainNumbers(description());
   }

@@ -38,6 +38,9 @@ constexpr Field srow{{280, f32}, {400, f64}};
 constexpr int versionOneBytes = 348, versionTwoBytes = 540;
 constexpr int displacementIntent = 1006, vectorIntent = 1007;
 
+/// In the metadata of a volume whose coordinates are not the scanner's, such as 4 for MNI's.
+constexpr const char* spaceCodeKey = "nifti space code";
+
 struct Datatype {
   int code = 0;
   StoredType type;
@@ -195,7 +198,7 @@ Vec3 quaternionOf(const std::array<Vec3, 3>& columns) {
   return Vec3{row[1], row[2], row[3]} * ((row[0] < 0 ? -0.5 : 0.5) / std::sqrt(row[best]));
 }
 
-void writePlace(Fields& fields, const Grid& grid) {
+void writePlace(Fields& fields, const Grid& grid, double spaceCode) {
   const Affine place = flipped(grid.indexToWorld);
   const double handedness = place.determinant() < 0 ? -1 : 1;
   const Vec3 spacing = grid.spacing();
@@ -209,8 +212,8 @@ void writePlace(Fields& fields, const Grid& grid) {
     for (int column = 0; column < 3; ++column) fields.set(srow, place.axes[column][row], 4 * row + column);
     fields.set(srow, place.origin[row], 4 * row + 3);
   }
-  fields.set(sformCode, 1);
-  fields.set(qformCode, skewOf(place) < 1e-4 ? 1 : 0);  // A quaternion cannot shear.
+  fields.set(sformCode, spaceCode);
+  fields.set(qformCode, skewOf(place) < 1e-4 ? spaceCode : 0);  // A quaternion cannot shear.
 }
 
 bool storesAsColour(const Description& description) {
@@ -258,6 +261,8 @@ NiftiHeader parseNiftiHeader(const std::string& bytes, const std::filesystem::pa
   const double millimetres = unit == 1 ? 1000 : unit == 3 ? 1e-3 : 1;
   description.grid.indexToWorld =
       Affine::scaling({millimetres, millimetres, millimetres}) * placeOf(fields, description.grid, header.warnings);
+  const double spaceCode = fields.get(fields.get(sformCode) > 0 ? sformCode : qformCode);
+  if (spaceCode > 1 && spaceCode <= 5) description.metadata[spaceCodeKey] = toText(spaceCode);
   for (std::string& warning : header.warnings) warning = aboutFile(path, warning);
   return header;
 }
@@ -307,7 +312,8 @@ std::string niftiHeaderBytes(const Description& description) {
     fields.set(pixdim, seconds[1] - seconds[0], 4);
     fields.set(toffset, seconds[0]);
   }
-  writePlace(fields, description.grid);
+  const auto space = description.metadata.find(spaceCodeKey);
+  writePlace(fields, description.grid, space == description.metadata.end() ? 1 : toNumber(space->second).value_or(1));
   return fields.bytes;
 }
 

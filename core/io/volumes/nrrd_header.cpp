@@ -4,6 +4,7 @@
 #include <span>
 #include <sstream>
 
+#include "core/data/length_unit.h"
 #include "core/data/text.h"
 #include "core/io/storage/file.h"
 #include "core/io/storage/scratch.h"
@@ -81,6 +82,16 @@ int NrrdHeader::axesWithoutSpacing() const {
     count += words >> word && size > 1 && word.find("nan") != std::string::npos;
   }
   return count;
+}
+
+std::string NrrdHeader::lengthUnit() const {
+  const std::vector<std::string> inSpace = split(field("spaceunits"), "\"");
+  if (inSpace.size() > 2) return inSpace[1];
+  // The units of the axes include those of time and of channels.
+  const std::vector<std::string> ofAxes = split(field("units"), "\"");
+  const auto length =
+      std::ranges::find_if(ofAxes, [](const std::string& unit) { return millimetresPerUnit(unit).has_value(); });
+  return length == ofAxes.end() ? "" : *length;
 }
 
 std::int64_t NrrdHeader::framesOutsideSpace() const {

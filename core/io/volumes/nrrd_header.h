@@ -19,6 +19,8 @@ class NrrdHeader {
   /// With the blank line that ends it.
   std::int64_t bytes() const { return bytes_; }
   int axesWithoutSpacing() const;
+  /// The first that it names for space; empty if none.
+  std::string lengthUnit() const;
 
   /// The length of a fourth axis of time in a space of three, which ITK refuses; else 0.
   std::int64_t framesOutsideSpace() const;

@@ -9,6 +9,8 @@ namespace {
 constexpr double widestSigmaCells = 2048;
 
 void build(StepContext& step) {
+  if (step.input.display.cyclic)
+    step.warn("it averages directions across north, where they wrap; blur the heights instead.");
   const Grid& grid = step.input.grid;
   const Vec3 sigma = step.arguments.perAxis("sigma", step.input.dimensions(), 0);
   const bool inCells = step.arguments.is("unit", "cells");

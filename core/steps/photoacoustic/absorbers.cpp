@@ -31,6 +31,12 @@ std::vector<Absorber> loadAbsorbers(const std::filesystem::path& path) {
     refuse(error.what());
   }
   if (table.headings.empty()) refuse(aboutFile(path, "needs a heading that names its columns, such as nm,melanin."));
+  // A line of units such as 1/cm may follow the names.
+  const auto givesUnits = [](const std::vector<std::string>& line) {
+    return line.back().find_first_of("/([") != std::string::npos;
+  };
+  if (table.headings.size() > 1 && givesUnits(table.headings.back())) table.headings.pop_back();
+  const std::vector<std::string>& names = table.headings.back();
   std::ranges::sort(table.rows);
   const auto wavelengthOf = [](const std::vector<double>& row) { return row.front(); };
   if (const auto twice = std::ranges::adjacent_find(table.rows, {}, wavelengthOf); twice != table.rows.end()) {
@@ -38,8 +44,8 @@ std::vector<Absorber> loadAbsorbers(const std::filesystem::path& path) {
   }
 
   std::vector<Absorber> absorbers;
-  for (std::size_t column = 1; column < table.headings.size(); ++column) {
-    Absorber& absorber = absorbers.emplace_back(lowercase(table.headings[column]));
+  for (std::size_t column = 1; column < names.size(); ++column) {
+    Absorber& absorber = absorbers.emplace_back(lowercase(names[column]));
     for (const std::vector<double>& row : table.rows) {
       absorber.nanometres.push_back(wavelengthOf(row));
       absorber.extinction.push_back(row[column]);

@@ -122,6 +122,29 @@ TEST_F(BatchCommand, AChangedRecipeAndForeignFilesAreRefused) {
   EXPECT_THAT(run("batch in --out-dir other" + steps), failsWith(2, "would both be written"));
 }
 
+TEST_F(BatchCommand, ResumesOnlyWithTheInputsThatItBeganWith) {
+  for (const char* name : {"train/1.png", "test/1.png"}) writePicture(name);
+  for (const char* name : {"masks/1.png", "better/1.png", "gold/1.png"}) writePicture(name, 1);
+  const auto batch = [&](const std::string& in, const std::string& masks, const std::string& moved) {
+    return run("batch " + in + " --labels-dir " + masks + " --out-dir out --labels-out-dir " + moved + steps);
+  };
+  ASSERT_THAT(batch("train", "masks", "moved"), succeeds());
+  EXPECT_THAT(batch("test", "masks", "moved"), failsWith(2, "from 'train/1.png', not from 'test/1.png'"));
+  EXPECT_THAT(batch("train", "better", "moved"), failsWith(2, "from 'masks/1.png'"));
+  EXPECT_THAT(batch("train", "masks", "gold"), failsWith(1, "gold/1.png' exists"));
+  EXPECT_EQ(batch("./train", "masks", "moved").out, "0 written, 1 already there, 0 failed\n");
+  fs::rename(folder / "train", folder / "archive");
+  EXPECT_EQ(batch("archive", "masks", "moved").out, "0 written, 1 already there, 0 failed\n");
+}
+
+TEST_F(BatchCommand, OneThatMadeNothingGivesWayAndEarlierOutputsAreNoInputs) {
+  EXPECT_THAT(run("batch in --out-dir in/first -- slope"), failsWith(1, "elevation"));
+  ASSERT_THAT(run("batch in --out-dir in/first" + steps), succeeds());
+  const Result second = run("batch in --out-dir in/second" + steps);
+  EXPECT_THAT(second, failsWith(0, "first' holds another batch's outputs"));
+  EXPECT_EQ(second.out, "3 written, 0 already there, 0 failed\n");
+}
+
 TEST_F(BatchCommand, ABadFileIsReportedOnceAndTheRestGoOn) {
   writeFile(folder / "in/broken.png", readFile(folder / "in/a.png").substr(0, 70));
   const Result result = run("batch in --out-dir in/out --count 3" + steps);
@@ -185,7 +208,7 @@ TEST_F(BatchCommand, LabelsPairByNameAndNumberedPicturesStaySeparate) {
       run("batch photos --labels-dir masks --labels-out-dir moved --out-dir out --format jpg" + steps);
   EXPECT_THAT(result, failsWith(1, "img_0001.png' has no labels"));
   EXPECT_THAT(filesBelow("out"), testing::Contains("img_0000.jpg"));
-  EXPECT_THAT(filesBelow("moved"), ElementsAre("img_0000.png"));
+  EXPECT_THAT(filesBelow("moved"), ElementsAre(".batch.json", "img_0000.png"));
 }
 
 TEST_F(BatchCommand, AnNnUnetDataSetComesOutAsOne) {
@@ -230,6 +253,8 @@ TEST_F(BatchCommand, MosaicTilesJoinWithoutSeams) {
       ASSERT_EQ(result.values[i], whole[(tile / 2 * 8 + i / 10) * 20 + tile % 2 * 10 + i % 10]);
   }
   EXPECT_THAT(run("batch tiles --mosaic --out-dir cut -- crop size=4,4"), failsWith(2, "keep the grid"));
+  writeRaster(folder / "tiles/4.tif", part(20, 0, 10, 8));
+  EXPECT_THAT(run("batch tiles --mosaic --out-dir joined -- slope"), failsWith(2, "other tiles"));
 }
 
 TEST_F(BatchCommand, MistakesAreExplainedBeforeAnythingIsWritten) {

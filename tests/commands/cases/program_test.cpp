@@ -89,6 +89,13 @@ TEST_F(Commands, RecipesTakeSettings) {
   EXPECT_NEAR(readRaster(folder / "b.tif").values[0], 45, 1e-3);
 }
 
+TEST_F(Commands, APresetKeepsARecipesSeedAndARecordSaysWhoseItIs) {
+  writeFile(folder / "r.json", R"({"seed": 7, "steps": [{"op": "blur"}]})");
+  EXPECT_THAT(run("apply dem.tif --recipe r.json --preset relief -o a.tif slope --record a.json -o b.tif"),
+              failsWith(0, "belongs to the -o before it, which is a.tif"));
+  EXPECT_EQ(json::parse(readFile(folder / "a.json"))["seed"], 7);
+}
+
 TEST_F(Commands, TypeAndCreationOptionsReachTheFile) {
   const Raster slope = applied("dem.tif slope --type int16 --co COMPRESS=LZW");
   EXPECT_EQ(slope.type, GDT_Int16);
@@ -109,6 +116,9 @@ TEST_F(Commands, StatsMeasureAllCellsOrAWorkspacesRegions) {
   ASSERT_THAT(run("stats dem.tif --regions w.diptych -o west.csv"), succeeds());
   EXPECT_THAT(readFile(folder / "west.csv"), testing::ContainsRegex("dem.tif,west,.*,12,.*210"));
   EXPECT_THAT(run("stats dem.tif --regions w.diptych --").out, testing::ContainsRegex("dem.tif,west,.*,12,.*105"));
+  writeFile(folder / "holed.diptych", R"({"format": 1, "input": {"path": "dem.tif", "nodata": "170"}})");
+  EXPECT_THAT(run("stats dem.tif --regions holed.diptych -o -").out,
+              testing::ContainsRegex("dem.tif,all,.*,42,100,160,"));
   EXPECT_THAT(run("stats dem.tif -o dem.tif --overwrite"), failsWith(1, "is an input"));
   writeFile(folder / "ramp.txt", "0 red");
   EXPECT_THAT(run("stats dem.tif -o ramp.txt --overwrite -- color-relief ramp=ramp.txt"), failsWith(1, "is an input"));
@@ -142,6 +152,10 @@ TEST_F(Commands, MistakesAreExplainedAndLeaveNothing) {
       {"apply dem.tif slope -o out.tif --threads 0", 2, "--threads"},
       {"apply dem.tif slope -o out.tif --set aspect.unit=radians", 2, "aspect"},
       {"apply dem.tif slope -o out.tif --crs nowhere", 2, "nowhere"},
+      {"apply dem.tif slope --type int16 -o a.tif aspect --type uint8 -o b.tif", 2, "after its own -o"},
+      {"apply dem.tif noise --seed 1 -o a.tif noise --seed 2 -o b.tif", 2, "for all outputs"},
+      {"apply dem.tif slope -o out.tif --crs EPSG:4326", 2, "latitude"},
+      {"apply dem.tif -o 'LIST a.mhd'", 2, "LIST"},
       {"apply dem.tif slope -o", 2, "needs a value"},
       {"info dem.tif --seed 3", 2, "does not apply"},
       {"view dem.tif --compare all", 2, "wipe"},

@@ -156,6 +156,42 @@ TEST_F(Terrain, HeightsAreInTheCrsUnitUnlessTheBandHasItsOwn) {
   EXPECT_THAT(applied("copy.tif slope").values, Each(DoubleNear(45, 1e-3))) << "a conversion keeps the unit";
 }
 
+TEST_F(Terrain, AnAsciiGridKeepsMetresOverFeet) {
+  write({.values = plane(6, 5, 3.048006, 0), .crs = "EPSG:2227"},
+        [](GDALRasterBandH band) { GDALSetRasterUnitType(band, "m"); });
+  ASSERT_THAT(run("apply dem.tif -o copy.asc"), succeeds());
+  EXPECT_THAT(applied("copy.asc slope").values, Each(DoubleNear(45, 1e-3)));
+
+  // What described a deleted file must not describe the next one of its name.
+  std::filesystem::remove(folder / "copy.asc");
+  write({.values = plane(6, 5, 10, 0), .crs = ""});
+  EXPECT_THAT(run("apply dem.tif -o copy.asc"), failsWith(1, "copy.prj' exists"));
+  ASSERT_THAT(run("apply dem.tif -o copy.asc --overwrite"), succeeds());
+  EXPECT_THAT(applied("copy.asc slope").values, Each(DoubleNear(45, 1e-3)));
+  EXPECT_THAT(namesIn(folder.path()), ElementsAre("applied.tif", "copy.asc", "dem.tif"));
+}
+
+// At 60 degrees north, a unit of Web Mercator is half a metre.
+TEST_F(Terrain, AProjectionThatStretchesLengthsGetsAWarningWithItsScale) {
+  write({.values = plane(6, 5, 5.01, 0), .transform = {{0, 10, 0, 8399738, 0, -10}}, .crs = "EPSG:3857"});
+  EXPECT_THAT(run("apply dem.tif slope -o a.tif"), failsWith(0, "scale=0.501."));
+  EXPECT_THAT(applied("dem.tif slope scale=0.501").values, Each(DoubleNear(45, 1e-3)));
+  write({.transform = {{700000, 10, 0, 6600000, 0, -10}}, .crs = "EPSG:2154"});
+  EXPECT_EQ(run("apply dem.tif slope -o b.tif").err, "");
+}
+
+TEST_F(Terrain, DirectionsAreNeverAveragedAcrossNorth) {
+  Values ridge;
+  for (const double south : {0, 10, 20, 30, 40}) {
+    for (const double east : {0, 1, 2, 2, 1, 0}) ridge.push_back(south + east);
+  }
+  write({.values = ridge});
+  const auto facesNorth = testing::AnyOf(testing::Lt(10), testing::Gt(350));
+  EXPECT_THAT(applied("dem.tif aspect resize size=11,9").values, Each(facesNorth));
+  EXPECT_THAT(applied("dem.tif aspect resize size=3,2").values, Each(facesNorth));
+  EXPECT_THAT(run("apply dem.tif aspect blur -o a.tif"), failsWith(0, "across north"));
+}
+
 TEST_F(Terrain, Float64KeepsItsSmallDifferences) {
   write(
       {.type = GDT_Float64, .values = plane(6, 5, 1e-4, 0, 8000), .transform = {{500000, 0.01, 0, 4000000, 0, -0.01}}});

@@ -48,6 +48,12 @@ TEST_P(Export, PagesAndWhatTheyNeedFitTheBudget) {
   EXPECT_EQ(cells, 1500 * 1500);
 }
 
+TEST(Pages, AreSmallerThanAFilesBlockIfThatWouldTakeLong) {
+  Engine engine;
+  const Plan plan = makePlan(engine, {noisy(terrain(256, 256))}, recipeOf("sky-view radius=500 directions=360"));
+  EXPECT_GT(splitIntoPages(engine.state(), {plan.image}, plan.image->whole(), {{256, 256, 1, 1, 1}}).size(), 1);
+}
+
 TEST_P(Export, LeavesNothingWhenCancelledAtAnyPoint) {
   for (const double when : {0., 0.5, 1.}) {
     std::stop_source stop;

@@ -94,6 +94,11 @@ TEST_F(Dicom, SlicesAreSortedByPositionAndEachIsRescaled) {
   EXPECT_THAT(firstOfEachSlice(), ElementsAre(0, -989.5, 20));
   EXPECT_EQ(openDataset(folder.path()).description.grid.indexToWorld({1, 1, 1}), (Vec3{1.5, 2.75, 2}));
   EXPECT_THAT(valuesOf(folder / "IM0"), testing::Each(20));
+  EXPECT_THAT(openDataset(folder.path()).warnings, IsEmpty());
+  for (const int bytes : {100, 0}) {
+    writeFile(folder / "IM0", readFile(folder / "IM0").substr(0, bytes));
+    EXPECT_THAT(openDataset(folder.path()).warnings, ElementsAre(HasSubstr("IM0' holds no image"))) << bytes;
+  }
 }
 
 TEST_F(Dicom, SeveralSeriesAreAChoice) {

@@ -212,6 +212,10 @@ TEST_F(Signals, DetectorTablesAreReadAsSpreadsheetsSaveThem) {
   for (const std::string table : {
            "1.5,-2,0\n3,4.25,5\n",
            "1.5, -2, 0\r\n3, 4.25, 5",
+           "Ring of 4 cm\n# x [um]  y (cm)  z (meters)\n1500 -0.2 0\n3000 0.425 0.005\n",
+           "id,x,y,z\n,cm,mm,m\n1,0.15,-2,0\n2,0.3,4.25,0.005\n",
+           "\"x\" \"y\" \"z\"\n\"1\" 1.5 -2 0\n\"2\" 3 4.25 5\n",
+           "# x y z in mm\n1.5,-2,0\n3,4.25,5\n",
            "\xEF\xBB\xBFRing of 2\r\n\r\nX;Y;Z\r\n1,5;-2;0\r\n;;\r\n3;4,25;5\r\n",
            "# x y z\n 1.5  -2 0\n3 4.25\t5\n",
            "1,5 -2,0 0,0\r3,0 4,25 5,0\r",
@@ -226,6 +230,13 @@ TEST_F(Signals, DetectorTablesAreReadAsSpreadsheetsSaveThem) {
   }
   writeFile(folder / "d.csv", "1,2,3\n1,2,3\n4,five,6\n");
   EXPECT_THAT(errorReading(folder / "a.npy", options), HasSubstr("line 3"));
+  for (const auto& [table, cause] : {std::pair{"x (in),y (in)\n1,2\n3,4\n", "no known unit"},
+                                     {"x y z in m\n1,2,3\n4,5,6\n", "does not fit its columns"},
+                                     {"x y\n1 2 3\n2 5 6\n", "does not fit its columns"},
+                                     {"x\ty\n1,200\t7\n950\t8\n", "decimals or thousands"}}) {
+    writeFile(folder / "d.csv", table);
+    EXPECT_THAT(errorReading(folder / "a.npy", options), HasSubstr(cause)) << table;
+  }
   writeFile(folder / "d.csv", "1,2,3,4\n1,2,3,4\n");
   EXPECT_THAT(errorReading(folder / "a.npy", options), HasSubstr("x, y and z"));
   EXPECT_THAT(errorReading(folder / "a.npy", {.detectors = folder / "d.csv"}), HasSubstr("--sampling-rate"));
@@ -241,7 +252,8 @@ TEST_F(Signals, ImagesKeepTheirPlaceWavelengthsAndRecipe) {
                     .wavelengths = 2,
                     .wavelengthsNanometres = {700, 800},
                     .metadata = {{"recipe", "{}"}}};
-  save(path, image, counting(48));
+  EXPECT_EQ(save(path, image, counting(48)), "");
+  EXPECT_THAT(save(folder / "lossy.nrrd", image, counting(48)), HasSubstr("does not record the wavelengths"));
   {
     const HighFive::File file(path);
     Values values(48);

@@ -123,7 +123,7 @@ TEST_F(TerrainFiles, OptionsOverrideTheFile) {
   writeRaster(tiff, {.width = 2, .height = 1, .type = GDT_Int16, .values = {7, 5}, .nodata = 7});
   EXPECT_THAT(valuesOf(tiff, {.nodata = 5}), ElementsAre(7, IsNan()));
   EXPECT_THAT(errorReading(tiff, {.nodata = 0.5}), HasSubstr("int16"));
-  EXPECT_TRUE(openDataset(tiff, {.crs = "EPSG:4326"}).description.grid.crs.geographic);
+  EXPECT_NEAR(openDataset(tiff, {.crs = "EPSG:2227"}).description.grid.crs.unit, 0.3048, 1e-5);
 
   writeRaster(tiff, {.transform = {}});
   EXPECT_EQ(openDataset(tiff).description.kind, Kind::picture);
@@ -191,6 +191,8 @@ TEST_F(TerrainFiles, AsciiGridsAreReadAsPeopleSaveThem) {
            header + "1,5 -9\n3 4\n",
            header + "1.5, -9\n3, 4\n",
            fromWindows,
+           "ncols=2\nnrows: 2\nxllcorner = 100\nyllcorner 200\ncellsize 0.5 m\nNODATA \u22129\n1,5 \u22129\n3,000 "
+           "4,000\n\n",
            "2024 survey\nncols;2\nnrows;2\nxllcorner;100\nyllcorner;200\ncellsize;0,5\nNODATA_value;-9\n1,5;-9\n3;4\n",
            "ncols,2\nnrows,2\nxllcorner,100\nyllcorner,200\ncellsize,0.5\nNODATA_value,-9\n1.5,-9\n3,4\n",
        }) {
@@ -204,6 +206,9 @@ TEST_F(TerrainFiles, AsciiGridsAreReadAsPeopleSaveThem) {
     return errorReading(folder / "a.asc");
   };
   EXPECT_THAT(errorFor(header + "1 2\n#N/A 4\n"), HasSubstr("'#N/A' in row 2, column 1"));
+  EXPECT_THAT(errorFor(header + "998\t1,002\n1,003\t999\n"), HasSubstr("1,002, whose comma"));
+  EXPECT_THAT(errorFor(header + "xllcorner 500 000\n1 2\n3 4\n"), HasSubstr("one number in 'xllcorner 500 000'"));
+  EXPECT_THAT(errorFor(header + "NODATA_value none\n1 2\n3 4\n"), HasSubstr("one number"));
   EXPECT_THAT(errorFor(header + "1 2\n3\n"), HasSubstr("3 of its 4 values"));
   EXPECT_THAT(errorFor(header + "1 2 3\n4 5 6\n"), HasSubstr("more values"));
   EXPECT_THAT(errorFor(header.substr(8) + "1 2\n3 4\n"), HasSubstr("no ncols"));
@@ -299,6 +304,12 @@ TEST_F(TerrainFiles, HeightsInAPngAreStretchedWithAWarning) {
   const std::string warnings = save(folder / "a.png", elevation(2, 2), {100, 300, NAN, 140});
   EXPECT_THAT(warnings, testing::AllOf(HasSubstr("stretched"), HasSubstr("georeferencing")));
   EXPECT_THAT(readRaster(folder / "a.png").values, ElementsAre(0, 255, 0, 51));
+}
+
+TEST_F(TerrainFiles, APngSaysWhichLevelIsNodata) {
+  Description heights = elevation(2, 2);
+  heights.encoding = {.type = ValueType::uint16, .hasNodata = true, .nodata = 65535};
+  EXPECT_THAT(save(folder / "a.png", heights, {1, 2, NAN, 4}), HasSubstr("65535 is nodata"));
 }
 
 TEST_F(TerrainFiles, ACloudOptimisedFileHasOverviewsAndNoLeftovers) {

@@ -212,6 +212,23 @@ TEST_F(Nifti, ChannelFilesOpenAsOneCaseAndAreWrittenSo) {
   EXPECT_THAT(errorReading(folder / "case.nii.gz"), HasSubstr("share a grid"));
 }
 
+TEST_F(Nifti, NoChannelOfACaseIsPassedOverOrLeftBehind) {
+  const Volume plane{{2, 1, 2}, 1, "short", {}, counting(4)};
+  for (const char* name : {"gap_0000.nii", "gap_0002.nii"}) writeVolume(folder / name, plane);
+  EXPECT_THAT(errorReading(folder / "gap.nii"), HasSubstr("gap_0001.nii' is missing"));
+  const Description one = openDataset(folder / "gap_0000.nii").description;
+  EXPECT_THAT(errorOf([&] { save(folder / "gap.nii", one, counting(4), {.overwrite = true, .splitChannels = true}); }),
+              HasSubstr("gap_0002.nii' would be taken for one more channel"));
+}
+
+TEST_F(Nifti, AStandardSpaceStaysOne) {
+  constexpr int sformCode = 254, mni = 4;
+  writeVolume(folder / "in.nii", {{2, 1, 2}, 1, "short", {}, counting(4)});
+  writeFile(folder / "in.nii", readFile(folder / "in.nii").replace(sformCode, 1, 1, mni));
+  save(folder / "out.nii", openDataset(folder / "in.nii").description, counting(4));
+  EXPECT_EQ(readFile(folder / "out.nii")[sformCode], mni);
+}
+
 TEST_F(Nifti, LabelsInFloatsBecomeIntegers) {
   writeVolume(path, {{2, 1, 2}, 1, "float", {}, {0, 3, 70000, 1}});
   const Dataset labels = openDataset(path, {.kind = Kind::labels});
@@ -232,6 +249,19 @@ TEST(Nrrd, ATimeAxisOutsideSpaceIsFrames) {
   EXPECT_EQ(series.description.whole().end, (Index{2, 1, 2, 1, 3}));
   EXPECT_EQ(series.description.grid.indexToWorld({1, 1, 1}), (Vec3{-3, -5, 7}));
   EXPECT_EQ(valuesOf(series), counting(12));
+}
+
+TEST(Nrrd, ItsUnitBecomesMillimetres) {
+  const TemporaryFolder folder;
+  const std::string start = "NRRD0004\ntype: uchar\ndimension: 3\nsizes: 1 1 2\nencoding: raw\n";
+  const std::string inSpace = "space dimension: 3\nspace directions: (500,0,0) (0,500,0) (0,0,2000)\nspace units: ";
+  for (const std::string& fields : {inSpace + R"("microns" "microns" "microns")",
+                                    std::string("spacings: 0.05 0.05 0.2\n") + R"(units: "cm" "cm" "cm")"}) {
+    writeFile(folder / "a.nrrd", std::string(start).append(fields).append("\n\n12"));
+    EXPECT_LT(length(openDataset(folder / "a.nrrd").description.grid.spacing() - Vec3{0.5, 0.5, 2}), 1e-9) << fields;
+  }
+  writeFile(folder / "a.nrrd", start + inSpace + R"("rods" "rods" "rods")" + "\n\n12");
+  EXPECT_THAT(openDataset(folder / "a.nrrd").warnings, ElementsAre(HasSubstr("'rods'")));
 }
 
 TEST(Nrrd, ListedDataFilesAreInputsAndPatternsAreRefused) {
