@@ -19,7 +19,13 @@ int runStats(CommandLine& line) {
   Workspace workspace;
   if (line.has("--regions")) workspace = loadWorkspace(writing.protectedFiles.emplace_back(line.text("--regions")));
   const Edits& edits = workspace.edits;
-  const OpenOptions opening = openOptionsFrom(line, workspace.inputs.options);
+  const auto openingOf = [&](const std::string& name) {
+    OpenOptions options = workspace.inputs.options;
+    // A series is one folder's own.
+    if (std::error_code ignored; !std::filesystem::equivalent(name, workspace.inputs.image, ignored))
+      options.series.clear();
+    return openOptionsFrom(line, options);
+  };
   // The regions were drawn on the result of the workspace's recipe, so that applies unless other steps are given.
   const Recipe recipe = hasSteps(line) || line.has("--") ? recipeFrom(line) : adjusted(edits.recipe, line);
   const std::string path = line.text("-o", "-");
@@ -31,7 +37,7 @@ int runStats(CommandLine& line) {
   const Job job{.stop = stop, .progress = [&](double done) { bar.show(done); }};
   std::string csv = regionHeader();
   for (std::size_t i = 0; i < names.size(); ++i) {
-    const Inputs inputs = openInputs(names[i], "", opening);
+    const Inputs inputs = openInputs(names[i], "", openingOf(names[i]));
     bar.clear();
     printWarnings(inputs.image.warnings);
     writing.protect(filesRead(inputs, outline(inputs, recipe).steps));

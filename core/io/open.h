@@ -46,7 +46,12 @@ bool isDataset(const std::filesystem::path& path);
 Dataset openMosaic(const std::vector<std::filesystem::path>& tiles, const std::string& name,
                    const OpenOptions& options = {});
 
-/// A title for each DICOM series in a folder; none for anything else. With several, opening needs a choice.
-std::vector<std::string> listSeries(const std::filesystem::path& folder);
+struct SeriesChoice {
+  std::string title;
+  std::string id;  ///< For `OpenOptions::series`. Unlike its place, it stays the same when other series are added.
+};
+
+/// Each DICOM series in a folder; none for anything else. With several, opening needs a choice.
+std::vector<SeriesChoice> listSeries(const std::filesystem::path& folder);
 
 }  // namespace diptych

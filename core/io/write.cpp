@@ -1,6 +1,7 @@
 #include "core/io/write.h"
 
 #include <algorithm>
+#include <map>
 
 #include "core/data/text.h"
 #include "core/io/channel_files.h"
@@ -79,6 +80,14 @@ std::vector<FileFormat> formatsFor(const Description& description) {
 }
 
 void checkFormat(const std::filesystem::path& path) { formatOf(path); }
+
+std::vector<std::filesystem::path> filesWrittenFor(const std::filesystem::path& path) {
+  static const std::map<std::string, std::string> companions{
+      {".asc", ".prj"}, {".mhd", ".raw"}, {".nhdr", ".nhdr.raw"}};
+  const auto companion = companions.find(extensionOf(path));
+  if (companion == companions.end()) return {path};
+  return {path, path.parent_path() / (stemOf(path) + companion->second)};
+}
 
 OpenSink createSink(const std::filesystem::path& path, const Description& description, const WriteOptions& options) {
   if (options.splitChannels && description.kind != Kind::labels) return createChannelSinks(path, description, options);

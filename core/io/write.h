@@ -38,6 +38,12 @@ std::vector<FileFormat> formatsFor(const Description& description);
 /// Throws a usage error unless the extension names a format that can be written.
 void checkFormat(const std::filesystem::path& path);
 
+/// An output, and the file beside it that its format may need.
+std::vector<std::filesystem::path> filesWrittenFor(const std::filesystem::path& path);
+
+/// True for one of the `protectedFiles`, under any name.
+bool isProtected(const std::filesystem::path& path, const WriteOptions& options);
+
 /// Starts a file in the format that its extension names. Throws `Error` if the format cannot hold the data.
 OpenSink createSink(const std::filesystem::path& path, const Description& description, const WriteOptions& options);
 

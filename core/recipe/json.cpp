@@ -117,6 +117,12 @@ Json writeSampling(const Sampling& sampling) {
 }  // namespace
 
 Recipe recipeFromJson(const std::string& json) {
+  Recipe recipe = draftFromJson(json);
+  validate(recipe);
+  return recipe;
+}
+
+Recipe draftFromJson(const std::string& json) {
   const Json root = withLowercaseKeys(parseJson(json));
   if (root.is_object() && countOf(root, "format", recipeFormat) > recipeFormat) {
     throw usageError("its format " + root["format"].dump() + " is newer than this version reads (" +
@@ -129,7 +135,7 @@ Recipe recipeFromJson(const std::string& json) {
   if (root.contains("key")) recipe.key = textOf(root["key"], "key");
   if (root.contains("sampling")) recipe.sampling = readSampling(withLowercaseKeys(root["sampling"]));
   for (const Json& step : root["steps"]) recipe.steps.push_back(readStep(step));
-  validate(recipe);
+  validateNames(recipe);
   return recipe;
 }
 

@@ -47,6 +47,8 @@ std::string stepId(const Recipe& recipe, std::size_t index);
 
 /// Throws a usage error for an unknown step or parameter, or a value that no input could make right.
 void validate(const Recipe& recipe);
+/// The same, whatever the values are.
+void validateNames(const Recipe& recipe);
 
 std::string toText(Interpolation interpolation);
 std::string toText(Border border);

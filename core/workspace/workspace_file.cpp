@@ -192,12 +192,16 @@ bool isWorkspaceName(const std::string& name) { return lowercase(name).ends_with
 
 std::string toJson(const Workspace& workspace, const fs::path& folder) {
   Recipe recipe = workspace.edits.recipe;
+  Json absolutePaths = Json::object();
   forEachFile(recipe, [&](std::string& value) {
-    if (existsAt(value)) value = relativeTo(folder, value);
+    if (!existsAt(value)) return;
+    const std::string absolute = fs::absolute(value);
+    absolutePaths[value = relativeTo(folder, value)] = absolute;
   });
   Json json{{"format", workspaceFormat}, {"input", inputJson(workspace.inputs, folder)}};
   if (!workspace.inputs.labels.empty()) json["labels"] = pathJson(workspace.inputs.labels, folder);
   json["recipe"] = Json::parse(toJson(recipe));
+  if (!absolutePaths.empty()) json["absolutePaths"] = absolutePaths;
   json["regions"] = Json::array();
   for (const Mark& mark : workspace.edits.marks) json["regions"].push_back(markJson(mark));
   json["looks"] = looksJson(workspace.edits.looks);
@@ -213,9 +217,10 @@ Workspace workspaceFromJson(const std::string& text, const fs::path& folder) {
             "it was saved by a newer version; update Diptych to open it.");
     Workspace workspace{
         readInputs(json, folder), {.looks = readLooks(section(json, "looks"))}, readView(section(json, "view"))};
-    if (json.contains("recipe")) workspace.edits.recipe = recipeFromJson(json["recipe"].dump());
+    if (json.contains("recipe")) workspace.edits.recipe = draftFromJson(json["recipe"].dump());
     forEachFile(workspace.edits.recipe, [&](std::string& value) {
-      if (existsAt(folder / value)) value = resolvedIn(folder, value);
+      const std::string former = section(json, "absolutePaths").value(value, value);
+      value = existsAt(folder / value) ? resolvedIn(folder, value) : former;
     });
     for (const Json& mark : json.value("regions", Json::array())) workspace.edits.marks.push_back(readMark(mark));
     if (workspace.view.lastStep >= workspace.edits.recipe.steps.size()) workspace.view.lastStep.reset();

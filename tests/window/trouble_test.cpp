@@ -3,11 +3,9 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
-#include <QMessageBox>
 #include <QTabBar>
 #include <QTextDocument>
 #include <QThread>
-#include <QTimer>
 #include <atomic>
 
 #include "tests/support/device_faults.h"
@@ -84,9 +82,21 @@ TEST_F(Trouble, ADeviceThatFailsInMidWorkLeavesThePictureNoExportAndWorkThatCanB
     press({"Ctrl+S"});
     chooseFile(folder / "work.diptych");
   }
+  press({"Ctrl+W"});
   drop(folder / "work.diptych");
   EXPECT_EQ(valueOf(0, "azimuth"), "90");
   EXPECT_TRUE(workbench->previewer.isCurrent());
+}
+
+TEST_F(Trouble, AFailureComesBackAfterALaterNoticeIsDismissed) {
+  workbench->notices.fail("The first.");
+  workbench->notices.warn("The second.");
+  workbench->notices.tell("All is well.");
+  for (const char* text : {"All is well.", "The second.", "The first."}) {
+    EXPECT_EQ(notice(), text);
+    click(find("Dismiss"));
+  }
+  EXPECT_EQ(notice(), "");
 }
 
 TEST_F(Trouble, WorkOnAFileThatIsLeftDoesNotHoldUpTheNext) {
@@ -124,16 +134,11 @@ TEST_F(Trouble, NamesThatLookLikeMarkupAreShownAsTheyAre) {
   press({"Escape"});
 
   press({"Ctrl+S"});
-  // The file dialog waits for its question in a loop of its own.
-  QTimer answer;
-  QObject::connect(&answer, &QTimer::timeout, [&] {
-    auto* question = qobject_cast<QMessageBox*>(QApplication::activeModalWidget());
-    if (question == nullptr) return;
-    expectMoreUses("the question whether to replace");
-    question->button(QMessageBox::Yes)->click();
-  });
-  answer.start(10);
   chooseFile(path + ".diptych");
+  QWidget* replace = find<QAbstractButton>("Replace");
+  expectMoreUses("the question whether to replace");
+  click(replace);
+  settle();
   EXPECT_EQ(notice(), "Saved " + name.toStdString() + ".diptych.");
   drop(path + ".tif");
   expectMoreUses("the notice");

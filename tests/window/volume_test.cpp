@@ -122,6 +122,24 @@ TEST_F(Volumes, AnyViewFillsTheWindowAndThe3dViewShowsBothSides) {
   EXPECT_EQ(solid->width(), quarter);
 }
 
+TEST_F(Volumes, BothHalvesOfThe3dViewFollowATurnAndAResize) {
+  open("sample:head");
+  QWidget* solid = find("3d");
+  const auto afterHalf = [&] {
+    settle();
+    return pixelsOf(solid).copy(solid->width() / 2 + 20, 50, 100, solid->height() - 100);
+  };
+  for (int size = 0; size < 2; ++size) {
+    const QImage unturned = afterHalf();
+    drag(solid, {60, 100}, {160, 110});
+    EXPECT_GT(unlikeness(afterHalf(), unturned), 1);
+    click(find("Fill the window, or go back", solid));
+    settle();
+    EXPECT_GT(colourAt(solid, solid->rect().center() + QPoint(30, 0)).lightness(),
+              themed(colour::canvas).lightness() + 20);
+  }
+}
+
 TEST_F(Volumes, AnAugmentationIsTunedRolledAndExportedWithItsLabels) {
   open("sample:head");
   addStep("Rotate");

@@ -6,41 +6,20 @@
 #include <QLineEdit>
 #include <QListWidget>
 #include <QProcess>
-#include <QStandardPaths>
 #include <QTabBar>
-#include <QThread>
-#include <future>
 
-#include "core/data/text.h"
 #include "core/recipe/words.h"
-#include "core/workspace/workspace_file.h"
-#include "tests/window/support/window_test.h"
+#include "tests/window/support/plane_test.h"
 #include "ui/controls/plot.h"
-#include "ui/model/saving.h"
-#include "ui/window/autosave.h"
 
 namespace diptych::test {
 namespace {
 
-namespace fs = std::filesystem;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-/// On a plane of 60x40 cells whose heights are ten times the column.
-class Workspaces : public WindowTest {
+class Workspaces : public PlaneTest {
  protected:
-  void openPlane(const std::vector<std::string>& steps, const std::string& name = "plane.asc") {
-    fs::create_directories((folder / name).parent_path());
-    writeGrid(folder / name, 60, 40, [](int column, int) { return 10.0 * column; });
-    open(folder / name, steps);
-  }
-
-  static SliceView* view() { return find<SliceView>("axial"); }
-  /// Whole numbers are the centres of cells.
-  static QPointF at(double column, double row) {
-    return pointOf(view(), {500005 + 10 * column, 5100395 - 10 * row, 0});
-  }
-
   std::string statistics() {
     settle();
     return find<QLabel>("statistics")->text().simplified().toStdString();
@@ -96,32 +75,6 @@ TEST_F(Workspaces, RegionsAreDrawnAndMovedWithTheKeyboardAlone) {
   const Vec3 centre = view()->scene().camera.centre;
   pressAll({"Escape", "Right"});
   EXPECT_GT(view()->scene().camera.centre.x, centre.x) << "the arrows pan again";
-}
-
-TEST_F(Workspaces, WorkGoesOnWhileASaveWaitsForTheDisk) {
-  openPlane({"slope"});
-  press({"Ctrl+S"});
-  chooseFile(folder / "work.diptych");
-  addStep("Blur");
-  {
-    std::promise<void> disk;
-    workbench->jobs.save(window.get(), [ready = disk.get_future().share()] {
-      ready.wait();
-      return Reply();
-    });
-    press({"Ctrl+S"});
-    click(find("Remove Slope"));
-    EXPECT_EQ(loadWorkspace(folder / "work.diptych").edits.recipe.steps.back().op, "slope");
-  }
-  settle();
-  EXPECT_EQ(loadWorkspace(folder / "work.diptych").edits.recipe.steps.size(), 2);
-  EXPECT_TRUE(window->isWindowModified()) << "the removal came after the save";
-
-  press({"Ctrl+W"});
-  click(find<QAbstractButton>("Save"));
-  settle();
-  EXPECT_FALSE(document().isOpen());
-  EXPECT_EQ(loadWorkspace(folder / "work.diptych").edits.recipe.steps.size(), 1);
 }
 
 TEST_F(Workspaces, ALinePlotsBeforeAndAfter) {
@@ -235,48 +188,6 @@ TEST_F(Workspaces, AQuestionStaysOverTheWindowThatIsPlacedAfterIt) {
             [&] { return (dialog->geometry().center() - QPoint(1240, 760)).manhattanLength() < 10; });
 }
 
-TEST_F(Workspaces, OpenAfterTheirFolderMovesAndAskForAMissingInput) {
-  openPlane({"slope"}, "old/plane.asc");
-  addStep("Blur");
-  const Edits edits = document().edits();
-  EXPECT_TRUE(window->isWindowModified());
-  press({"Ctrl+S"});
-  chooseFile(folder / "old/work.diptych");
-  EXPECT_FALSE(window->isWindowModified());
-  press({"Ctrl+W"});
-
-  fs::rename(folder / "old", folder / "new");
-  drop(folder / "new/work.diptych");
-  EXPECT_EQ(document().edits(), edits);
-  press({"Ctrl+W"});
-
-  fs::rename(folder / "new/plane.asc", folder / "found.asc");
-  auto* recent = find<QListWidget>("Recent files");
-  click(recent->viewport(), recent->visualItemRect(recent->item(0)).center());
-  click(find<QAbstractButton>("Find it…"));
-  chooseFile(folder / "found.asc");
-  EXPECT_EQ(document().edits(), edits);
-  EXPECT_THAT(valuesAt(view(), at(40, 20)), HasSubstr("after 45°"));
-}
-
-TEST_F(Workspaces, NothingUnsavedOrUnfinishedIsDroppedWithoutAQuestion) {
-  openPlane({});
-  addStep("Slope");
-  workbench->jobs.compute("Exporting", window.get(), [](Engine&, const Job& job) -> Reply {
-    while (!job.stop.stop_requested()) QThread::msleep(5);
-    return {};
-  });
-  press({"Ctrl+Q"});
-  find<QAbstractButton>("Discard");
-  press({"Escape"});
-  EXPECT_TRUE(document().isOpen());
-  press({"Ctrl+Q"});
-  click(find<QAbstractButton>("Discard"));
-  EXPECT_TRUE(window->isVisible());
-  click(find<QAbstractButton>("Stop and quit"));
-  EXPECT_FALSE(window->isVisible());
-}
-
 TEST_F(Workspaces, ARecipeMovesBetweenOpenFiles) {
   openPlane({"blur", "sigma=3", "aspect"});
   press({"Ctrl+C"});
@@ -287,61 +198,6 @@ TEST_F(Workspaces, ARecipeMovesBetweenOpenFiles) {
   click(tabs, tabs->tabRect(0).center());
   EXPECT_THAT(window->windowTitle().toStdString(), HasSubstr("plane.asc"));
   EXPECT_FALSE(window->isWindowModified());
-}
-
-TEST_F(Workspaces, UnsavedWorkComesBackAfterACrash) {
-  const fs::path recovery =
-      toPath(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation)) / "diptych/recovery";
-  {
-    const Autosave autosave(*workbench);
-    openPlane({});
-    addStep("Aspect");
-    // What a crash would leave: the copy, and no living owner.
-    waitUntil("the autosave", [&] {
-      std::error_code notYet;
-      for (const auto& own : fs::directory_iterator(recovery, notYet)) {
-        if (fs::exists(own.path() / "0.diptych")) return fs::copy_file(own.path() / "0.diptych", folder / "0.diptych");
-      }
-      return false;
-    });
-    Autosave(*workbench).offerRecovery(window->opener());
-    EXPECT_EQ(notice(), "") << "a running program's copies are its own";
-  }
-  EXPECT_TRUE(fs::is_empty(recovery));
-  fs::create_directory(recovery / "crashed");
-  fs::copy_file(folder / "0.diptych", recovery / "crashed/0.diptych");
-  const auto longAgo = fs::file_time_type::clock::now() - std::chrono::days(30);
-  fs::last_write_time(recovery / "crashed/0.diptych", longAgo);
-  fs::copy(recovery / "crashed", recovery / "declined");
-  writeFile(recovery / "declined/offered", "");
-  fs::last_write_time(recovery / "declined/offered", longAgo);
-
-  restart();
-  Autosave(*workbench).offerRecovery(window->opener());
-  open("sample:photo");  // The offer must outlast a file that is opened at the start.
-  click(find<QAbstractButton>("Recover"));
-  settle();
-  EXPECT_THAT(valuesAt(view(), at(40, 20)), HasSubstr("after 270°"));
-  EXPECT_TRUE(window->isWindowModified());
-  EXPECT_EQ(document().works().size(), 2) << "what has been on offer for a week is gone";
-}
-
-TEST_F(Workspaces, OneOfACaseOpensThoughNoFileHasItsName) {
-  for (const char* name : {"case_0000.asc", "case_0001.asc"})
-    writeGrid(folder / name, 6, 4, [](int, int) { return 1; });
-  writeFile(folder / "work.diptych", R"({"format": 1, "input": {"path": "case.asc"}})");
-  drop(folder / "work.diptych");
-  settle();
-  EXPECT_EQ(document().input().channels, 2);
-}
-
-TEST_F(Workspaces, NeverReplaceAFileThatAStepReads) {
-  writeFile(folder / "ramp.json", "0 black\n500 white\n");
-  openPlane({"color-relief", "ramp=" + (folder / "ramp.json").string()});
-  saveFile(*workbench, toQt(folder / "ramp.json"), [] { return "{}"; });
-  settle();
-  EXPECT_THAT(notice(), HasSubstr("is an input"));
-  EXPECT_EQ(readFile(folder / "ramp.json"), "0 black\n500 white\n");
 }
 
 }  // namespace

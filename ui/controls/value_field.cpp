@@ -20,6 +20,10 @@ ValueField::ValueField(const QString& name, Content content) {
   });
 }
 
+void ValueField::enterPending(const QWidget* window) {
+  if (auto* field = qobject_cast<ValueField*>(window->focusWidget())) Q_EMIT field->editingFinished();
+}
+
 void ValueField::setUnit(const QString& unit) {
   unit_ = unit;
   setTextMargins(0, 0, unit.isEmpty() ? 0 : fontMetrics().horizontalAdvance(unit) + (unit == "°" ? 0 : 3), 0);

@@ -19,6 +19,8 @@ class ValueField : public QLineEdit {
   void setUnit(const QString& unit);
   /// Does nothing while the user is typing.
   void setValue(const QString& value);
+  /// Enters what the user has typed into the field of a window that has the keyboard, as leaving it would.
+  static void enterPending(const QWidget* window);
 
  Q_SIGNALS:
   void entered(const std::string& value);

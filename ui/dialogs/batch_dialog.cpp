@@ -31,8 +31,8 @@ Notice run(const Batch& batch, const Job& job) {
                              .arg(report.written)
                              .arg(report.alreadyThere)
                              .arg(report.failed);
-  if (!failures.empty()) return {Notice::Level::error, counts + "\n" + toQt(join(failures, "\n"))};
-  if (!warnings.empty()) return {Notice::Level::warning, counts + "\n" + toQt(join(warnings, "\n"))};
+  if (!failures.empty()) return {Notice::Level::error, counts + "\n" + sentence(join(failures, "\n"))};
+  if (!warnings.empty()) return {Notice::Level::warning, counts + "\n" + sentence(join(warnings, "\n"))};
   return {Notice::Level::news, counts};
 }
 
@@ -83,12 +83,19 @@ class BatchDialog : public FormDialog {
       connect(needed, &QLineEdit::textChanged, this,
               [this] { goButton()->setEnabled(!inputs_->text().isEmpty() && !outputs_->text().isEmpty()); });
     }
+    // A batch that was refused or stopped is likely to be started again.
+    for (QLineEdit* field : {inputs_, labels_, outputs_, labelOutputs_}) {
+      const QByteArray name = "batch " + field->accessibleName().toUtf8();
+      field->setText(parent->property(name).toString());
+      connect(this, &QDialog::accepted, parent, [=] { parent->setProperty(name, field->text()); });
+    }
+    inputs_->selectAll();
   }
 
   void accept() override {
     const std::size_t memoryBytes = workbench_.jobs.memoryBytes();
     const OpenOptions open = openedAlike_->isChecked() ? open_ : OpenOptions{.memoryBytes = memoryBytes};
-    const Batch batch{.inputs = {inputs_->text().toStdString()},
+    const Batch batch{.inputs = {toPath(inputs_->text())},
                       .recipe = recipe_,
                       .outFolder = toPath(outputs_->text()),
                       .count = count_->value() > 1 ? std::optional<std::int64_t>(count_->value()) : std::nullopt,
@@ -97,7 +104,10 @@ class BatchDialog : public FormDialog {
                       .labelsOutFolder = toPath(labelOutputs_->text()),
                       .mosaic = mosaic_->isChecked(),
                       .open = open,
-                      .write = {.overwrite = afresh_->isChecked(), .layout = open.layout, .memoryBytes = memoryBytes},
+                      .write = {.overwrite = afresh_->isChecked(),
+                                .protectedFiles = workbench_.document.filesInUse(),
+                                .layout = open.layout,
+                                .memoryBytes = memoryBytes},
                       .devices = {workbench_.jobs.device()}};
     Notices& notices = workbench_.notices;
     workbench_.jobs.compute("Batch of " + shortName(batch.inputs.front()), &notices,

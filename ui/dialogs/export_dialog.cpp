@@ -9,6 +9,7 @@
 #include <QPushButton>
 
 #include "core/data/text.h"
+#include "core/io/samples/samples.h"
 #include "core/workspace/command.h"
 #include "ui/controls/choice_box.h"
 #include "ui/controls/widgets.h"
@@ -23,10 +24,11 @@ namespace {
 constexpr std::array offeredTypes{ValueType::uint8, ValueType::uint16, ValueType::int16, ValueType::float32};
 
 /// Such as "dem-slope": the input's name and the last step's.
-QString suggestedStem(const Inputs& inputs, const Recipe& recipe) {
+QString suggestedStem(const std::string& name, const Recipe& recipe) {
   std::string last = "copy";
   for (const Step& step : recipe.steps) last = step.enabled ? step.op : last;
-  return QDir(recentFolder()).filePath(bareName(inputs.image.name) + "-" + toQt(last));
+  const QString folder = isSampleName(name) ? recentFolder() : QFileInfo(toQt(name)).absolutePath();
+  return QDir(folder).filePath(bareName(name) + "-" + toQt(last));
 }
 
 std::optional<Region> partInView(const Workbench& workbench) {
@@ -49,9 +51,8 @@ ExportDialog::ExportDialog(Workbench& workbench, QWidget* parent)
       formats_(formatsFor(result_)),
       path_(addPathRow("File",
                        [this] {
-                         askWhereToSave(this, "Export", path_->text(), filtersFor(formats_), [this](const auto& path) {
-                           path_->setText(path);
-                         })->setOption(QFileDialog::DontConfirmOverwrite);
+                         browseForOutput(this, "Export", path_->text(), filtersFor(formats_),
+                                         [this](const auto& path) { path_->setText(path); });
                        })),
       format_(new ChoiceBox("Format")),
       type_(new ChoiceBox("Type")),
@@ -81,7 +82,7 @@ ExportDialog::ExportDialog(Workbench& workbench, QWidget* parent)
   connect(withLabels_, &QCheckBox::toggled, this, &ExportDialog::refresh);
   connect(format_, &QComboBox::activated, this,
           [this](int index) { path_->setText(stemOfPath() + toQt(formats_[index].extensions.front())); });
-  const QString stem = suggestedStem(inputs_, recipe_);
+  const QString stem = suggestedStem(names_.image, recipe_);
   path_->setText(stem + toQt(formats_.front().extensions.front()));
   path_->setFocus();
   const int nameStart = stem.lastIndexOf('/') + 1;
@@ -125,16 +126,23 @@ void ExportDialog::refresh() {
   size_->setText(sizeText(written) + ";  " + bytesText(bytes) + " before compression");
 
   QStringList warnings;
-  for (const auto& path : {chosen.path, chosen.labelsPath}) {
-    if (QFileInfo(toQt(path)).isFile()) warnings << shortName(path) + " exists and will be replaced.";
+  bool isRefused = false;
+  for (const auto& output : {chosen.path, chosen.labelsPath}) {
+    for (const std::filesystem::path& path : filesWrittenFor(output)) {
+      if (!QFileInfo(toQt(path)).isFile()) continue;
+      const bool isInput = isProtected(path, {.protectedFiles = workbench_.document.filesInUse()});
+      warnings << shortName(path) +
+                      (isInput ? " is an input, and is never replaced." : " exists and will be replaced.");
+      isRefused |= isInput;
+    }
   }
-  replaces_ = !warnings.isEmpty();
+  replaces_ = !warnings.isEmpty() && !isRefused;
   if (workbench_.document.view().lastStep)
     warnings << "The steps after the marked one are left out, as in the picture.";
   setNote(warning_, warnings.join('\n'));
   copy_->setEnabled(!chosen.region);
   goButton()->setText(replaces_ ? "Replace" : "Export");
-  goButton()->setEnabled(!path_->text().trimmed().isEmpty());
+  goButton()->setEnabled(!isRefused && !path_->text().trimmed().isEmpty());
 }
 
 void ExportDialog::copyCommand() {

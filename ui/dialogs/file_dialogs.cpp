@@ -1,5 +1,8 @@
 #include "ui/dialogs/file_dialogs.h"
 
+#include <QTimer>
+
+#include "ui/dialogs/form_dialog.h"
 #include "ui/model/recent_files.h"
 #include "ui/style/text.h"
 
@@ -39,14 +42,29 @@ void askForFiles(QWidget* parent, const QString& title, QFileDialog::FileMode mo
   dialog->open();
 }
 
-QFileDialog* askWhereToSave(QWidget* parent, const QString& title, const QString& suggestion, const QString& filters,
-                            const std::function<void(const QString&)>& chosen) {
+void browseForOutput(QWidget* parent, const QString& title, const QString& suggestion, const QString& filters,
+                     const std::function<void(const QString&)>& chosen) {
   QFileDialog* dialog = makeFileDialog(parent, title, QDir(recentFolder()).absoluteFilePath(suggestion), filters);
   dialog->setAcceptMode(QFileDialog::AcceptSave);
+  dialog->setOption(QFileDialog::DontConfirmOverwrite);
   dialog->setDefaultSuffix(QFileInfo(suggestion).suffix());
   QObject::connect(dialog, &QFileDialog::fileSelected, parent, chosen);
   dialog->open();
-  return dialog;
+}
+
+void askWhereToSave(QWidget* parent, const QString& title, const QString& suggestion, const QString& filters,
+                    const std::function<void(const QString&)>& chosen) {
+  browseForOutput(
+      parent, title, suggestion, filters, [=, extension = "." + QFileInfo(suggestion).suffix()](const QString& typed) {
+        // Qt takes whatever follows a dot for the extension, as in "site v1.2".
+        const QString path = typed.endsWith(extension, Qt::CaseInsensitive) ? typed : typed + extension;
+        if (!QFileInfo::exists(path)) return chosen(path);
+        // The file dialog is still on show until this returns.
+        QTimer::singleShot(0, parent, [=] {
+          QObject::connect(ask(parent, title, QFileInfo(path).fileName() + " exists. Replace it?", "Replace"),
+                           &QDialog::accepted, parent, [=] { chosen(path); });
+        });
+      });
 }
 
 }  // namespace diptych

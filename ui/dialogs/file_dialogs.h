@@ -16,8 +16,12 @@ QString filtersFor(const std::vector<FileFormat>& formats);
 void askForFiles(QWidget* parent, const QString& title, QFileDialog::FileMode mode, const QString& filters,
                  const std::function<void(const QString&)>& chosen);
 
-/// The user has agreed to replace the file, if there is one. The suggestion's extension is the default.
-QFileDialog* askWhereToSave(QWidget* parent, const QString& title, const QString& suggestion, const QString& filters,
-                            const std::function<void(const QString&)>& chosen);
+/// Only picks a name, and asks nothing about it. The suggestion's extension is the default.
+void browseForOutput(QWidget* parent, const QString& title, const QString& suggestion, const QString& filters,
+                     const std::function<void(const QString&)>& chosen);
+
+/// The name ends in the suggestion's extension, and the user has agreed to replace the file if there is one.
+void askWhereToSave(QWidget* parent, const QString& title, const QString& suggestion, const QString& filters,
+                    const std::function<void(const QString&)>& chosen);
 
 }  // namespace diptych

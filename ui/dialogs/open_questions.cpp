@@ -78,15 +78,15 @@ void askHowToOpen(QWidget* parent, const InputNames& names, const OpenWith& open
   dialog->open();
 }
 
-void askWhichSeries(QWidget* parent, const InputNames& names, const std::vector<std::string>& titles,
+void askWhichSeries(QWidget* parent, const InputNames& names, const std::vector<SeriesChoice>& choices,
                     const OpenWith& open) {
   FormDialog* dialog = ask(parent, "Choose a series", shortName(names.image) + " holds several series.", "Open");
   auto* series = new ChoiceBox("Series");
-  for (const std::string& title : titles) series->addItem(toQt(title));
+  for (const SeriesChoice& choice : choices) series->addItem(toQt(choice.title));
   dialog->form()->addRow("Series", series);
   QObject::connect(dialog, &QDialog::accepted, parent, [=] {
     InputNames chosen = names;
-    chosen.options.series = std::to_string(series->currentIndex() + 1);
+    chosen.options.series = choices[series->currentIndex()].id;
     open(chosen);
   });
 }

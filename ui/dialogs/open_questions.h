@@ -9,13 +9,14 @@ class QWidget;
 namespace diptych {
 
 struct InputNames;
+struct SeriesChoice;
 
 using OpenWith = std::function<void(const InputNames&)>;
 
 /// Asks for what a file does not say or says wrongly: its kind, CRS and nodata, and what else its format leaves open.
 void askHowToOpen(QWidget* parent, const InputNames& names, const OpenWith& open);
 
-void askWhichSeries(QWidget* parent, const InputNames& names, const std::vector<std::string>& titles,
+void askWhichSeries(QWidget* parent, const InputNames& names, const std::vector<SeriesChoice>& choices,
                     const OpenWith& open);
 
 }  // namespace diptych

@@ -1,10 +1,24 @@
 #include "ui/model/document.h"
 
+#include <QFileInfo>
 #include <algorithm>
 
 namespace diptych {
 
-bool Work::isModified() const { return workspace.edits.recipe != saved.recipe || workspace.edits.marks != saved.marks; }
+bool Work::isModified() const {
+  // Someone who only looks at a file is not asked to save its contrast.
+  const bool looksCount = !file.empty() && workspace.edits.looks != saved.looks;
+  return workspace.edits.recipe != saved.recipe || workspace.edits.marks != saved.marks || looksCount ||
+         hasUnsavedInputs;
+}
+
+Document::Document() {
+  // An editor may save in several steps.
+  filesSettling_.setSingleShot(true);
+  filesSettling_.setInterval(std::chrono::milliseconds(200));
+  connect(&stepFiles_, &QFileSystemWatcher::fileChanged, &filesSettling_, qOverload<>(&QTimer::start));
+  connect(&filesSettling_, &QTimer::timeout, this, &Document::announceInputs);
+}
 
 void Document::open(Work work) {
   works_.push_back(std::move(work));
@@ -25,6 +39,7 @@ void Document::closeCurrent() {
 void Document::setLabels(std::optional<Dataset> labels, const std::string& name) {
   current().inputs.labels = std::move(labels);
   current().workspace.inputs.labels = name;
+  current().hasUnsavedInputs |= !work().file.empty();
   announceInputs();
 }
 
@@ -36,6 +51,7 @@ std::optional<std::size_t> Document::indexOf(const Dataset& input) const {
 void Document::markSaved(std::size_t index, const std::filesystem::path& file, const Edits& saved) {
   works_[index].file = file;
   works_[index].saved = saved;
+  works_[index].hasUnsavedInputs = false;
   Q_EMIT changed();
 }
 
@@ -105,6 +121,7 @@ void Document::replaceEdits(Edits edits) {
 
 void Document::followRecipe() {
   outline_ = isOpen() ? diptych::outline(inputs(), recipe()) : Outline{};
+  watchStepFiles();
   Recipe shown = recipe();
   for (std::size_t i = 0; i < shown.steps.size(); ++i) shown.steps[i].enabled &= i <= view().lastStep.value_or(i);
   const Outline shownOutline = shown == recipe() ? outline_ : diptych::outline(inputs(), shown);
@@ -115,6 +132,16 @@ void Document::followRecipe() {
   } else {
     output_ = diptych::outline(inputs(), shownRecipe()).output;
   }
+}
+
+void Document::watchStepFiles() {
+  QStringList files;
+  for (const std::filesystem::path& file : filesRead({}, outline_.steps)) {
+    if (const QString name = QString::fromStdString(file); QFileInfo::exists(name)) files << name;
+  }
+  if (files == stepFiles_.files()) return;
+  if (!stepFiles_.files().isEmpty()) stepFiles_.removePaths(stepFiles_.files());
+  if (!files.isEmpty()) stepFiles_.addPaths(files);
 }
 
 void Document::announceInputs() {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <QFileSystemWatcher>
 #include <QObject>
+#include <QTimer>
 #include <filesystem>
 #include <functional>
 #include <vector>
@@ -14,8 +16,10 @@ namespace diptych {
 struct Work {
   Inputs inputs;
   Workspace workspace;
-  std::filesystem::path file;  ///< Where the workspace is saved, if it is.
-  Edits saved;                 ///< As last opened or saved.
+  std::filesystem::path file;           ///< Where the workspace is saved, if it is.
+  Edits saved;                          ///< As last opened or saved.
+  bool hasUnsavedInputs = false;        ///< They, or the way that they are opened, are not those of a saved workspace.
+  std::filesystem::path recoveredFrom;  ///< An autosaved copy, to be removed once there is a newer one.
   std::vector<Edits> past, future;
   Recipe lastGood;  ///< What is shown while the recipe is wrong.
 
@@ -29,6 +33,8 @@ class Document : public QObject {
   Q_OBJECT
 
  public:
+  Document();
+
   bool isOpen() const { return !works_.empty(); }
   const std::vector<Work>& works() const { return works_; }
   std::size_t currentIndex() const { return current_; }
@@ -69,7 +75,7 @@ class Document : public QObject {
   void redo();
 
  Q_SIGNALS:
-  /// The inputs are others. `recipeChanged` follows.
+  /// The inputs are others, or a file that a step reads has changed. `recipeChanged` follows.
   void inputsChanged();
   /// The recipe, or the part of it that is shown, is another. `changed` follows.
   void recipeChanged();
@@ -80,6 +86,7 @@ class Document : public QObject {
   void replaceEdits(Edits edits);
   void travel(std::vector<Edits>& from, std::vector<Edits>& to);
   void followRecipe();
+  void watchStepFiles();
   void announceInputs();
 
   std::vector<Work> works_;
@@ -89,6 +96,8 @@ class Document : public QObject {
   Description output_;
   std::string mistake_;
   bool dragging_ = false, dragHasEdited_ = false;
+  QFileSystemWatcher stepFiles_;
+  QTimer filesSettling_;
 };
 
 }  // namespace diptych

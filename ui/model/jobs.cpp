@@ -7,7 +7,8 @@
 namespace diptych {
 
 std::optional<double> Task::secondsLeft() const {
-  if (!running.isValid() || running.elapsed() < 1000 || status.fraction < 0.02) return std::nullopt;
+  if (!running.isValid() || running.elapsed() < 1000 || status.fraction < 0.02 || status.fraction >= 1)
+    return std::nullopt;
   return running.elapsed() / 1000.0 * (1 - status.fraction) / status.fraction;
 }
 

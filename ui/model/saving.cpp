@@ -16,7 +16,7 @@ void saveFile(Workbench& workbench, const QString& path, const std::function<std
     try {
       writeTextFile(toPath(path), contents(), options);
     } catch (const std::exception& error) {
-      return [&notices, why = sentence(error.what())] { notices.fail(why); };
+      return [&notices, why = sentence(error.what())] { notices.fail("Not saved. " + why); };
     }
     return [=, &notices] {
       notices.tell("Saved " + shortName(path.toStdString()) + ".");

@@ -126,7 +126,12 @@ const Legend* DisplayPanel::legend() const {
 void DisplayPanel::refresh() {
   const Legend* shown = legend();
   setEnabled(shown != nullptr && shown->colouring.method != Colouring::Method::labels);
-  if (shown == nullptr) return;
+  if (shown == nullptr) {
+    histogram_->setLegend({}, std::nullopt);
+    numbers_->clear();
+    for (ValueField* field : {low_, high_}) field->setValue({});
+    return;
+  }
   const Frame& frame = *workbench_.previewer.frame();
   const Histogram& other = frame.legends[side_ == Side::after ? Side::before : Side::after].histogram;
   histogram_->setLegend(*shown, shareLook(frame.legends) ? std::optional(other) : std::nullopt);

@@ -13,41 +13,56 @@ NoticeBar::NoticeBar(Notices& notices, QWidget* parent, QWidget* views)
   setProperty("card", true);
   text_->setWordWrap(true);
   text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
-  QToolButton* dismiss = makeIconButton("close", "Dismiss");
+  QToolButton* close = makeIconButton("close", "Dismiss");
   QHBoxLayout* row = makeRow(this, 10);
   row->setContentsMargins(14, 8, 8, 8);
   row->addWidget(text_, 1);
   row->addWidget(action_);
-  row->addWidget(dismiss);
+  row->addWidget(close);
   hide();
 
   expiry_.setSingleShot(true);
   parent->installEventFilter(this);
   views->installEventFilter(this);
-  connect(&expiry_, &QTimer::timeout, this, &QWidget::hide);
-  connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
+  connect(&expiry_, &QTimer::timeout, this, &NoticeBar::dismiss);
+  connect(close, &QToolButton::clicked, this, &NoticeBar::dismiss);
   connect(&notices, &Notices::outdated, this, [this] {
-    if (!notice_.action) hide();
+    std::erase_if(notices_, [](const Notice& notice) { return !notice.action; });
+    showLatest();
   });
-  connect(&notices, &Notices::posted, this, &NoticeBar::present);
+  connect(&notices, &Notices::posted, this, &NoticeBar::add);
   connect(action_, &QPushButton::clicked, this, [this] {
-    hide();
-    std::exchange(notice_, {}).action();
+    const std::function<void()> action = notices_.back().action;
+    dismiss();
+    action();
   });
 }
 
 void NoticeBar::withdraw(const QString& text) {
-  if (notice_.text == text) hide();
+  if (std::erase_if(notices_, [&](const Notice& notice) { return notice.text == text; }) > 0) showLatest();
 }
 
-void NoticeBar::present(const Notice& notice) {
-  notice_ = notice;
+void NoticeBar::add(const Notice& notice) {
+  std::erase_if(notices_,
+                [&](const Notice& old) { return old.level == Notice::Level::news || old.text == notice.text; });
+  notices_.push_back(notice);
+  showLatest();
+}
+
+void NoticeBar::dismiss() {
+  if (!notices_.empty()) notices_.pop_back();
+  showLatest();
+}
+
+void NoticeBar::showLatest() {
+  expiry_.stop();
+  if (notices_.empty()) return hide();
+  const Notice& notice = notices_.back();
   const bool isNews = notice.level == Notice::Level::news;
   text_->setText(notice.text);
   restyle(text_, "tone", isNews ? "" : notice.level == Notice::Level::warning ? "warning" : "error");
   action_->setText(notice.actionText);
   action_->setVisible(static_cast<bool>(notice.action));
-  expiry_.stop();
   if (isNews) expiry_.start(std::chrono::seconds(notice.action ? 15 : 6));
   show();
   raise();

@@ -1,5 +1,6 @@
 #include "ui/style/text.h"
 
+#include <QDir>
 #include <QLocale>
 #include <algorithm>
 #include <cmath>
@@ -7,6 +8,10 @@
 #include "core/data/description.h"
 
 namespace diptych {
+
+std::filesystem::path toPath(const QString& text) {
+  return (text == "~" || text.startsWith("~/") ? QDir::homePath() + text.mid(1) : text).toStdString();
+}
 
 QString titleOf(const std::string& name) {
   const QString words = toQt(name).replace('-', ' ');
@@ -20,7 +25,19 @@ QString bareName(const std::string& name) {
 }
 
 QString sentence(const std::string& message) {
-  const QString text = toQt(message), firstWord = text.section(' ', 0, 0);
+  constexpr std::array<std::pair<const char*, const char*>, 8> remedies{{
+      {"folder, or pass --overwrite to start afresh", "folder, or tick Start afresh"},
+      {"folder, or pass --overwrite", "folder, or tick Start afresh"},
+      {", or pass --overwrite", ""},
+      {"Pass --mosaic", "Tick that they are tiles of one map"},
+      {"Pass --crs EPSG:4326", "Use File > Open again as, with the CRS EPSG:4326"},
+      {"Pass --crs", "Give one with File > Open again as"},
+      {"pass --exif ignore", "use File > Open again as"},
+      {"with --kind", "with File > Open again as"},
+  }};
+  QString text = toQt(message);
+  for (const auto& [option, remedy] : remedies) text.replace(option, remedy);
+  const QString firstWord = text.section(' ', 0, 0);
   const bool isWord = std::ranges::all_of(firstWord, [](QChar letter) { return letter.isLetter(); });
   return isWord ? text.left(1).toUpper() + text.mid(1) : text;
 }

@@ -11,7 +11,8 @@ namespace diptych {
 struct Description;
 
 inline QString toQt(const std::string& text) { return QString::fromStdString(text); }
-inline std::filesystem::path toPath(const QString& text) { return text.toStdString(); }
+/// With `~` for the home folder, as people type it.
+std::filesystem::path toPath(const QString& text);
 
 /// "z-factor" becomes "Z factor".
 QString titleOf(const std::string& name);
@@ -19,7 +20,7 @@ QString titleOf(const std::string& name);
 QString shortName(const std::string& name);
 /// That without its extensions or "sample:", to build other names on.
 QString bareName(const std::string& name);
-/// A message with a capital, unless it starts with the name of a file.
+/// A message with a capital, unless it starts with the name of a file, and with the window's remedies for options.
 QString sentence(const std::string& message);
 /// Rounded to some significant digits, but never in its whole part, with a true minus sign.
 QString numberText(double number, int digits = 4);

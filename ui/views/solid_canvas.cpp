@@ -7,6 +7,7 @@
 #include <vtkGPUVolumeRayCastMapper.h>
 #include <vtkLight.h>
 #include <vtkMatrix4x4.h>
+#include <vtkOpenGLState.h>
 #include <vtkPiecewiseFunction.h>
 #include <vtkPolyData.h>
 #include <vtkPolyDataMapper.h>
@@ -110,8 +111,16 @@ struct Stage {
     light->SetLightType(terrain ? VTK_LIGHT_TYPE_SCENE_LIGHT : VTK_LIGHT_TYPE_HEADLIGHT);
     light->SetPosition(-1, 1, 1.4);  // From the north-west, as on maps.
     renderer->AddLight(light);
-    if (volume) renderer->AddVolume(volume);
+    if (volume) {
+      renderer->AddVolume(volume);
+      volume->GetMapper()->AddObserver(vtkCommand::VolumeMapperRenderStartEvent, this, &Stage::stopClipping);
+    }
     if (terrain) renderer->AddActor(terrain);
+  }
+
+  /// With fewer rays than pixels, VTK casts them into the corner of a buffer, but still clips to the stage's place.
+  void stopClipping() {
+    vtkOpenGLRenderWindow::SafeDownCast(renderer->GetRenderWindow())->GetState()->vtkglDisable(GL_SCISSOR_TEST);
   }
 
   void setPixelsPerRay(float pixels) {

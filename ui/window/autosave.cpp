@@ -22,6 +22,9 @@ QFileInfoList copiesIn(const QDir& folder) {
   return folder.entryInfoList({QString("*") + workspaceExtension}, QDir::Files);
 }
 
+/// Holds the path of the workspace that a copy is of, if it has one.
+std::filesystem::path originalNoteOf(const QString& copy) { return toPath(copy + ".original"); }
+
 bool isAbandoned(const QDir& folder) {
   QLockFile lock(folder.filePath("lock"));
   lock.setStaleLockTime(0);  // Only the end of its owner frees a lock, never its age.
@@ -54,11 +57,17 @@ Autosave::~Autosave() {
   folder_.removeRecursively();
 }
 
+struct Autosave::Copy {
+  QString name;
+  std::optional<Workspace> unsaved;
+  std::filesystem::path original, recoveredFrom;
+};
+
 void Autosave::save() {
-  const std::vector<Work>& works = workbench_.document.works();
-  std::map<QString, Workspace> copies;
-  for (std::size_t i = 0; i < works.size(); ++i) {
-    if (works[i].isModified()) copies[QString::number(i) + workspaceExtension] = works[i].workspace;
+  std::vector<Copy> copies;
+  for (const Work& work : workbench_.document.works()) {
+    copies.push_back({QString::number(copies.size()) + workspaceExtension,
+                      work.isModified() ? std::optional(work.workspace) : std::nullopt, work.file, work.recoveredFrom});
   }
   workbench_.jobs.save(this, [this, copies] {
     write(copies);
@@ -66,19 +75,24 @@ void Autosave::save() {
   });
 }
 
-void Autosave::write(const std::map<QString, Workspace>& copies) {
-  for (const auto& [name, workspace] : copies) {
-    if (!lock_.isLocked() && !(folder_.mkpath(".") && lock_.tryLock())) return;
-    try {
-      validate(workspace.edits.recipe);
-      writeTextFile(toPath(folder_.filePath(name)), toJson(workspace, toPath(folder_.path())), {.overwrite = true});
-    } catch (const Error& error) {
-      // With a value half typed the last copy is the better one, and with a full disk it is the only one.
-      if (error.code() != ErrorCode::usage) qWarning("diptych: cannot autosave: %s", error.what());
+void Autosave::write(const std::vector<Copy>& copies) {
+  QStringList kept;
+  for (const auto& [name, unsaved, original, recoveredFrom] : copies) {
+    if (unsaved) {
+      if (!lock_.isLocked() && !(folder_.mkpath(".") && lock_.tryLock())) return;
+      kept << name;
+      try {
+        writeTextFile(originalNoteOf(folder_.filePath(name)), original, {.overwrite = true});
+        writeTextFile(toPath(folder_.filePath(name)), toJson(*unsaved, toPath(folder_.path())), {.overwrite = true});
+      } catch (const Error& error) {
+        qWarning("diptych: cannot autosave: %s", error.what());
+        continue;  // With a full disk, the last copy is the only one.
+      }
     }
+    if (!recoveredFrom.empty()) QFile::remove(toQt(recoveredFrom));
   }
   for (const QFileInfo& copy : copiesIn(folder_.path())) {
-    if (!copies.contains(copy.fileName())) QFile::remove(copy.filePath());
+    if (!kept.contains(copy.fileName())) QFile::remove(copy.filePath());
   }
 }
 
@@ -92,7 +106,10 @@ void Autosave::offerRecovery(Opener& opener) {
   }
   if (copies.isEmpty()) return;
   const auto recover = [&opener, copies] {
-    for (const QString& copy : copies) opener.recover(copy);
+    for (const QString& copy : copies) {
+      QFile note(originalNoteOf(copy));
+      opener.recover(copy, note.open(QFile::ReadOnly) ? QString::fromUtf8(note.readAll()) : QString());
+    }
   };
   Q_EMIT workbench_.notices.posted({Notice::Level::warning, "Diptych ended with work unsaved.", "Recover", recover});
 }

@@ -9,7 +9,6 @@ namespace diptych {
 
 class Opener;
 struct Workbench;
-struct Workspace;
 
 /// Keeps a copy of each unsaved workspace in a folder of its own, which it removes when the program ends in order.
 class Autosave : public QObject {
@@ -21,9 +20,11 @@ class Autosave : public QObject {
   void offerRecovery(Opener& opener);
 
  private:
+  struct Copy;
+
   void save();
-  /// Leaves these files in the folder, and no others. Runs in the background.
-  void write(const std::map<QString, Workspace>& copies);
+  /// Leaves copies of these in the folder, and no others. Runs in the background.
+  void write(const std::vector<Copy>& copies);
 
   Workbench& workbench_;
   QDir folder_;

@@ -5,6 +5,7 @@
 #include <QMainWindow>
 #include <QMenuBar>
 
+#include "ui/controls/value_field.h"
 #include "ui/model/document.h"
 #include "ui/style/icons.h"
 
@@ -25,10 +26,11 @@ QAction* Commands::add(QMenu* menu, Command command) {
   action->setIconText(action->iconText().remove("…"));
   const QString keys = command.shortcut.toString(QKeySequence::NativeText);
   action->setToolTip(action->iconText() + (keys.isEmpty() ? "" : "  (" + keys + ")"));
-  QObject::connect(action, &QAction::triggered, window_, [this, run = command.run] {
+  QObject::connect(action, &QAction::triggered, window_, [this, action, run = command.run] {
+    ValueField::enterPending(window_);
     // A key in the middle of a drag could take away what is being dragged.
     const bool isMidDrag = document_.isDragging() && QGuiApplication::mouseButtons() != Qt::NoButton;
-    if (run && !isMidDrag) run();
+    if (run && !isMidDrag && action->isEnabled()) run();
     refresh();
   });
   commands_.push_back(std::move(command));

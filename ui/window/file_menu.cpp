@@ -50,14 +50,18 @@ void addInputs(const WindowParts& parts, QMenu* menu) {
                 [parts](const QString& name) { parts.opener.openLabels(name); });
   };
   const auto reopen = [parts, &document] {
-    askHowToOpen(
-        parts.window, document.work().workspace.inputs,
-        [parts, recipe = document.recipe(), old = document.work().workspace.inputs.options](const InputNames& names) {
-          const bool stepsStillSuit = names.options.kind == old.kind && names.options.detectors == old.detectors;
-          parts.opener.open({.names = names,
-                             .steps = stepsStillSuit ? std::optional(recipe.steps) : std::nullopt,
-                             .settings = recipe});
-        });
+    const Workspace& old = document.work().workspace;
+    askHowToOpen(parts.window, old.inputs,
+                 [parts, old, isUnsaved = document.work().isModified()](const InputNames& names) {
+                   OpenRequest request{.names = names, .settings = old.edits.recipe};
+                   if (names.options.kind == old.inputs.options.kind &&
+                       names.options.detectors == old.inputs.options.detectors) {
+                     request.steps = old.edits.recipe.steps;
+                     request.marks = old.edits.marks;
+                     request.isUnsaved = isUnsaved;
+                   }
+                   parts.opener.open(request);
+                 });
   };
   parts.commands.add(menu, {"open-labels", "Open &labels…", {"Ctrl+L"}, openLabels});
   parts.commands.add(menu, {"close-labels",

@@ -20,7 +20,6 @@ namespace {
 void writeWorkspace(Workbench& workbench, const QString& path, const Keeper::Then& then) {
   Document& document = workbench.document;
   const auto contents = [path, workspace = document.work().workspace] {
-    validate(workspace.edits.recipe);  // Or the file would not open again.
     return toJson(workspace, std::filesystem::absolute(toPath(path)).parent_path());
   };
   saveFile(workbench, path, contents, [=, &document, input = document.inputs().image, edits = document.edits()] {
@@ -71,7 +70,7 @@ void Keeper::closeCurrent(const Then& then) {
   if (!document.work().isModified()) return close();
 
   FormDialog* question =
-      ask(window_, "Unsaved work", "Save the steps and regions of " + shortName(document.work().name()) + "?", "Save");
+      ask(window_, "Unsaved work", "Save the changes to " + shortName(document.work().name()) + "?", "Save");
   QObject::connect(question, &QDialog::accepted, window_, [=, this] {
     if (!bringBack()) return;
     // There may be new edits to ask about by the time that the file is written.
@@ -102,6 +101,9 @@ void Keeper::prepareToQuit(const Then& then) {
   FormDialog* question = ask(window_, "Unfinished job",
                              toQt(writer->status.title) + " has not finished. Stop it and quit?", "Stop and quit");
   QObject::connect(question, &QDialog::accepted, window_, then);
+  QObject::connect(&workbench_.jobs, &Jobs::tasksChanged, question, [this, question] {
+    if (firstWriter(workbench_.jobs) == nullptr) question->reject();
+  });
 }
 
 }  // namespace diptych

@@ -8,6 +8,7 @@
 #include <QStackedWidget>
 #include <QTabBar>
 
+#include "ui/controls/value_field.h"
 #include "ui/controls/widgets.h"
 #include "ui/model/workbench.h"
 #include "ui/panels/display_panel.h"
@@ -159,6 +160,7 @@ void MainWindow::changeEvent(QEvent* event) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+  ValueField::enterPending(this);
   QSettings settings;
   settings.setValue("geometry", saveGeometry());
   if (workbench_.document.isOpen()) settings.setValue("panels", workPage_->saveState());

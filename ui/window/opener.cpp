@@ -1,6 +1,8 @@
 #include "ui/window/opener.h"
 
+#include <QDialogButtonBox>
 #include <QFile>
+#include <QPushButton>
 #include <QWidget>
 
 #include "core/data/text.h"
@@ -31,12 +33,20 @@ Work startWork(const OpenRequest& request) {
   Recipe& recipe = work.workspace.edits.recipe = request.settings;
   recipe.steps = request.steps ? *request.steps : startingRecipe(work.inputs.image.description).steps;
   work.workspace.view.compare = request.compare.value_or(Compare::wipe);
-  work.saved = work.workspace.edits;
+  work.workspace.edits.marks = request.marks;
+  if (!request.isUnsaved) work.saved = work.workspace.edits;
   return work;
 }
 
 void present(Workbench& workbench, const Work& work) {
   if (!isSampleName(work.name())) rememberFile(toQt(work.name()));
+  // Two tabs on one workspace would save over each other.
+  const std::vector<Work>& works = workbench.document.works();
+  const auto same = std::ranges::find_if(works, [&](const Work& other) {
+    std::error_code ignored;
+    return std::filesystem::equivalent(other.file, work.file, ignored);
+  });
+  if (same != works.end() && work.recoveredFrom.empty()) return workbench.document.select(same - works.begin());
   workbench.document.open(work);
   const std::vector<std::string> warnings = work.inputs.warnings();
   if (!warnings.empty()) workbench.notices.warn(sentence(join(warnings, "\n")));
@@ -64,42 +74,52 @@ void Opener::adoptRecipe(const std::function<Recipe()>& read) {
   }
 }
 
-void Opener::recover(const QString& path) { openWorkspace(path, true); }
+void Opener::recover(const QString& copy, const QString& original) {
+  openWorkspace(copy, {.file = toPath(original), .hasUnsavedInputs = true, .recoveredFrom = toPath(copy)});
+}
 
-void Opener::openWorkspace(const QString& path, bool recovered) {
+void Opener::openWorkspace(const QString& path, const Work& begun) {
   workbench_.jobs.load("Opening " + shortName(path.toStdString()), window_, [=, this](const Job&) -> Reply {
-    return [=, this, workspace = loadWorkspace(toPath(path))] { resume(workspace, path, recovered); };
+    Work work = begun;
+    work.workspace = loadWorkspace(toPath(path));
+    work.saved = work.workspace.edits;
+    return [=, this] { resume(path, work); };
   });
 }
 
-void Opener::resume(Workspace workspace, const QString& path, bool recovered) {
+void Opener::resume(const QString& path, Work begun) {
   for (std::string InputNames::* const which : {&InputNames::image, &InputNames::labels}) {
-    const std::string& name = workspace.inputs.*which;
+    const std::string& name = begun.workspace.inputs.*which;
     if (name.empty() || inputExists(name)) continue;
     const auto retry = [=, this](const QString& found) {
-      Workspace mended = workspace;
-      mended.inputs.*which = found.toStdString();
-      resume(mended, path, recovered);
+      Work mended = begun;
+      mended.workspace.inputs.*which = found.toStdString();
+      mended.hasUnsavedInputs = true;
+      resume(path, mended);
     };
     // A name with no extension is likely a folder of slices or tiles.
     const auto mode = shortName(name).contains('.') ? QFileDialog::ExistingFile : QFileDialog::Directory;
-    const QString question = shortName(path.toStdString()) + " needs " + toQt(name) + ", which is not there.";
-    QObject::connect(ask(window_, "Missing input", question, "Find it…"), &QDialog::accepted, window_,
+    FormDialog* question =
+        ask(window_, "Missing input", shortName(path.toStdString()) + " needs " + toQt(name) + ", which is not there.",
+            "Find it…");
+    QObject::connect(question, &QDialog::accepted, window_,
                      [=, this] { askForFiles(window_, "Find " + shortName(name), mode, {}, retry); });
+    if (which == &InputNames::labels) {
+      QObject::connect(question->buttons()->addButton("Open without labels", QDialogButtonBox::ActionRole),
+                       &QPushButton::clicked, window_, [=] {
+                         question->reject();
+                         retry({});
+                       });
+    }
     return;
   }
 
-  workspace.inputs.options.memoryBytes = workbench_.jobs.memoryBytes();
-  workbench_.jobs.load("Opening " + shortName(workspace.inputs.image), window_, [=, this](const Job&) -> Reply {
-    Work work{openInputs(workspace.inputs.image, workspace.inputs.labels, workspace.inputs.options), workspace};
-    if (!recovered) {
-      work.file = absoluteName(path.toStdString());
-      work.saved = workspace.edits;
-    }
-    return [=, this] {
-      present(workbench_, work);
-      if (recovered) QFile::remove(path);
-    };
+  InputNames& names = begun.workspace.inputs;
+  names.options.memoryBytes = workbench_.jobs.memoryBytes();
+  workbench_.jobs.load("Opening " + shortName(names.image), window_, [=, this](const Job&) -> Reply {
+    Work work = begun;
+    work.inputs = openInputs(names.image, names.labels, names.options);
+    return [=, this] { present(workbench_, work); };
   });
 }
 
@@ -121,7 +141,8 @@ void Opener::openLabels(const QString& name) {
 
 void Opener::open(OpenRequest request) {
   Q_EMIT workbench_.notices.outdated();
-  if (isWorkspaceName(request.names.image)) return openWorkspace(toQt(request.names.image), false);
+  if (isWorkspaceName(request.names.image))
+    return openWorkspace(toQt(request.names.image), {.file = absoluteName(request.names.image)});
   request.names.options.memoryBytes = workbench_.jobs.memoryBytes();
   load(request);
 }
@@ -134,8 +155,7 @@ void Opener::load(const OpenRequest& request) {
   };
   workbench_.jobs.load("Opening " + shortName(request.names.image), window_, [=, this](const Job&) -> Reply {
     const InputNames& names = request.names;
-    const std::vector<std::string> series =
-        names.options.series.empty() ? listSeries(names.image) : std::vector<std::string>();
+    const auto series = names.options.series.empty() ? listSeries(names.image) : std::vector<SeriesChoice>();
     if (series.size() > 1) return [=, this] { askWhichSeries(window_, names, series, retry); };
     return [=, this, work = startWork(request)] {
       present(workbench_, work);

@@ -10,6 +10,7 @@ class QWidget;
 
 namespace diptych {
 
+struct Work;
 struct Workbench;
 
 struct OpenRequest {
@@ -17,6 +18,8 @@ struct OpenRequest {
   std::optional<std::vector<Step>> steps;  ///< Without them, the steps that suit the data.
   Recipe settings;                         ///< The seed, the sample and the sampling.
   std::optional<Compare> compare;
+  std::vector<Mark> marks;
+  bool isUnsaved = false;  ///< The steps and marks are work that no file holds.
 };
 
 /// Opens things in the background, and hands them to the document.
@@ -27,8 +30,8 @@ class Opener {
   /// A file, a folder, a sample or a workspace; or a recipe, which replaces the current one.
   void open(const QString& name);
   void open(OpenRequest request);
-  /// Opens an autosaved copy as unsaved work, and removes the copy.
-  void recover(const QString& path);
+  /// Opens an autosaved copy as unsaved work on the workspace `original`, which may be empty.
+  void recover(const QString& copy, const QString& original);
   /// Lays labels over the current input; an empty name takes them away.
   void openLabels(const QString& name);
   void openRecipe(const QString& path);
@@ -37,8 +40,9 @@ class Opener {
 
  private:
   void load(const OpenRequest& request);
-  void openWorkspace(const QString& path, bool recovered);
-  void resume(Workspace workspace, const QString& path, bool recovered);
+  /// These two complete a work that knows only where it is saved.
+  void openWorkspace(const QString& path, const Work& begun);
+  void resume(const QString& path, Work begun);
 
   Workbench& workbench_;
   QWidget* window_;

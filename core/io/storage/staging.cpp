@@ -16,12 +16,6 @@ namespace diptych {
 namespace fs = std::filesystem;
 namespace {
 
-bool isProtected(const fs::path& path, const WriteOptions& options) {
-  std::error_code ignored;
-  return std::ranges::any_of(options.protectedFiles,
-                             [&](const fs::path& input) { return fs::equivalent(path, input, ignored); });
-}
-
 fs::path hiddenBeside(const fs::path& target, const std::string& suffix) {
   constexpr std::size_t longestName = 200;
   std::string name = target.filename();
@@ -30,6 +24,12 @@ fs::path hiddenBeside(const fs::path& target, const std::string& suffix) {
 }
 
 }  // namespace
+
+bool isProtected(const fs::path& path, const WriteOptions& options) {
+  std::error_code ignored;
+  return std::ranges::any_of(options.protectedFiles,
+                             [&](const fs::path& input) { return fs::equivalent(path, input, ignored); });
+}
 
 void checkWritable(const fs::path& path, const WriteOptions& options) {
   std::error_code ignored;

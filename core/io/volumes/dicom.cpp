@@ -83,13 +83,21 @@ std::vector<DicomImages> scanFolder(const fs::path& folder, std::vector<std::str
   return groupBySeries(std::move(images));
 }
 
+/// Its UID. Images of another size or orientation under the same one are "UID#2" and so on.
+std::string idOf(const std::vector<DicomImages>& all, std::ptrdiff_t index) {
+  const std::string& uid = all[index].front().seriesUid;
+  const auto earlier = std::count_if(all.begin(), all.begin() + index,
+                                     [&](const DicomImages& other) { return other.front().seriesUid == uid; });
+  return earlier == 0 && !uid.empty() ? uid : uid + "#" + std::to_string(earlier + 1);
+}
+
 DicomImages chooseSeries(std::vector<DicomImages> all, const std::string& choice, const fs::path& folder) {
   if (all.empty()) throw fileError(folder, "holds no DICOM images.");
   if (all.size() == 1 && choice.empty()) return std::move(all.front());
   std::vector<std::string> offers;
   for (DicomImages& series : all) {
     const std::string number = std::to_string(offers.size() + 1);
-    if (choice == number || (!choice.empty() && choice == series.front().seriesUid)) return std::move(series);
+    if (choice == number || choice == idOf(all, std::ssize(offers))) return std::move(series);
     offers.push_back(number + ": " + titleOf(series));
   }
   throw usageError("'" + folder.string() + "' holds " + std::to_string(all.size()) +
@@ -145,12 +153,13 @@ class DicomReader final : public ImageReader {
 
 ReaderHandle newDicomReader() { return makeImageIO<DicomReader>(); }
 
-std::vector<std::string> listSeries(const fs::path& folder) {
-  std::vector<std::string> titles;
+std::vector<SeriesChoice> listSeries(const fs::path& folder) {
+  if (!fs::is_directory(folder)) return {};
   std::vector<std::string> warnings;
-  if (!fs::is_directory(folder)) return titles;
-  for (const DicomImages& series : scanFolder(folder, warnings)) titles.push_back(titleOf(series));
-  return titles;
+  const std::vector<DicomImages> all = scanFolder(folder, warnings);
+  std::vector<SeriesChoice> choices(all.size());
+  for (std::ptrdiff_t i = 0; i < std::ssize(all); ++i) choices[i] = {titleOf(all[i]), idOf(all, i)};
+  return choices;
 }
 
 }  // namespace diptych

@@ -103,7 +103,8 @@ TEST_F(Dicom, SlicesAreSortedByPositionAndEachIsRescaled) {
 
 TEST_F(Dicom, SeveralSeriesAreAChoice) {
   write({{{0, 0, 0}, 1002, 2}, {{0, 0, 0}, 1001, 1}, {{0, 0, 1}, 1003, 2}});
-  EXPECT_THAT(listSeries(folder.path()), ElementsAre("CT Scan 1, 1 image of 2 x 2", "CT Scan 2, 2 images of 2 x 2"));
+  EXPECT_THAT(listSeries(folder.path()), ElementsAre(testing::FieldsAre("CT Scan 1, 1 image of 2 x 2", "1.2.1"),
+                                                     testing::FieldsAre("CT Scan 2, 2 images of 2 x 2", "1.2.2")));
   EXPECT_THAT(errorReading(folder.path()), testing::AllOf(HasSubstr("--series"), HasSubstr("2: CT Scan 2")));
   EXPECT_THAT(firstOfEachSlice({.series = "2"}), ElementsAre(2, 3));
   EXPECT_THAT(firstOfEachSlice({.series = "1.2.1"}), ElementsAre(1));
