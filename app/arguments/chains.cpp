@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "app/errors.h"
+#include "core/data/text.h"
 #include "core/recipe/json.h"
 #include "core/recipe/presets.h"
 #include "core/recipe/words.h"
@@ -122,8 +123,8 @@ void attachExtras(const Words& words, bool areOwn, Output& output) {
     if (!path.empty()) throw usageError(option + " is given twice for one output. Put each after its own -o.");
     path = value;
     if (nextChainHasBegun)
-      printError("warning: " + option + " " + value + " belongs to the -o before it, which is " + output.path.string() +
-                 ".");
+      printError(
+          join({"warning:", option, value, "belongs to the -o before it, which is", output.path.string() + "."}, " "));
   }
 }
 

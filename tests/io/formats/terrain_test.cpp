@@ -185,14 +185,16 @@ TEST_F(TerrainFiles, AsciiGridsAreReadAsPeopleSaveThem) {
   const std::string fromWindows =
       "\xEF\xBB\xBFNCOLS\t2\r\nNRows 2\r\n\r\nXLLCENTER 100.25\r\nYLLCENTER 200.25\r\nDX .5\r\nDY "
       ".5\r\n15e-1\tnan\r\n\r\n3\t4\r\n\x1A";
+  const std::string typedByHand =
+      "ncols=2\nnrows: 2\nxllcorner = 100\nyllcorner 200\ncellsize 0.5 m\nNODATA \u22129\n1,5 \u22129\n3,000 "
+      "4,000\n\n";
   for (const std::string& text : std::vector<std::string>{
            header + "1.5 -9\n3 4\n",
            header + "1.5 -9 3\n4",
            header + "1,5 -9\n3 4\n",
            header + "1.5, -9\n3, 4\n",
            fromWindows,
-           "ncols=2\nnrows: 2\nxllcorner = 100\nyllcorner 200\ncellsize 0.5 m\nNODATA \u22129\n1,5 \u22129\n3,000 "
-           "4,000\n\n",
+           typedByHand,
            "2024 survey\nncols;2\nnrows;2\nxllcorner;100\nyllcorner;200\ncellsize;0,5\nNODATA_value;-9\n1,5;-9\n3;4\n",
            "ncols,2\nnrows,2\nxllcorner,100\nyllcorner,200\ncellsize,0.5\nNODATA_value,-9\n1.5,-9\n3,4\n",
        }) {
