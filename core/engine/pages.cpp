@@ -75,7 +75,10 @@ class Splitter {
   std::optional<Cut> bestCut(const Region& region, bool mayLeaveLattice) const {
     if (!mayLeaveLattice) return bestCutOn(region, preferred_);
     const std::optional<Cut> cut = bestCutOn(region, lattice_.step);
-    return cut || lattice_.binding ? cut : bestCutOn(region, Lattice{}.step);
+    if (lattice_.binding) return cut;
+    // Whole rows of a turned image need nearly the same source however few they are.
+    const std::optional<Cut> anywhere = bestCutOn(region, Lattice{}.step);
+    return !cut || (anywhere && anywhere->totalEffort() < 0.75 * cut->totalEffort()) ? anywhere : cut;
   }
 
   void split(const Region& region, const Cost& whole, std::vector<Region>& pages) const {

@@ -48,6 +48,17 @@ TEST_P(Export, PagesAndWhatTheyNeedFitTheBudget) {
   EXPECT_EQ(cells, 1500 * 1500);
 }
 
+TEST(Pages, OfATurnedImageAreNotWholeRowsThatEachNeedMostOfIt) {
+  Engine engine({.memoryBytes = 16 << 20});
+  const Plan plan = makePlan(engine, {tiled(noisy(terrain(2000, 1500)))}, recipeOf("rotate angle=20"));
+  std::int64_t needed = 0;
+  for (const Region& page : splitIntoPages(engine.state(), {plan.image}, plan.image->whole(), {{2000, 1, 1, 1, 1}})) {
+    needed += plan.image->neededOf(0, page).cells();
+  }
+  // The box around a square at 20 degrees has 1.64 times its area.
+  EXPECT_LT(needed, 3 * 2000 * 1500);
+}
+
 TEST(Pages, AreSmallerThanAFilesBlockIfThatWouldTakeLong) {
   Engine engine;
   const Plan plan = makePlan(engine, {noisy(terrain(256, 256))}, recipeOf("sky-view radius=500 directions=360"));
