@@ -58,7 +58,8 @@ const Preset& findPreset(const std::string& name) {
 }
 
 Recipe startingRecipe(const Description& input) {
-  if (input.kind == Kind::elevation && input.channels == 1) return recipeOf("hillshade");
+  const bool holdsHeights = input.quantity.empty() || input.quantity == "height";
+  if (input.kind == Kind::elevation && input.channels == 1 && holdsHeights) return recipeOf("hillshade");
   if (input.kind == Kind::signals && input.acquisition) return reconstructionFor(*input.acquisition);
   // A sample opens with steps that show it off; the user's own pictures and volumes open as they are.
   if (!input.metadata.contains("synthetic")) return {};

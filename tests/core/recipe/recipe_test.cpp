@@ -107,6 +107,13 @@ TEST(Draws, AreUniformAndHeedTheProbability) {
   EXPECT_NEAR(squares / applied, 300, 30);
 }
 
+TEST(StartingRecipe, ShadesHeightsAndNoOtherMap) {
+  Description map = terrain(4, 4);
+  EXPECT_THAT(toWords(startingRecipe(map)), ElementsAre("hillshade"));
+  map.quantity = "slope";
+  EXPECT_THAT(toWords(startingRecipe(map)), ElementsAre());
+}
+
 TEST(Declarations, AreCompleteAndTheirTellingValuesWork) {
   for (const StepType& type : stepTypes()) {
     SCOPED_TRACE(type.name);
