@@ -1,5 +1,7 @@
 #include "tests/benchmarks/workloads.h"
 
+#include <benchmark/benchmark.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
@@ -14,6 +16,20 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 constexpr int timedRuns = 15;
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
+/// Registers timed work on the device that `name` begins with.
+bool addTimed(const std::string& name, std::function<void(benchmark::State&, Device)> work) {
+  const auto onDevice = [gpu = name.starts_with("gpu"), work = std::move(work)](benchmark::State& state) {
+    if (gpu && !listDevices().whyNoGpu.empty()) return state.SkipWithMessage(listDevices().whyNoGpu);
+    work(state, findDevice(gpu ? "auto" : "cpu"));
+  };
+  return benchmark::RegisterBenchmark(name, onDevice)->UseManualTime()->Iterations(1)->Unit(benchmark::kMillisecond);
+}
 
 std::ofstream fileFor(std::string name, const std::string& suffix) {
   const char* folder = std::getenv("DIPTYCH_BENCH_FILES");
@@ -95,19 +111,6 @@ void timeCopy(benchmark::State& state, Device device) {
 const bool added = addTimed("gpu/copy", timeCopy) && addTimed("cpu/copy", timeCopy);
 
 }  // namespace
-
-double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return values[values.size() / 2];
-}
-
-bool addTimed(const std::string& name, std::function<void(benchmark::State&, Device)> work) {
-  const auto onDevice = [gpu = name.starts_with("gpu"), work = std::move(work)](benchmark::State& state) {
-    if (gpu && !listDevices().whyNoGpu.empty()) return state.SkipWithMessage(listDevices().whyNoGpu);
-    work(state, findDevice(gpu ? "auto" : "cpu"));
-  };
-  return benchmark::RegisterBenchmark(name, onDevice)->UseManualTime()->Iterations(1)->Unit(benchmark::kMillisecond);
-}
 
 bool addWorkload(const std::string& name, std::function<Workload()> make) {
   return addTimed(name, [name, make = std::move(make)](benchmark::State& state, Device device) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <benchmark/benchmark.h>
-
 #include <functional>
 #include <string>
 #include <vector>
@@ -23,11 +21,6 @@ struct Workload {
 /// the first run's transfers are reported apart, as counters. With $DIPTYCH_BENCH_FILES set, the inputs and the last
 /// timed output are left in that folder as raw arrays, for `compare.py` to check against the peers.
 bool addWorkload(const std::string& name, std::function<Workload()> make);
-
-/// Registers any timed work on the device that `name` begins with.
-bool addTimed(const std::string& name, std::function<void(benchmark::State&, Device)> work);
-
-double median(std::vector<double> values);
 
 /// Smooth hills with fine roughness on top, between 0 and `height`, in the description's type.
 Dataset hills(const Description& description, double height, std::uint64_t seed = 0);

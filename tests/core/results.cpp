@@ -4,7 +4,6 @@
 #include "core/engine/plan.h"
 #include "core/engine/reductions.h"
 #include "core/engine/written.h"
-#include "kernels/runtime/error.h"
 
 namespace diptych::test {
 namespace {
@@ -94,15 +93,6 @@ Dataset labelRow(const std::vector<double>& labels) {
 
 Dataset tiled(const Dataset& dataset, std::function<void(const Region&)> onRead) {
   return {dataset.description, std::make_shared<TiledSource>(dataset.source, std::move(onRead))};
-}
-
-std::string errorOf(const std::function<void()>& work) {
-  try {
-    work();
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return {};
 }
 
 Result StepTest::run(const Dataset& input, const Recipe& recipe, EngineOptions options) {

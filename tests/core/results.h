@@ -28,6 +28,7 @@ Description picture(std::int64_t width, std::int64_t height, int channels = 1, V
 Description volume(std::array<std::int64_t, 3> size, Vec3 spacing = {1, 1, 1});
 
 inline double eastward(Vec3 position) { return position.x; }
+inline double northward(Vec3 position) { return position.y; }
 inline double level(Vec3 /*position*/) { return 500; }
 
 /// Stores `valueAt(world position)` in every channel, in the description's type.
@@ -43,9 +44,6 @@ Dataset tiled(const Dataset& dataset, std::function<void(const Region&)> onRead 
 Dataset compute(Engine& engine, const Inputs& inputs, const Recipe& recipe);
 /// The same, with the labels that moved along.
 Inputs computeWithLabels(Engine& engine, const Inputs& inputs, const Recipe& recipe);
-
-/// The message of the `Error` that some work throws, or nothing.
-std::string errorOf(const std::function<void()>& work);
 
 /// Runs recipes on each device.
 class StepTest : public OnEachDevice {

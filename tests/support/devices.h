@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "kernels/runtime/device.h"
+#include "tests/support/outcomes.h"
 
 namespace diptych::test {
 
@@ -34,8 +35,5 @@ std::vector<T> randomValues(std::size_t count, double low, double high, unsigned
   for (T& value : values) value = static_cast<T>(low + (high - low) * 0x1p-32 * generator());
   return values;
 }
-
-/// The largest difference between two arrays; infinite if their sizes or their NaNs differ.
-double largestDifference(const std::vector<float>& a, const std::vector<float>& b);
 
 }  // namespace diptych::test

@@ -11,7 +11,7 @@ using BatchDialog = WindowTest;
 
 TEST_F(BatchDialog, RunsTheRecipeOverAFolderAndNamesABadFile) {
   std::filesystem::create_directory(folder / "in");
-  writeGrid(folder / "in/plane.asc", 30, 20, [](int column, int) { return 10.0 * column; });
+  writeGrid(folder / "in/plane.asc", 30, 20, risesEastward);
   writeFile(folder / "in/broken.tif", "This is no picture.");
   open(folder / "in/plane.asc", {"slope"});
   press({"Ctrl+B"});

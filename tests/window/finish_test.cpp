@@ -122,7 +122,7 @@ TEST_F(Finish, RandomActionsLeaveAWorkingWindow) {
     QTest::qWait(1);
   }
 
-  writeGrid(folder / "plane.asc", 60, 40, [](int column, int) { return 10.0 * column; });
+  writeGrid(folder / "plane.asc", 60, 40, risesEastward);
   open(folder / "plane.asc", {"slope"});
   EXPECT_THAT(valuesAt(find<SliceView>("axial"), {600, 300}), testing::HasSubstr("after 45°"));
   for (const auto& file : std::filesystem::directory_iterator(folder.path())) {

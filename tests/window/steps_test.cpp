@@ -4,7 +4,7 @@
 #include <QLineEdit>
 
 #include "core/recipe/words.h"
-#include "tests/window/support/window_test.h"
+#include "tests/window/support/plane_test.h"
 #include "ui/controls/value_slider.h"
 
 namespace diptych::test {
@@ -14,14 +14,8 @@ using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-class Steps : public WindowTest {
+class Steps : public PlaneTest {
  protected:
-  /// A plane that rises at 45 degrees.
-  void openPlane(const std::vector<std::string>& steps) {
-    writeGrid(folder / "plane.asc", 60, 40, [](int column, int) { return 10.0 * column; });
-    open(folder / "plane.asc", steps);
-  }
-
   std::string valueAfter() {
     const std::string values = valuesAt(find<SliceView>("axial"), {600, 300});
     return values.substr(values.find("after ") + 6);

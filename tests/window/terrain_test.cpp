@@ -18,7 +18,6 @@ using testing::HasSubstr;
 using Terrain = WindowTest;
 
 double hills(int column, int row) { return 900 + 80 * std::sin(column / 9.0) * std::cos(row / 7.0) + row; }
-double risesEastward(int column, int /*row*/) { return 10.0 * column; }
 
 bool sameBits(const std::vector<float>& a, const std::vector<float>& b) {
   return a.size() == b.size() && std::memcmp(a.data(), b.data(), a.size() * sizeof(float)) == 0;

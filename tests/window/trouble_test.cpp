@@ -17,8 +17,6 @@ namespace {
 using testing::HasSubstr;
 using Trouble = WindowTest;
 
-double risesEastward(int column, int /*row*/) { return 10.0 * column; }
-
 /// As a tooltip, or a label that is left to guess, would show it.
 QString asShown(const QString& text) {
   if (!Qt::mightBeRichText(text)) return text;

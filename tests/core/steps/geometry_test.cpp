@@ -19,9 +19,6 @@ using testing::HasSubstr;
 using Geometry = StepTest;
 ON_EACH_DEVICE(Geometry);
 
-double alongX(Vec3 p) { return p.x; }
-double alongY(Vec3 p) { return p.y; }
-
 TEST_P(Geometry, StepsNameWhatHappensToTheContent) {
   const Dataset row = withValues(picture(5, 1), {1, 2, 3, 4, 5});
   EXPECT_THAT(run(row, "translate x=1").values, ElementsAre(0, 1, 2, 3, 4));
@@ -30,7 +27,7 @@ TEST_P(Geometry, StepsNameWhatHappensToTheContent) {
   EXPECT_THAT(run(row, "affine matrix=0.5,0,1,0,1,0").values, ElementsAre(3, 3.5, 4, 4.5, 5));
   EXPECT_THAT(run(row, "affine matrix=2,0,0,0,1,0 about=corner").values, ElementsAre(1.5, 3.5, 2.5, 0, 0));
   EXPECT_THAT(refusal(row, "translate z=1"), HasSubstr("no meaning"));
-  EXPECT_EQ(run(filled(terrain(3, 5), alongY), "translate y=10").at(1, 1), -20);
+  EXPECT_EQ(run(filled(terrain(3, 5), northward), "translate y=10").at(1, 1), -20);
 }
 
 TEST_P(Geometry, OnlyAStepOfAnotherKindEndsARun) {
@@ -65,7 +62,7 @@ TEST_P(Geometry, ABallStaysABallOnUnequalSpacing) {
 }
 
 TEST_P(Geometry, WaterAndSphereFollowTheirFormulas) {
-  const Dataset columns = filled(picture(60, 41), alongX), rows = filled(picture(60, 41), alongY);
+  const Dataset columns = filled(picture(60, 41), eastward), rows = filled(picture(60, 41), northward);
   const std::string water = "water amplitude=3,2 wavelength=17,29 phase=1,2";
   EXPECT_NEAR(run(columns, water).at(40, 13), 40 + 3 * std::sin(2 * M_PI * 13 / 17 + 1), 1e-4);
   EXPECT_NEAR(run(rows, water).at(40, 13), 13 + 2 * std::cos(2 * M_PI * 40 / 29 + 2), 1e-4);
@@ -74,7 +71,7 @@ TEST_P(Geometry, WaterAndSphereFollowTheirFormulas) {
 }
 
 TEST_P(Geometry, JitterDrawsEveryOffsetEvenlyAndOnceForAllChannels) {
-  const Result result = run(filled(picture(104, 100, 3), alongX), "jitter radius=2");
+  const Result result = run(filled(picture(104, 100, 3), eastward), "jitter radius=2");
   std::map<float, int> counts;
   for (int y = 2; y < 98; ++y) {
     for (int x = 2; x < 102; ++x) {

@@ -12,8 +12,6 @@ using testing::IsNan;
 using Terrain = StepTest;
 ON_EACH_DEVICE(Terrain);
 
-double northward(Vec3 p) { return p.y; }
-
 TEST_P(Terrain, APlaneHasOneValueEverywhereCornersIncluded) {
   const Dataset ramp = filled(terrain(9, 7), eastward), flat = filled(terrain(9, 7), level);
   struct Row {

@@ -147,7 +147,7 @@ TEST_F(Dicom, BadHeadersAreRefused) {
   EXPECT_THAT(errorFor({.rows = 3}), HasSubstr("pixels end early"));
   EXPECT_THAT(errorFor({.spacing = R"(0\0.5)"}), HasSubstr("zero or not finite"));
   EXPECT_THAT(errorFor({.spacing = R"(1\nan)"}), HasSubstr("a.dcm"));
-  EXPECT_EQ(errorFor({.nesting = 64}), "no error");
+  EXPECT_EQ(errorFor({.nesting = 64}), "");
   EXPECT_THAT(errorFor({.nesting = 65}), HasSubstr("nested more than 64"));
 }
 

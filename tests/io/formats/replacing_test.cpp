@@ -74,7 +74,7 @@ class Replacing : public testing::TestWithParam<Replacement> {
     const pid_t child = fork();
     if (child == 0) {
       faults = chosen;
-      _exit(errorOf([&] { open.sink->commit(); }) == "no error" ? 0 : 1);
+      _exit(errorOf([&] { open.sink->commit(); }).empty() ? 0 : 1);
     }
     int status = 0;
     waitpid(child, &status, 0);

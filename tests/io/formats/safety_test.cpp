@@ -111,7 +111,7 @@ TEST_P(EveryOutput, IsWholeOrRefusedWhereverItIsCut) {
         const Dataset dataset = openDataset(path);
         EXPECT_TRUE(valuesOf(dataset) == whole || !dataset.warnings.empty()) << file << " at " << kept;
       });
-      EXPECT_THAT(message, testing::AnyOf("no error", HasSubstr("ré sult."))) << file << " at " << kept;
+      EXPECT_THAT(message, testing::AnyOf("", HasSubstr("ré sult."))) << file << " at " << kept;
     }
     writeFile(folder / file, bytes);
   }

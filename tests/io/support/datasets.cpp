@@ -56,15 +56,6 @@ std::string save(const std::filesystem::path& path, const Description& descripti
   return join(open.warnings, "\n");
 }
 
-std::string errorOf(const std::function<void()>& action) {
-  try {
-    action();
-    return "no error";
-  } catch (const Error& error) {
-    return error.what();
-  }
-}
-
 std::string errorReading(const std::filesystem::path& path, const OpenOptions& options) {
   return errorOf([&] { valuesOf(path, options); });
 }
@@ -83,18 +74,8 @@ void expectDamageIsSurvived(const std::filesystem::path& path) {
       const Dataset dataset = openDataset(path);
       if (dataset.description.whole().cells() * dataset.description.channels < 1000000) valuesOf(dataset);
     });
-    EXPECT_THAT(message, testing::AnyOf("no error", HasSubstr(path.parent_path().string()))) << round;
+    EXPECT_THAT(message, testing::AnyOf("", HasSubstr(path.parent_path().string()))) << round;
   }
-}
-
-double largestDifference(const Values& a, const Values& b) {
-  if (a.size() != b.size()) return INFINITY;
-  double largest = 0;
-  for (std::size_t i = 0; i < a.size(); ++i) {
-    if (std::isnan(a[i]) != std::isnan(b[i])) return INFINITY;
-    largest = std::fmax(largest, std::abs(a[i] - b[i]));
-  }
-  return largest;
 }
 
 Values counting(std::int64_t count, int period) {

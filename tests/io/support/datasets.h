@@ -11,6 +11,7 @@
 #include "core/io/open.h"
 #include "core/io/write.h"
 #include "tests/support/files.h"
+#include "tests/support/outcomes.h"
 
 namespace diptych::test {
 
@@ -29,16 +30,11 @@ Values valuesOf(const std::filesystem::path& path, const OpenOptions& options = 
 std::string save(const std::filesystem::path& path, const Description& description, const Values& values,
                  const WriteOptions& options = {});
 
-/// The message of the `Error` that an action throws, or "no error".
-std::string errorOf(const std::function<void()>& action);
-/// The same for opening a file and reading all of it.
+/// The `errorOf` opening a file and reading all of it.
 std::string errorReading(const std::filesystem::path& path, const OpenOptions& options = {});
 
 /// Changes a few bytes near the start of a file, again and again. Each time it must be read, or refused by name.
 void expectDamageIsSurvived(const std::filesystem::path& path);
-
-/// The largest difference between two lists; infinite if their sizes or their NaNs differ.
-double largestDifference(const Values& a, const Values& b);
 
 /// 0, 1, 2 ... wrapping round at `period`.
 Values counting(std::int64_t count, int period = 1 << 20);

@@ -9,7 +9,7 @@ class PlaneTest : public WindowTest {
  protected:
   void openPlane(const std::vector<std::string>& steps, const std::string& name = "plane.asc") {
     std::filesystem::create_directories((folder / name).parent_path());
-    writeGrid(folder / name, 60, 40, [](int column, int) { return 10.0 * column; });
+    writeGrid(folder / name, 60, 40, risesEastward);
     open(folder / name, steps);
   }
 

@@ -91,4 +91,7 @@ std::vector<float> valuesIn(const std::filesystem::path& path);
 /// Writes an ESRI ASCII grid of 10 m cells whose lower left corner is at (500000, 5100000).
 void writeGrid(const std::filesystem::path& path, int columns, int rows, const std::function<double(int, int)>& height);
 
+/// A height for it, at 45 degrees.
+inline double risesEastward(int column, int /*row*/) { return 10.0 * column; }
+
 }  // namespace diptych::test
