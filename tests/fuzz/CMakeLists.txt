@@ -3,13 +3,15 @@ find_package(ITK REQUIRED COMPONENTS ITKIOImageBase ITKIOMeta ITKIONRRD)
 find_package(nlohmann_json REQUIRED)
 
 # Only the parsers are compiled again, with coverage and sanitizers. They take the place of their plain copies in the
-# libraries, which supply the rest.
+# libraries, which supply the rest. Files that pass JSON values to each other must all be here, since Clang and GCC lay
+# them out differently.
 set(parsers
-    batch/items batch/list_file batch/manifest data/text io/arrays/npy io/arrays/npy_header io/photoacoustic/msot
-    io/photoacoustic/detector_table io/storage/typed_numbers  io/pictures/exif io/pictures/tiff_stack io/storage/number_table io/storage/raw_array
-    io/storage/text_file io/terrain/ascii_grid io/volumes/dicom_elements io/volumes/itk_formats io/volumes/meta_header
-    io/volumes/nifti_header io/volumes/nrrd_header recipe/json recipe/json_text recipe/parameter recipe/words
-    steps/terrain/colour_ramp workspace/workspace_file)
+    batch/items batch/list_file batch/manifest batch/out_folder data/text io/arrays/npy io/arrays/npy_header
+    io/photoacoustic/detector_table io/photoacoustic/msot io/pictures/exif io/pictures/tiff_stack
+    io/storage/number_table io/storage/raw_array io/storage/text_file io/storage/typed_numbers io/terrain/ascii_grid
+    io/volumes/dicom_elements io/volumes/itk_formats io/volumes/meta_header io/volumes/nifti_header
+    io/volumes/nrrd_header recipe/json recipe/json_text recipe/parameter recipe/words steps/terrain/colour_ramp
+    workspace/workspace_file)
 list(TRANSFORM parsers REPLACE ".+" "${PROJECT_SOURCE_DIR}/core/\\0.cpp")
 add_executable(fuzz-parsers EXCLUDE_FROM_ALL parsers.cpp ${parsers})
 target_include_directories(fuzz-parsers SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
