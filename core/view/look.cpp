@@ -37,7 +37,8 @@ Colouring colouringOf(const Description& description, const Look& look, Interval
   Colouring colouring{.colourMap = look.colourMap.empty() ? description.display.colourMap : look.colourMap,
                       .range = look.range.value_or(automatic),
                       .channel = shownChannel(description, wantedChannel)};
-  if (colouring.colourMap.empty()) colouring.colourMap = description.kind == Kind::elevation ? "terrain" : "gray";
+  const bool isGround = description.kind == Kind::elevation && description.quantity != "shade";
+  if (colouring.colourMap.empty()) colouring.colourMap = isGround ? "terrain" : "gray";
   if (colouring.channel == allColours) colouring.method = Colouring::Method::colours;
   if (description.kind == Kind::labels) colouring.method = Colouring::Method::labels;
   return colouring;

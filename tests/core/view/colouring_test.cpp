@@ -47,6 +47,11 @@ TEST(Colouring, ClampsRoundsAndHidesNodata) {
       ElementsAre(0xff000000, 0xff000000, 0xff808080, 0xffffffff, 0xffffffff, 0));
 }
 
+TEST(Colouring, OfAHillshadeFromAFileIsGrey) {
+  EXPECT_EQ(colouringOf({.kind = Kind::elevation, .quantity = "shade"}, {}, {0, 255}, 0).colourMap, "gray");
+  EXPECT_EQ(colouringOf({.kind = Kind::elevation, .quantity = "height"}, {}, {0, 255}, 0).colourMap, "terrain");
+}
+
 TEST(Colouring, ShowsEveryByteOfALargePictureAsItIs) {
   std::vector<float> values(std::size_t{701} * 301 * 3);
   for (std::size_t i = 0; i < values.size(); ++i) values[i] = i * 7 % 256;
