@@ -146,7 +146,6 @@ std::string toJson(const Recipe& recipe) {
   head["sampling"] = writeSampling(recipe.sampling);
 
   // One line for each setting and each step reads and compares well.
-
   std::string text = "{\n";
   for (const auto& item : head.items()) text += "  \"" + item.key() + "\": " + jsonText(item.value()) + ",\n";
   std::vector<std::string> steps;

@@ -49,6 +49,7 @@ ExportDialog::ExportDialog(Workbench& workbench, QWidget* parent)
       result_(workbench.document.output()),
       visible_(partInView(workbench)),
       formats_(formatsFor(result_)),
+      filesInUse_(workbench.document.filesInUse()),
       path_(addPathRow("File",
                        [this] {
                          browseForOutput(this, "Export", path_->text(), filtersFor(formats_),
@@ -130,7 +131,7 @@ void ExportDialog::refresh() {
   for (const auto& output : {chosen.path, chosen.labelsPath}) {
     for (const std::filesystem::path& path : filesWrittenFor(output)) {
       if (!QFileInfo(toQt(path)).isFile()) continue;
-      const bool isInput = isProtected(path, {.protectedFiles = workbench_.document.filesInUse()});
+      const bool isInput = isProtected(path, {.protectedFiles = filesInUse_});
       warnings << shortName(path) +
                       (isInput ? " is an input, and is never replaced." : " exists and will be replaced.");
       isRefused |= isInput;

@@ -35,6 +35,7 @@ class ExportDialog : public FormDialog {
   Description result_;
   std::optional<Region> visible_;
   std::vector<FileFormat> formats_;
+  std::vector<std::filesystem::path> filesInUse_;  ///< For the warning. The export itself asks again.
   bool replaces_ = false;
 
   QLineEdit* path_;
