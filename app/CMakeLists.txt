@@ -6,7 +6,7 @@ find_package(VTK REQUIRED COMPONENTS CommonCore)
 # Both programs read the same command line, and report errors alike.
 file(GLOB sources CONFIGURE_DEPENDS arguments/*.cpp)
 add_library(diptych_arguments STATIC errors.cpp view_arguments.cpp ${sources})
-target_link_libraries(diptych_arguments PUBLIC diptych_core)
+target_link_libraries(diptych_arguments PUBLIC diptych_folders)
 
 file(GLOB sources CONFIGURE_DEPENDS commands/*.cpp gallery/*.cpp)
 add_executable(diptych main.cpp ${sources})

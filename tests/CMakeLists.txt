@@ -22,9 +22,9 @@ foreach(symbol IN ITEMS _ZN7diptych6Stream4waitEv _ZN7diptych6Stream8allocateEm)
 endforeach()
 
 add_test_program(kernel-tests FOLDERS kernels)
-add_test_program(core-tests FOLDERS core LIBRARIES diptych_core)
+add_test_program(core-tests FOLDERS core LIBRARIES diptych_folders)
 
-foreach(folder IN ITEMS core/jobs io commands window benchmarks fuzz)
+foreach(folder IN ITEMS core/run io commands window benchmarks fuzz)
   add_subdirectory(${folder})
 endforeach()
 

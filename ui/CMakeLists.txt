@@ -4,7 +4,7 @@ find_package(VTK REQUIRED COMPONENTS GUISupportQt RenderingOpenGL2 RenderingVolu
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(diptych_ui STATIC ${sources})
 set_target_properties(diptych_ui PROPERTIES AUTOMOC ON)
-target_link_libraries(diptych_ui PUBLIC diptych_core Qt6::Widgets PRIVATE Qt6::OpenGLWidgets Qt6::Svg ${VTK_LIBRARIES})
+target_link_libraries(diptych_ui PUBLIC diptych_folders Qt6::Widgets PRIVATE Qt6::OpenGLWidgets Qt6::Svg ${VTK_LIBRARIES})
 # `signals` is a kind of data here, and must not be a macro.
 target_compile_definitions(diptych_ui PUBLIC QT_NO_KEYWORDS)
 vtk_module_autoinit(TARGETS diptych_ui MODULES ${VTK_LIBRARIES})

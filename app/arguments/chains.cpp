@@ -6,9 +6,9 @@
 
 #include "app/errors.h"
 #include "core/data/text.h"
-#include "core/recipe/json.h"
-#include "core/recipe/presets.h"
-#include "core/recipe/words.h"
+#include "core/steps/json.h"
+#include "core/steps/presets.h"
+#include "core/steps/words.h"
 
 namespace diptych {
 namespace {

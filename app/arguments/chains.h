@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/arguments/command_line.h"
-#include "core/engine/export.h"
+#include "core/run/export.h"
 
 // The steps of a command line whose input has been taken from it.
 namespace diptych {

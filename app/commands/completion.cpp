@@ -4,7 +4,7 @@
 #include "app/commands/commands.h"
 #include "core/data/text.h"
 #include "core/io/samples/samples.h"
-#include "core/recipe/presets.h"
+#include "core/steps/presets.h"
 #include "core/steps/step_type.h"
 
 namespace diptych {

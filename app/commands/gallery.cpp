@@ -3,9 +3,9 @@
 #include "app/commands/console.h"
 #include "app/gallery/sheet.h"
 #include "core/engine/engine.h"
-#include "core/engine/outline.h"
-#include "core/recipe/words.h"
+#include "core/run/outline.h"
 #include "core/steps/step_type.h"
+#include "core/steps/words.h"
 
 namespace diptych {
 namespace {

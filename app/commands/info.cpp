@@ -5,7 +5,7 @@
 #include "core/data/acquisition.h"
 #include "core/data/text.h"
 #include "core/engine/engine.h"
-#include "core/engine/statistics.h"
+#include "core/run/statistics.h"
 
 namespace diptych {
 namespace {

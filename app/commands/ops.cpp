@@ -2,9 +2,9 @@
 #include "app/commands/console.h"
 #include "app/commands/json.h"
 #include "core/data/text.h"
-#include "core/recipe/presets.h"
-#include "core/recipe/words.h"
+#include "core/steps/presets.h"
 #include "core/steps/step_type.h"
+#include "core/steps/words.h"
 
 namespace diptych {
 namespace {

@@ -5,7 +5,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/console.h"
 #include "core/engine/engine.h"
-#include "core/engine/outline.h"
+#include "core/run/outline.h"
 #include "core/workspace/csv.h"
 #include "core/workspace/measure.h"
 #include "core/workspace/workspace_file.h"

@@ -14,6 +14,7 @@
 #include "core/engine/engine.h"
 #include "core/io/samples/samples.h"
 #include "core/io/storage/scratch.h"
+#include "core/steps/validation.h"
 #include "kernels/runtime/parallel.h"
 
 namespace diptych {

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "core/data/job.h"
 #include "core/engine/engine_options.h"
 #include "core/io/open.h"
 #include "core/io/write.h"
-#include "core/jobs/job.h"
 #include "core/recipe/recipe.h"
 
 namespace diptych {
@@ -34,6 +34,7 @@ struct Batch {
   OpenOptions open;                       ///< Its `memoryBytes` is the budget of the whole batch.
   WriteOptions write;                     ///< With `overwrite` the batch starts afresh instead of resuming.
   std::vector<Device> devices{Device{}};  ///< Share the work.
+  LayerFiles layers;  ///< A folder holds one for each input, named as labels are; a file serves all.
 };
 
 /// Calls come from any thread, one at a time. Each may be empty.
@@ -41,6 +42,8 @@ struct BatchObserver {
   std::function<void(std::int64_t samples)> planned;  ///< How many are left to make; the job's progress counts those.
   std::function<void(const std::string&)> warned;
   std::function<void(const std::string&)> failed;  ///< For one input or sample; the rest go on.
+  /// The same two with their fields.
+  std::function<void(const Message&)> onWarning, onFailure;
 };
 
 /// In samples, of this shard.

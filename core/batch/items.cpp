@@ -46,7 +46,7 @@ class ItemFinder {
   }
 
   std::vector<BatchItem> items;
-  std::vector<std::string> warnings;
+  Warnings warnings;
 
  private:
   void addSample(const std::string& sample) {
@@ -68,7 +68,7 @@ class ItemFinder {
     for (const fs::path& inner : foldersIn(folder)) {
       if (passedOver_.contains(resolved(inner))) continue;
       if (holdsBatchOutputs(inner)) {
-        warnings.push_back(aboutFile(inner, "holds another batch's outputs, and is left out. Name it to take it."));
+        warnings.add({inner, "holds another batch's outputs, and is left out.", {"Name it to take it."}});
       } else {
         addFolder(inner, name / inner.filename());
       }
@@ -99,14 +99,14 @@ class ItemFinder {
 std::map<std::string, std::string> labelsByStem(const Batch& batch) {
   if (batch.labelsFolder.empty()) return {};
   if (!fs::is_directory(batch.labelsFolder))
-    throw fileError(batch.labelsFolder, "is not a folder. Check --labels-dir.");
+    throw fileError(batch.labelsFolder, "is not a folder.", {"Check --labels-dir."});
   ItemFinder finder({batch.outFolder, batch.labelsOutFolder});
   finder.addArgument(batch.labelsFolder);
   std::map<std::string, std::string> labels;
   for (const BatchItem& item : finder.items) {
     const auto [other, fresh] = labels.emplace(item.stem, item.input);
     if (!fresh)
-      throw fileError(item.input, "and '" + other->second + "' are labels for the same input. Move one away.");
+      throw fileError(item.input, "and '" + other->second + "' are labels for the same input.", {"Move one away."});
   }
   return labels;
 }

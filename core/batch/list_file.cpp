@@ -70,14 +70,15 @@ ListFile readListFile(const fs::path& list) {
     if (line.find_first_not_of(",;\t\" ") == std::string::npos || line.starts_with('#')) continue;
     const Entries inputs = inputsIn(line, list.parent_path());
     if (inputs.size() > 1) {
-      throw fileError(list, "names '" + inputs[0].written.string() + "' and '" + inputs[1].written.string() + "' in " +
-                                where + ". Keep one column of inputs; labels go in --labels-dir.");
+      throw fileError(
+          list, "names '" + inputs[0].written.string() + "' and '" + inputs[1].written.string() + "' in " + where + ".",
+          {"Keep one column of inputs; labels go in --labels-dir."});
     }
     if (!inputs.empty()) {
       result.entries.push_back(inputs.front());
     } else if (result.entries.empty() && line.find('/') == std::string::npos) {
-      result.warnings.push_back(aboutFile(list, "names nothing that exists in " + where +
-                                                    ", which is taken for a heading: '" + line.substr(0, 60) + "'."));
+      result.warnings.add({list, "names nothing that exists in " + where + ", which is taken for a heading: '" +
+                                     line.substr(0, 60) + "'."});
     } else {
       result.entries.push_back(entryFor(join(split(line, "\""), ""), list.parent_path()));
     }

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "core/data/warnings.h"
+
 namespace diptych {
 
 /// A text file that names inputs, one to a line.
@@ -13,7 +15,7 @@ struct ListFile {
     std::filesystem::path found;  ///< Beside the list, or else in the working folder. It may not exist.
   };
   std::vector<Entry> entries;
-  std::vector<std::string> warnings;
+  Warnings warnings;
 };
 
 bool isListFile(const std::filesystem::path& path);

@@ -4,8 +4,8 @@
 
 #include "core/batch/out_folder.h"
 #include "core/io/storage/folder.h"
-#include "core/recipe/json.h"
 #include "core/recipe/json_text.h"
+#include "core/steps/json.h"
 
 namespace diptych {
 namespace fs = std::filesystem;
@@ -39,9 +39,10 @@ void Manifest::requireSameSources(const BatchItem& item) const {
   if (made == madeFrom_.end()) return;
   for (const auto source : {&BatchItem::input, &BatchItem::labels}) {
     if (!isAnother(made->second.*source, item.*source)) continue;
-    throw usageError(aboutFile(batch_.outFolder, "has made '" + item.stem + "' from '" + made->second.*source +
-                                                     "', not from '" + item.*source +
-                                                     "'. Choose another folder, or pass --overwrite to start afresh."));
+    throw Error({batch_.outFolder,
+                 "has made '" + item.stem + "' from '" + made->second.*source + "', not from '" + item.*source + "'.",
+                 {"Choose another folder, or pass --overwrite to start afresh.", Setting::startAfresh}},
+                ErrorCode::usage);
   }
 }
 

@@ -9,8 +9,8 @@
 #include "core/io/storage/file.h"
 #include "core/io/storage/folder.h"
 #include "core/io/storage/text_file.h"
-#include "core/recipe/json.h"
 #include "core/recipe/json_text.h"
+#include "core/steps/json.h"
 
 namespace diptych {
 namespace fs = std::filesystem;
@@ -88,13 +88,14 @@ void requireAvailable(const Batch& batch, const std::vector<BatchItem>& items, c
     const std::optional<fs::path> obstacle = fs::exists(manifest) ? manifest : findObstacle(batch, items, folder);
     // Another shard may have started in the meantime.
     if (obstacle && !fs::exists(path))
-      throw fileError(*obstacle, "exists. Choose an empty folder, or pass --overwrite.");
+      throw fileError(*obstacle, "exists.", {"Choose an empty folder, or pass --overwrite.", Setting::startAfresh});
   }
   if (!fs::exists(path) || readTextFile(path) == settings) return;
-  throw usageError(aboutFile(folder, std::string("was made with another recipe") +
-                                         (batch.mosaic ? ", other tiles" : "") + " or other settings, which are in '" +
-                                         path.string() +
-                                         "'. Choose another folder, or pass --overwrite to start afresh."));
+  throw Error({folder,
+               std::string("was made with another recipe") + (batch.mosaic ? ", other tiles" : "") +
+                   " or other settings, which are in '" + path.string() + "'.",
+               {"Choose another folder, or pass --overwrite to start afresh.", Setting::startAfresh}},
+              ErrorCode::usage);
 }
 
 std::vector<fs::path> settingsFiles(const Batch& batch) {

@@ -4,7 +4,7 @@
 
 #include "core/batch/items.h"
 #include "core/batch/tiles.h"
-#include "core/engine/export.h"
+#include "core/run/export.h"
 
 namespace diptych {
 

@@ -17,7 +17,7 @@ OpenSink writeUnnamed(const Dataset& dataset, const std::filesystem::path& path,
     const std::int64_t count = description.whole().cells() * description.channels;
     converted.resize(count * bytesOf(open.encoding.type));
     if (kernels::convertValues(values, description.encoding, converted.data(), open.encoding, count) > 0) {
-      open.warnings.push_back(aboutFile(path, "cannot hold some of its values, which were saturated."));
+      open.warnings.add({path, "cannot hold some of its values, which were saturated."});
     }
     values = converted.data();
   }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/engine/export.h"
-#include "core/engine/samples.h"
+#include "core/run/export.h"
+#include "core/run/samples.h"
 
 namespace diptych {
 

@@ -32,9 +32,10 @@ Source::Source() {
   serial_ = ++sourcesMade;
 }
 
-std::vector<std::string> Inputs::warnings() const {
-  std::vector<std::string> all = image.warnings;
-  if (labels) all.insert(all.end(), labels->warnings.begin(), labels->warnings.end());
+Warnings Inputs::warnings() const {
+  Warnings all = image.warnings;
+  if (labels) all.append(labels->warnings);
+  for (const auto& [name, layer] : layers) all.append(layer.warnings);
   return all;
 }
 

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <stop_token>
 #include <string>
 #include <vector>
 
 #include "core/data/description.h"
+#include "core/data/warnings.h"
 
 namespace diptych {
 
@@ -61,16 +63,17 @@ struct Dataset {
   std::shared_ptr<const Source> source;
   std::string name;                          ///< As the user gave it: a path, or "sample:terrain".
   std::vector<std::filesystem::path> files;  ///< Every file that it reads, none of which an output may replace.
-  std::vector<std::string> warnings;
+  Warnings warnings;
 };
 
 /// What a recipe works on.
 struct Inputs {
   Dataset image;
   std::optional<Dataset> labels;
+  std::map<std::string, Dataset> layers;  ///< Further inputs, by the names that steps know them by.
 
-  /// Of both.
-  std::vector<std::string> warnings() const;
+  /// Of them all.
+  Warnings warnings() const;
 };
 
 /// A dataset over a dense array in the description's encoding, which `values` keeps alive.

@@ -22,12 +22,15 @@ struct Interval {
 
 /// How values are best shown.
 struct DisplayHint {
-  std::string colourMap;          ///< A name from `core/view/colour_map.h`; empty leaves it to the kind.
+  std::string colourMap;          ///< A name from `core/data/colour_map.h`; empty leaves it to the kind.
   std::optional<Interval> range;  ///< Nothing leaves it to the data.
   bool centredOnZero = false;     ///< A range taken from the data should be symmetric.
   bool cyclic = false;            ///< The ends of `range` meet, as with a direction: such values have no mean.
   bool operator==(const DisplayHint&) const = default;
 };
+
+/// The quantities that code acts on. Files store these names, so they never change.
+constexpr const char *heightQuantity = "height", *shadeQuantity = "shade";
 
 struct Acquisition;
 
@@ -58,6 +61,9 @@ struct Description {
   int dimensions() const { return grid.size[2] > 1 ? 3 : 2; }
   std::size_t cellBytes() const { return static_cast<std::size_t>(channels) * bytesOf(encoding.type); }
   int colourChannels() const { return channels - (hasAlpha ? 1 : 0); }
+  /// For elevation data: the values are heights, and no product such as a slope.
+  bool holdsHeights() const { return quantity.empty() || quantity == heightQuantity; }
+
   /// The description of a part, which stays where it is in the world.
   Description cropped(const Region& part) const;
 };

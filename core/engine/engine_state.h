@@ -5,9 +5,9 @@
 #include <mutex>
 #include <vector>
 
+#include "core/engine/cache/memo.h"
+#include "core/engine/cache/tile_cache.h"
 #include "core/engine/engine.h"
-#include "core/engine/memo.h"
-#include "core/engine/tile_cache.h"
 #include "kernels/runtime/buffer_pool.h"
 
 namespace diptych {

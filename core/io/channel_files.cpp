@@ -77,7 +77,8 @@ std::optional<fs::path> channelFileFrom(const fs::path& casePath, int channel) {
 
 OpenSink createChannelSinks(const fs::path& casePath, const Description& description, WriteOptions options) {
   if (const auto stale = channelFileFrom(casePath, description.channels)) {
-    throw fileError(*stale, "would be taken for one more channel of the output. Remove it, or choose another name.");
+    throw fileError(*stale, "would be taken for one more channel of the output.",
+                    {"Remove it, or choose another name."});
   }
   Description one = description;
   one.channels = 1;

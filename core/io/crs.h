@@ -11,6 +11,9 @@ namespace diptych {
 /// Reads an authority's code such as "EPSG:4326", WKT or a PROJ string. Throws a usage error.
 Crs parseCrs(const std::string& definition);
 
+/// True if a position means the same in both, however they are spelt. Heights and the order of axes do not count.
+bool isSameCrs(const Crs& a, const Crs& b);
+
 /// Metres per unit of a name such as "m", "feet" or "US survey foot"; nothing for any other quantity.
 std::optional<double> metresPerHeightUnit(const std::string& name);
 /// "m", "ft" or "cm"; empty for a unit with no short name.

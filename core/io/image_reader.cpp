@@ -38,7 +38,7 @@ void requireCredibleSize(const Header& header, const std::vector<std::filesystem
 }  // namespace
 
 Error badPlaceError(const std::filesystem::path& path) {
-  return fileError(path, "has a spacing or position that is zero or not finite. Mend its header.");
+  return fileError(path, "has a spacing or position that is zero or not finite.", {"Mend its header."});
 }
 
 void checkDescription(const Description& description, const std::filesystem::path& path) {
@@ -60,7 +60,7 @@ void checkDescription(const Description& description, const std::filesystem::pat
   if (!std::isnormal(place.determinant()) || !std::isfinite(length(place.origin))) throw badPlaceError(path);
   const Encoding& encoding = description.encoding;
   if (!std::isnormal(encoding.scale) || !std::isfinite(encoding.offset)) {
-    throw fileError(path, "has a scale or offset that is zero or not finite. Mend its header.");
+    throw fileError(path, "has a scale or offset that is zero or not finite.", {"Mend its header."});
   }
 }
 

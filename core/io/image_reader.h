@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/data/warnings.h"
 #include "core/io/formats.h"
 #include "core/io/image_io.h"
 #include "core/io/storage/file.h"
@@ -13,7 +14,7 @@ struct Header {
   Access access = Access::whole;
   Index block{1, 1, 1, 1, 1};
   std::vector<std::filesystem::path> otherFiles;  ///< Read besides the one that was named.
-  std::vector<std::string> warnings;
+  Warnings warnings;
 };
 
 /// An ITK ImageIO that reads. A format supplies the header and the values of a region; ITK's interface and the

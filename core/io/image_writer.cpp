@@ -45,7 +45,7 @@ class StagedSink final : public Sink {
     try {
       action();
     } catch (const Error& error) {
-      throw Error(error.code(), staging_.withFinalNames(error.what()));
+      throw staging_.withFinalNames(error);
     } catch (const itk::ExceptionObject& failure) {
       if (errno == ENOSPC) throw systemError(staging_.target(), "written");
       throw fileError(staging_.target(), "cannot be written: " + staging_.withFinalNames(causeOf(failure)));
@@ -125,7 +125,7 @@ OpenSink sinkOver(const WriterHandle& writer, const std::filesystem::path& path,
   writer->SetFileName(path.string());
   const WritePlan plan = writer->prepare(description, options);
   OpenSink open{std::make_unique<StagedSink>(writer, path, options, plan), plan.encoding};
-  for (const std::string& loss : plan.losses) open.warnings.push_back(aboutFile(path, loss));
+  for (const std::string& loss : plan.losses) open.warnings.add({path, loss});
   return open;
 }
 

@@ -71,20 +71,21 @@ bool hasDicom(const std::vector<fs::path>& files) {
 Dataset openFolder(const fs::path& folder, const OpenOptions& options) {
   const std::vector<fs::path> files = filesIn(folder);
   const std::vector<fs::path> scans = withExtensions(files, {".msot"});
-  if (scans.size() > 1) throw fileError(folder, "holds several .msot scans. Name one of them.");
+  if (scans.size() > 1) throw fileError(folder, "holds several .msot scans.", {"Name one of them."});
   if (scans.size() == 1) return datasetOver(newMsotReader(), scans.front(), options);
   if (hasDicom(files)) return datasetOver(newDicomReader(), folder, options);
   const std::vector<fs::path> tiles =
       withExtensions(files, {".tif", ".tiff", ".asc", ".hgt", ".dem", ".dt0", ".dt1", ".dt2"});
   if (tiles.empty())
-    throw fileError(folder, "holds no DICOM images, iThera scan or terrain tiles. Name a file, or use diptych batch.");
+    throw fileError(folder, "holds no DICOM images, iThera scan or terrain tiles.",
+                    {"Name a file, or use diptych batch."});
   return mosaicOf(tiles, folder, options);
 }
 
 Dataset openPath(const fs::path& path, const OpenOptions& options) {
   std::error_code failure;
   const fs::file_status status = fs::status(path, failure);
-  if (status.type() == fs::file_type::not_found) throw fileError(path, "does not exist. Check the name.");
+  if (status.type() == fs::file_type::not_found) throw fileError(path, "does not exist.", {"Check the name."});
   if (failure) throw fileError(path, "cannot be read: " + failure.message() + ".");
   if (fs::is_directory(status)) return openFolder(path, options);
   if (!fs::is_regular_file(status)) throw fileError(path, "is not an ordinary file.");
@@ -104,8 +105,8 @@ Dataset openPathOrCase(const fs::path& path, const OpenOptions& options) {
   if (channels.empty()) return openPath(path, options);
   const int count = static_cast<int>(channels.size());
   if (const auto later = channelFileFrom(*casePath, count)) {
-    throw fileError(channelFile(*casePath, count),
-                    "is missing, though '" + later->string() + "' is there. Number the channels without a gap.");
+    throw fileError(channelFile(*casePath, count), "is missing, though '" + later->string() + "' is there.",
+                    {"Number the channels without a gap."});
   }
   return joinChannels(channels, options.memoryBytes);
 }
@@ -122,11 +123,18 @@ Inputs openInputs(const std::string& name, const std::string& labelsName, const 
 
   inputs.labels = openDataset(labelsName, {.kind = Kind::labels, .memoryBytes = options.memoryBytes});
   if (inputs.image.description.metadata.contains(exifOrientationKey)) {
-    inputs.labels->warnings.push_back(
-        "'" + name + "' is turned upright as its EXIF orientation asks, and '" + labelsName +
-        "' is not. If the labels were drawn on the picture as stored, pass --exif ignore.");
+    inputs.labels->warnings.add(
+        {name,
+         "is turned upright as its EXIF orientation asks, and '" + labelsName + "' is not.",
+         {"If the labels were drawn on the picture as stored, pass --exif ignore.", Setting::exif}});
   }
   return inputs;
+}
+
+std::map<std::string, Dataset> openLayers(const LayerFiles& files) {
+  std::map<std::string, Dataset> layers;
+  for (const auto& [name, file] : files) layers[name] = openDataset(file.name, file.options);
+  return layers;
 }
 
 Dataset openMosaic(const std::vector<fs::path>& tiles, const std::string& name, const OpenOptions& options) {

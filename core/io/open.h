@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -53,5 +54,17 @@ struct SeriesChoice {
 
 /// Each DICOM series in a folder; none for anything else. With several, opening needs a choice.
 std::vector<SeriesChoice> listSeries(const std::filesystem::path& folder);
+
+/// A further input of a recipe. The options of the main input are not its own.
+struct LayerFile {
+  std::string name;  ///< As for `openDataset`. In a batch it may be a folder that holds one for each input.
+  OpenOptions options;
+};
+
+/// By the names that steps know them by.
+using LayerFiles = std::map<std::string, LayerFile>;
+
+/// For `Inputs::layers`.
+std::map<std::string, Dataset> openLayers(const LayerFiles& files);
 
 }  // namespace diptych

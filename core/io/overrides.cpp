@@ -10,7 +10,9 @@
 namespace diptych {
 namespace {
 
-Error wrongOption(const Dataset& dataset, const std::string& rest) { return usageError(aboutFile(dataset.name, rest)); }
+Error wrongOption(const Dataset& dataset, const std::string& cause, const Remedy& remedy = {}) {
+  return {Message{dataset.name, cause, remedy}, ErrorCode::usage};
+}
 
 /// The top row of a plain picture or array becomes the northern one.
 void placeOnGround(Grid& grid) {
@@ -24,10 +26,9 @@ void placeOnGround(Grid& grid) {
 void makeLabels(Dataset& dataset, std::size_t memoryBytes) {
   Description& description = dataset.description;
   if (description.channels > 1) {
-    throw fileError(
-        dataset.name,
-        "has " + std::to_string(description.channels) +
-            " channels, and a label map has one number a cell. Save an RGB mask as a palette or grey picture.");
+    throw fileError(dataset.name,
+                    "has " + std::to_string(description.channels) + " channels, and a label map has one number a cell.",
+                    {"Save an RGB mask as a palette or grey picture."});
   }
   if (!isInteger(description.encoding.type) || description.encoding.isScaled())
     dataset = asWholeNumbers(dataset, memoryBytes);
@@ -43,7 +44,7 @@ void setKind(Dataset& dataset, Kind kind) {
   }
   if (kind == Kind::elevation) {
     if (description.channels > 1 || description.grid.size[2] > 1) {
-      throw wrongOption(dataset, "has several channels or slices, and elevation is one band. Leave out --kind.");
+      throw wrongOption(dataset, "has several channels or slices, and elevation is one band.", {"Leave out --kind."});
     }
     placeOnGround(description.grid);
   }
@@ -87,24 +88,25 @@ void warnOfStretchedLengths(Dataset& dataset) {
   const Vec3 step{std::remainder(east->longitude - here->longitude, 360), east->latitude - here->latitude, 0};
   const double metres = length(Affine::scaling(degrees.unitLengthAt({0, here->latitude, 0}))(step));
   if (std::abs(metres / grid.crs.unit - 1) < 0.02 || std::abs(here->latitude) > 89) return;
-  dataset.warnings.push_back(aboutFile(
-      dataset.name, "is projected so that one unit is " + toText(metres, 3) + " m on the ground, and is taken as " +
-                        toText(grid.crs.unit, 3) + ". Reproject it, or give the step scale=" +
-                        toText(metres / dataset.description.metresPerValue.value_or(grid.crs.unit), 3) + "."));
+  dataset.warnings.add({dataset.name,
+                        "is projected so that one unit is " + toText(metres, 3) + " m on the ground, and is taken as " +
+                            toText(grid.crs.unit, 3) + ".",
+                        {"Reproject it, or give the step scale=" +
+                         toText(metres / dataset.description.metresPerValue.value_or(grid.crs.unit), 3) + "."}});
 }
 
 void completeElevation(Dataset& dataset) {
   Description& description = dataset.description;
   const Crs& crs = description.grid.crs;
-  if (description.quantity.empty()) description.quantity = "height";
-  if (description.unit.empty() && description.quantity == "height") {
+  if (description.quantity.empty()) description.quantity = heightQuantity;
+  if (description.unit.empty() && description.quantity == heightQuantity) {
     description.unit = heightUnitName(crs.geographic ? 1 : crs.unit);
   }
   warnOfStretchedLengths(dataset);
   if (crs.wkt.empty() && looksLikeDegrees(description.grid)) {
-    dataset.warnings.push_back("'" + dataset.name +
-                               "' has no CRS, and its coordinates look like degrees; they are taken as metres. "
-                               "Pass --crs EPSG:4326, or give the step scale=111120.");
+    dataset.warnings.add({dataset.name,
+                          "has no CRS, and its coordinates look like degrees; they are taken as metres.",
+                          {"Pass --crs EPSG:4326, or give the step scale=111120.", Setting::crsInDegrees}});
   }
 }
 
@@ -129,12 +131,12 @@ void applyOverrides(Dataset& dataset, const OpenOptions& options) {
   if (options.kind == Kind::labels) makeLabels(dataset, options.memoryBytes);
   if (!options.crs.empty()) {
     if (description.grid.space != Space::ground) {
-      throw wrongOption(dataset, "is not a map, so --crs does not apply. For heights add --kind elevation.");
+      throw wrongOption(dataset, "is not a map, so --crs does not apply.", {"For heights add --kind elevation."});
     }
     const Crs& crs = description.grid.crs = parseCrs(options.crs);
     const double north = description.grid.indexToWorld(description.grid.centreIndex()).y;
     if (crs.geographic && std::abs(north * crs.unit) > 90) {
-      throw wrongOption(dataset, "would lie at a latitude of " + toText(north, 7) + " in that CRS. Check --crs.");
+      throw wrongOption(dataset, "would lie at a latitude of " + toText(north, 7) + " in that CRS.", {"Check --crs."});
     }
   }
   if (options.nodata) setNodata(dataset, *options.nodata);

@@ -106,7 +106,7 @@ void writeTextFile(const std::filesystem::path& path, const std::string& text, c
     file.append(text);
     file.close();
   } catch (const Error& error) {
-    throw Error(error.code(), staging.withFinalNames(error.what()));
+    throw staging.withFinalNames(error);
   }
   staging.commit();
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/data/dataset.h"
+#include "core/data/warnings.h"
 #include "core/io/file_format.h"
 
 namespace diptych {
@@ -29,7 +30,7 @@ struct OpenSink {
   std::unique_ptr<Sink> sink;
   /// The encoding that the sink wants its values in: the description's, unless the format cannot hold that.
   Encoding encoding;
-  std::vector<std::string> warnings;  ///< What the format loses.
+  Warnings warnings;  ///< What the format loses.
 };
 
 /// The formats that suit some data, the best first.

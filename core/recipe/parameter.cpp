@@ -30,7 +30,8 @@ std::string describeForm(const Parameter& parameter) {
 }  // namespace
 
 std::string toText(ParameterType type) {
-  constexpr std::array names{"number", "integer", "numbers", "integers", "choice", "boolean", "text", "file"};
+  constexpr std::array names{"number", "integer", "numbers", "integers", "choice", "boolean",
+                             "text",   "file",    "layer",   "layers",   "formula"};
   return names[static_cast<int>(type)];
 }
 

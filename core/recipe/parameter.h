@@ -18,6 +18,9 @@ enum class ParameterType {
   boolean,  ///< "true" or "false".
   text,
   file,
+  layer,   ///< The name of a layer.
+  layers,  ///< Several, comma-separated.
+  formula,
 };
 
 /// What a parameter means, for widgets that do better than a slider.
@@ -53,6 +56,13 @@ struct Parameter {
   bool offered = true;    ///< False if it has no meaning for this input.
   /// Fits the unit, default, slider, count or `offered` to an input.
   std::function<void(Parameter&, const Description&)> adapt;
+  bool countsCells = false;  ///< A length in cells, which shrinks with a preview on a coarsened input.
+
+  /// Says that it is a length in the unit that steps measure in on a grid.
+  void measureOn(const Grid& grid) {
+    unit = grid.lengthUnit();
+    countsCells = grid.space == Space::pixels || grid.space == Space::sinogram;
+  }
 
   bool isNumeric() const { return type <= ParameterType::integers; }
   bool isVector() const { return type == ParameterType::numbers || type == ParameterType::integers; }

@@ -1,34 +1,17 @@
 #include "core/recipe/recipe.h"
 
 #include <algorithm>
+#include <cmath>
 
+#include "core/data/description.h"
 #include "core/data/names.h"
-#include "core/steps/step_type.h"
 
 namespace diptych {
 namespace {
 
-constexpr std::size_t mostSteps = 256;
-
 std::vector<std::string> interpolationNames() { return {"nearest", "linear", "cubic"}; }
 std::vector<std::string> borderNames() { return {"constant", "nearest", "reflect", "mirror", "wrap"}; }
 std::vector<std::string> labelInterpolationNames() { return {"nearest", "vote"}; }
-
-/// Throws for too many steps or an unknown name, and names the step in what `visit` throws.
-void forEachValue(const Recipe& recipe, void (*visit)(const Parameter&, const std::string&)) {
-  if (recipe.steps.size() > mostSteps) {
-    throw usageError("a recipe has at most " + std::to_string(mostSteps) + " steps, not " +
-                     std::to_string(recipe.steps.size()) + ".");
-  }
-  for (std::size_t index = 0; index < recipe.steps.size(); ++index) {
-    const StepType& type = findStepType(recipe.steps[index].op);
-    try {
-      for (const auto& [name, value] : recipe.steps[index].values) visit(findParameter(type, name), value);
-    } catch (const Error& error) {
-      throw usageError(stepId(recipe, index) + ": " + error.what());
-    }
-  }
-}
 
 }  // namespace
 
@@ -37,14 +20,6 @@ std::string stepId(const Recipe& recipe, std::size_t index) {
   if (!step.id.empty()) return step.id;
   const auto earlier = std::ranges::count(recipe.steps.begin(), recipe.steps.begin() + index, step.op, &Step::op);
   return earlier == 0 ? step.op : step.op + "#" + std::to_string(earlier + 1);
-}
-
-void validate(const Recipe& recipe) {
-  forEachValue(recipe, [](const Parameter& parameter, const std::string& value) { validate(parameter, value); });
-}
-
-void validateNames(const Recipe& recipe) {
-  forEachValue(recipe, [](const Parameter&, const std::string&) {});
 }
 
 std::string toText(Interpolation interpolation) { return interpolationNames()[static_cast<int>(interpolation)]; }

@@ -16,9 +16,14 @@ struct Step {
   std::string op;
   std::map<std::string, std::string> values;
   bool enabled = true;
-  std::string id;  ///< Keys the step's random draws. Empty stands for its name and occurrence.
+  std::string id;    ///< Keys the step's random draws. Empty stands for its name and occurrence.
+  std::string as;    ///< Names its result, as a layer for later steps. May be empty.
+  std::string from;  ///< The layer that it starts from. Empty stands for the step above.
   bool operator==(const Step&) const = default;
 };
+
+/// The layers that are always there.
+constexpr const char *inputLayer = "input", *labelsLayer = "labels";
 
 enum class LabelInterpolation { nearest, vote };
 
@@ -44,11 +49,6 @@ struct Recipe {
 
 /// The step's own id, or else "rotate" for the first of its name, "rotate#2" for the second.
 std::string stepId(const Recipe& recipe, std::size_t index);
-
-/// Throws a usage error for an unknown step or parameter, or a value that no input could make right.
-void validate(const Recipe& recipe);
-/// The same, whatever the values are.
-void validateNames(const Recipe& recipe);
 
 std::string toText(Interpolation interpolation);
 std::string toText(Border border);

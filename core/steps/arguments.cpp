@@ -54,7 +54,7 @@ Arguments::Value Arguments::resolve(const Parameter& parameter, const std::strin
     value.numbers.push_back(parameter.isWhole() ? random.whole(low, high) : random.uniform(low, high));
   }
   if (value.drawn) value.text = toText(value.numbers) + (text.ends_with('%') ? "%" : "");
-  if (coarseness > 1 && (parameter.unit == "cells" || parameter.unit == "px")) {
+  if (coarseness > 1 && parameter.countsCells) {
     for (double& number : value.numbers) {
       number /= coarseness;
       number = std::max(parameter.isWhole() ? std::round(number) : number, parameter.limits.low);

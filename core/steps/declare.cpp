@@ -47,7 +47,7 @@ double tidy(double number) { return toNumber(toText(number, 2)).value_or(number)
 
 Adapt lengthSlider(double lowShare, double highShare) {
   return [=](Parameter& parameter, const Description& input) {
-    parameter.unit = input.grid.lengthUnit();
+    parameter.measureOn(input.grid);
     parameter.slider = {tidy(lowShare * extentOf(input)), tidy(highShare * extentOf(input))};
   };
 }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/engine/chain.h"
-#include "core/engine/outline.h"
+#include "core/engine/passes/chain.h"
 #include "core/steps/arguments.h"
+#include "core/steps/outcome.h"
 
 namespace diptych {
 

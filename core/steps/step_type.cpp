@@ -32,12 +32,14 @@ const Parameter& findParameter(const StepType& type, const std::string& name) {
          suggestion(name, names));
 }
 
-std::string whyUnsuitable(const StepType& type, const Description& input) {
-  if (std::ranges::count(type.kinds, input.kind) > 0) return type.objection ? type.objection(input) : "";
+std::string whyUnsuitable(const StepType& type, const Description& input) { return objectionOf(type, input).text(); }
+
+Message objectionOf(const StepType& type, const Description& input) {
+  if (std::ranges::count(type.kinds, input.kind) > 0) return {.cause = type.objection ? type.objection(input) : ""};
   std::vector<std::string> kinds(type.kinds.size());
   std::ranges::transform(type.kinds, kinds.begin(), [](Kind kind) { return toText(kind); });
-  return "it takes " + join(kinds, " or ") + " data, but gets " + toText(input.kind) +
-         " data. Check the order of the steps, or say what the input is with --kind.";
+  return {.cause = "it takes " + join(kinds, " or ") + " data, but gets " + toText(input.kind) + " data.",
+          .remedy = {"Check the order of the steps, or say what the input is with --kind.", Setting::kind}};
 }
 
 std::vector<Parameter> parametersFor(const StepType& type, const Description& input) {

@@ -7,6 +7,7 @@
 
 #include "core/data/description.h"
 #include "core/recipe/parameter.h"
+#include "kernels/runtime/message.h"
 
 namespace diptych {
 
@@ -16,7 +17,7 @@ class StepContext;
 struct StepType {
   std::string name;    ///< As typed: "color-relief".
   std::string title;   ///< As shown: "Colour relief".
-  std::string family;  ///< "terrain", "geometry", "intensity" or "photoacoustic".
+  std::string family;  ///< "terrain", "geometry", "intensity", "layers" or "photoacoustic".
   std::string help;    ///< One line.
   std::vector<Kind> kinds;
   std::vector<Parameter> parameters;
@@ -39,6 +40,8 @@ const Parameter& findParameter(const StepType& type, const std::string& name);
 
 /// Empty if the step takes such input.
 std::string whyUnsuitable(const StepType& type, const Description& input);
+/// The same with its fields.
+Message objectionOf(const StepType& type, const Description& input);
 /// The parameters fitted to an input, including those that are not `offered`.
 std::vector<Parameter> parametersFor(const StepType& type, const Description& input);
 std::map<std::string, std::string> tellingValues(const StepType& type, const Description& input);

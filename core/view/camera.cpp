@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/data/upright.h"
-#include "core/engine/preview.h"
+#include "core/run/preview.h"
 
 namespace diptych {
 namespace {

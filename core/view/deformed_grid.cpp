@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/engine/preview.h"
+#include "core/run/preview.h"
 
 namespace diptych {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/engine/resampled.h"
+#include "core/run/resampled.h"
 #include "core/view/histogram.h"
 #include "kernels/runtime/parallel.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/preview.h"
+#include "core/run/preview.h"
 
 namespace diptych {
 

@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "core/engine/preview.h"
+#include "core/run/preview.h"
 #include "core/view/deformed_grid.h"
 #include "core/view/picture.h"
 

@@ -4,7 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/engine/preview.h"
+#include "core/data/default_look.h"
+#include "core/run/preview.h"
 
 namespace diptych {
 namespace {
@@ -59,7 +60,7 @@ Histogram histogramOf(const std::vector<const Patch*>& patches, int channel) {
   }
   histogram.deviation = std::sqrt(squares / histogram.count);
 
-  const std::size_t outliers = sample.size() / 1000;
+  const auto outliers = static_cast<std::size_t>(sample.size() * outlierShare);
   histogram.bulk = {ranked(sample, outliers), ranked(sample, sample.size() - 1 - outliers)};
   return histogram;
 }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "core/data/default_look.h"
 #include "core/view/histogram.h"
 
 namespace diptych {
@@ -31,9 +32,6 @@ struct Colouring {
   int channel = 0;  ///< `allColours` for `Method::colours`.
   bool operator==(const Colouring&) const = default;
 };
-
-/// True if the channels are red, green and blue.
-bool isColour(const Description& description);
 
 /// The channel that is shown when `wanted`, which may be `allColours`, is asked for.
 int shownChannel(const Description& description, int wanted);

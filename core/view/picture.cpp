@@ -2,18 +2,13 @@
 
 #include <algorithm>
 
-#include "core/engine/preview.h"
+#include "core/data/colour_map.h"
+#include "core/run/preview.h"
 #include "core/view/camera.h"
-#include "core/view/colour_map.h"
 #include "kernels/display/colourise.h"
 
 namespace diptych {
 namespace {
-
-float fullOpacity(const Description& data) {
-  if (!data.hasAlpha) return 0;
-  return isInteger(data.encoding.type) ? rangeOf(data.encoding.type).high : 1;
-}
 
 /// The axis on which a slice is one cell thick. A slice of a single row has two, and the viewer's direction decides.
 int thinAxis(const Grid& grid, Vec3 normal) {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/engine/resampled.h"
-#include "core/view/colour_map.h"
+#include "core/data/colour_map.h"
+#include "core/run/resampled.h"
 #include "core/view/difference.h"
 #include "core/view/final_patches.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/view/colour_map.h"
+#include "core/data/colour_map.h"
 #include "core/view/frame.h"
 
 namespace diptych {

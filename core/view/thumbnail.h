@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/data/dataset.h"
-#include "core/jobs/job.h"
+#include "core/data/job.h"
 #include "core/recipe/recipe.h"
 
 namespace diptych {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/data/text.h"
-#include "core/recipe/words.h"
+#include "core/steps/words.h"
 
 namespace diptych {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/engine/export.h"
+#include "core/run/export.h"
 #include "core/workspace/workspace.h"
 
 namespace diptych {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/engine/statistics.h"
+#include "core/run/statistics.h"
 #include "core/workspace/workspace.h"
 
 // Exact numbers from the marks drawn on a result. Every failure throws `Error`.

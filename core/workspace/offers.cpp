@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/engine/outline.h"
-#include "core/recipe/presets.h"
+#include "core/run/outline.h"
+#include "core/steps/presets.h"
 #include "core/steps/step_type.h"
 
 namespace diptych {

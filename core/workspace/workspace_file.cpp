@@ -6,8 +6,8 @@
 #include "core/data/names.h"
 #include "core/io/samples/samples.h"
 #include "core/io/storage/text_file.h"
-#include "core/recipe/json.h"
 #include "core/recipe/json_text.h"
+#include "core/steps/json.h"
 #include "core/steps/step_type.h"
 
 namespace diptych {
@@ -235,7 +235,7 @@ Workspace loadWorkspace(const fs::path& path) {
   try {
     return workspaceFromJson(text, fs::absolute(path).parent_path());
   } catch (const Error& error) {
-    throw Error(error.code(), path.string() + ": " + error.what());
+    throw error.within(path);
   }
 }
 

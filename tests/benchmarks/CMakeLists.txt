@@ -6,7 +6,7 @@ find_package(ITK REQUIRED COMPONENTS ITKImageGrid ITKTransform)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX linked_peers)
 add_executable(engine-benchmarks ${sources})
-target_link_libraries(engine-benchmarks PRIVATE diptych_core benchmark::benchmark_main)
+target_link_libraries(engine-benchmarks PRIVATE diptych_folders benchmark::benchmark_main)
 
 # ITK's filters are templates, so they are as fast as they are compiled here.
 add_executable(peer-benchmarks linked_peers.cpp)

@@ -7,8 +7,8 @@
 #include <fstream>
 
 #include "core/data/text.h"
-#include "core/engine/evaluator.h"
-#include "core/engine/plan.h"
+#include "core/engine/paging/evaluator.h"
+#include "core/run/plan.h"
 #include "kernels/runtime/parallel.h"
 
 namespace diptych::bench {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/data/dataset.h"
-#include "core/recipe/words.h"
+#include "core/steps/words.h"
 #include "kernels/runtime/device.h"
 
 namespace diptych::bench {

@@ -1,9 +1,9 @@
 #include "tests/core/results.h"
 
 #include "core/data/text.h"
-#include "core/engine/plan.h"
-#include "core/engine/reductions.h"
-#include "core/engine/written.h"
+#include "core/engine/paging/reductions.h"
+#include "core/run/output_pass.h"
+#include "core/run/plan.h"
 
 namespace diptych::test {
 namespace {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "core/engine/engine.h"
-#include "core/engine/statistics.h"
-#include "core/recipe/words.h"
+#include "core/run/statistics.h"
+#include "core/steps/words.h"
 #include "tests/support/devices.h"
 #include "tests/support/values.h"
 

@@ -10,12 +10,12 @@ set(parsers
     io/photoacoustic/detector_table io/photoacoustic/msot io/pictures/exif io/pictures/tiff_stack
     io/storage/number_table io/storage/raw_array io/storage/text_file io/storage/typed_numbers io/terrain/ascii_grid
     io/volumes/dicom_elements io/volumes/itk_formats io/volumes/meta_header io/volumes/nifti_header
-    io/volumes/nrrd_header recipe/json recipe/json_text recipe/parameter recipe/words steps/terrain/colour_ramp
+    io/volumes/nrrd_header recipe/json_text recipe/parameter steps/json steps/words steps/terrain/colour_ramp
     workspace/workspace_file)
 list(TRANSFORM parsers REPLACE ".+" "${PROJECT_SOURCE_DIR}/core/\\0.cpp")
 add_executable(fuzz-parsers EXCLUDE_FROM_ALL parsers.cpp ${parsers})
 target_include_directories(fuzz-parsers SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
-target_link_libraries(fuzz-parsers PRIVATE diptych_core ${ITK_LIBRARIES} GDAL::GDAL nlohmann_json::nlohmann_json)
+target_link_libraries(fuzz-parsers PRIVATE diptych_folders ${ITK_LIBRARIES} GDAL::GDAL nlohmann_json::nlohmann_json)
 set_target_properties(fuzz-parsers PROPERTIES EXPORT_COMPILE_COMMANDS OFF
   CXX_COMPILER_LAUNCHER "${CMAKE_CURRENT_SOURCE_DIR}/with-libfuzzer.sh"
   CXX_LINKER_LAUNCHER "${CMAKE_CURRENT_SOURCE_DIR}/with-libfuzzer.sh")

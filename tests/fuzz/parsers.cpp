@@ -9,9 +9,9 @@
 #include "core/io/pictures/exif.h"
 #include "core/io/storage/text_file.h"
 #include "core/io/volumes/dicom_elements.h"
-#include "core/recipe/json.h"
-#include "core/recipe/words.h"
+#include "core/steps/json.h"
 #include "core/steps/terrain/colour_ramp.h"
+#include "core/steps/words.h"
 #include "core/workspace/workspace_file.h"
 
 // libFuzzer's way into the parser that $DIPTYCH_PARSER names. Any input must be read, or refused with an `Error`.

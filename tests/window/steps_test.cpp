@@ -3,7 +3,7 @@
 #include <QLabel>
 #include <QLineEdit>
 
-#include "core/recipe/words.h"
+#include "core/steps/words.h"
 #include "tests/window/support/plane_test.h"
 #include "ui/controls/value_slider.h"
 

@@ -5,7 +5,7 @@
 #include <QListWidget>
 #include <QPainter>
 
-#include "core/recipe/json.h"
+#include "core/steps/json.h"
 #include "tests/window/support/window_test.h"
 #include "ui/controls/value_slider.h"
 #include "ui/style/theme.h"

@@ -8,7 +8,7 @@
 #include <QProcess>
 #include <QTabBar>
 
-#include "core/recipe/words.h"
+#include "core/steps/words.h"
 #include "tests/window/support/plane_test.h"
 #include "ui/controls/plot.h"
 

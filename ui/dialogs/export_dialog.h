@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/export.h"
+#include "core/run/export.h"
 #include "core/workspace/workspace.h"
 #include "ui/dialogs/form_dialog.h"
 

@@ -7,7 +7,7 @@
 #include <functional>
 #include <vector>
 
-#include "core/engine/outline.h"
+#include "core/run/outline.h"
 #include "core/workspace/workspace.h"
 
 namespace diptych {

@@ -8,7 +8,7 @@
 #include <memory>
 #include <optional>
 
-#include "core/jobs/scheduler.h"
+#include "core/run/scheduler.h"
 
 namespace diptych {
 

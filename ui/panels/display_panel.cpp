@@ -3,8 +3,8 @@
 #include <QMenu>
 #include <cmath>
 
+#include "core/data/colour_map.h"
 #include "core/data/text.h"
-#include "core/view/colour_map.h"
 #include "ui/controls/choice_box.h"
 #include "ui/controls/value_field.h"
 #include "ui/controls/widgets.h"

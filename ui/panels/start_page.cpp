@@ -7,8 +7,8 @@
 #include <QStandardPaths>
 
 #include "core/io/samples/samples.h"
-#include "core/recipe/json.h"
-#include "core/recipe/presets.h"
+#include "core/steps/json.h"
+#include "core/steps/presets.h"
 #include "core/view/thumbnail.h"
 #include "ui/controls/tile_list.h"
 #include "ui/controls/widgets.h"

@@ -3,7 +3,7 @@
 #include <QWidget>
 #include <map>
 
-#include "core/jobs/scheduler.h"
+#include "core/run/scheduler.h"
 
 class QBoxLayout;
 class QToolButton;

@@ -2,7 +2,7 @@
 
 #include <QPainter>
 
-#include "core/view/colour_map.h"
+#include "core/data/colour_map.h"
 #include "ui/style/text.h"
 #include "ui/style/theme.h"
 #include "ui/views/slice_scene.h"

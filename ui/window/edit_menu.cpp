@@ -3,7 +3,7 @@
 #include <QMainWindow>
 #include <QMenu>
 
-#include "core/recipe/json.h"
+#include "core/steps/json.h"
 #include "ui/dialogs/contact_sheet.h"
 #include "ui/model/workbench.h"
 #include "ui/style/text.h"

@@ -2,7 +2,8 @@
 #include <QMenu>
 
 #include "core/io/samples/samples.h"
-#include "core/recipe/json.h"
+#include "core/steps/json.h"
+#include "core/steps/validation.h"
 #include "core/workspace/workspace_file.h"
 #include "ui/dialogs/batch_dialog.h"
 #include "ui/dialogs/export_dialog.h"

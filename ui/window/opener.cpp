@@ -7,8 +7,8 @@
 
 #include "core/data/text.h"
 #include "core/io/samples/samples.h"
-#include "core/recipe/json.h"
-#include "core/recipe/presets.h"
+#include "core/steps/json.h"
+#include "core/steps/presets.h"
 #include "core/workspace/workspace_file.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/dialogs/form_dialog.h"

@@ -20,7 +20,7 @@ StoredType parseType(const std::string& text, const std::filesystem::path& path)
   StoredType type;
   if (name.size() == 3) type = {name[1] == 'b' ? 'u' : name[1], name[2] - '0', name[0] == '>'};
   if (name.size() != 3 || !type.valueType()) {
-    throw fileError(path, "does not hold plain real numbers. Save it with a type such as float32.");
+    throw fileError(path, "does not hold plain real numbers.", {"Save it with a type such as float32."});
   }
   return type;
 }

@@ -50,8 +50,8 @@ void requireNoLooseHeading(const NumberTable& table, const fs::path& path) {
   for (const std::string& title : table.titles) {
     const int axes = namedAxes(wordsOf(title));
     if (axes < 2 || (axes == std::ssize(table.rows.front()) && unitIn(title).value_or(1) == 1)) continue;
-    throw fileError(path, "has a heading that does not fit its columns: '" + title.substr(0, 60) +
-                              "'. Give each column one, such as x_mm.");
+    throw fileError(path, "has a heading that does not fit its columns: '" + title.substr(0, 60) + "'.",
+                    {"Give each column one, such as x_mm."});
   }
 }
 
@@ -65,7 +65,7 @@ std::vector<Vec3> readDetectors(const fs::path& path) {
   const bool isNamed = names != table.headings.end();
   if (!isNamed) requireNoLooseHeading(table, path);
   if (!isNamed && count > 3) {
-    throw fileError(path, "has " + std::to_string(count) + " columns of numbers. Head three of them x, y and z.");
+    throw fileError(path, "has " + std::to_string(count) + " columns of numbers.", {"Head three of them x, y and z."});
   }
   const Columns columns = isNamed ? namedColumns(*names) : Columns{0, 1, count == 3 ? 2 : -1};
 
@@ -76,7 +76,7 @@ std::vector<Vec3> readDetectors(const fs::path& path) {
     std::string heading;
     for (auto line = names; line != table.headings.end(); ++line) heading += (*line)[columns[axis]] + " ";
     if (!unitIn(heading) && heading.find_first_of("([") != std::string::npos) {
-      throw fileError(path, "has no known unit in '" + trimmed(heading).substr(0, 60) + "'. Use m, cm, mm or um.");
+      throw fileError(path, "has no known unit in '" + trimmed(heading).substr(0, 60) + "'.", {"Use m, cm, mm or um."});
     }
     const double millimetres = unitIn(heading).value_or(1);
     for (std::size_t row = 0; row < detectors.size(); ++row)

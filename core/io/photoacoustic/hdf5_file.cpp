@@ -73,7 +73,7 @@ void Hdf5File::close() {
 
 std::int64_t Hdf5File::checked(std::int64_t result, const std::string& name) const {
   if (result >= 0) return result;
-  if (mode_ == Mode::create) throw fileError(path_, "cannot be written. Is the disk full?");
+  if (mode_ == Mode::create) throw fileError(path_, "cannot be written.", {"Is the disk full?"});
   throw cutShortError(path_, "HDF5 cannot read " + name);
 }
 
@@ -87,7 +87,7 @@ void Hdf5File::requireStored(const std::string& dataset) const {
   const Id stored = open(dataset);
   const Id creation(H5Dget_create_plist(stored));
   if (H5Pget_external_count(creation) > 0 || H5Pget_layout(creation) == H5D_VIRTUAL) {
-    throw fileError(path_, "keeps the values of " + dataset + " in other files. Save them in the file itself.");
+    throw fileError(path_, "keeps the values of " + dataset + " in other files.", {"Save them in the file itself."});
   }
   H5D_space_status_t status = H5D_SPACE_STATUS_ERROR;
   H5Dget_space_status(stored, &status);

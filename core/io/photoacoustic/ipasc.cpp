@@ -39,13 +39,12 @@ std::optional<FieldOfView> fieldOfViewOf(const Hdf5File& file) {
   return view.lowMillimetres == view.highMillimetres ? std::nullopt : std::optional(view);
 }
 
-std::optional<double> speedOf(const Hdf5File& file, std::vector<std::string>& warnings) {
+std::optional<double> speedOf(const Hdf5File& file, Warnings& warnings) {
   const std::vector<double> speeds = file.numbers("/meta_data/speed_of_sound");
   if (speeds.empty()) return std::nullopt;
   const double mean = std::reduce(speeds.begin(), speeds.end()) / speeds.size();
   if (std::ranges::min(speeds) == std::ranges::max(speeds)) return speeds.front();
-  warnings.push_back(
-      aboutFile(file.path(), "has a map of the speed of sound; its mean, " + toText(mean, 5) + " m/s, is used."));
+  warnings.add({file.path(), "has a map of the speed of sound; its mean, " + toText(mean, 5) + " m/s, is used."});
   return mean;
 }
 

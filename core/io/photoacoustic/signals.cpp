@@ -16,7 +16,7 @@ std::string shapeText(const std::vector<std::int64_t>& shape) {
 }
 
 void warn(Traces& traces, const std::filesystem::path& path, const std::string& rest) {
-  traces.warnings.push_back(aboutFile(path, rest));
+  traces.warnings.add({path, rest});
 }
 
 }  // namespace
@@ -31,12 +31,15 @@ std::vector<int> findTraceAxes(const std::vector<std::int64_t>& shape, std::int6
   };
   const std::size_t pair = samplesIf(0) > samplesIf(rank - 2) ? 0 : rank - 2;
   if (samplesIf(pair) < 0) {
-    throw fileError(path, "has traces of " + shapeText(shape) + ", and no axis fits its " + std::to_string(detectors) +
-                              " detectors. Check the detector positions.");
+    throw fileError(
+        path,
+        "has traces of " + shapeText(shape) + ", and no axis fits its " + std::to_string(detectors) + " detectors.",
+        {"Check the detector positions."});
   }
   if (samplesIf(pair) == detectors) {
-    throw fileError(path, "has as many samples as detectors (" + std::to_string(detectors) +
-                              "), so its axes cannot be told apart. Pad or trim the traces by a sample.");
+    throw fileError(
+        path, "has as many samples as detectors (" + std::to_string(detectors) + "), so its axes cannot be told apart.",
+        {"Pad or trim the traces by a sample."});
   }
   std::vector<int> axes{shape[pair] == detectors ? yAxis : xAxis, shape[pair] == detectors ? xAxis : yAxis};
   for (const int axis : {wavelengthAxis, frameAxis}) {
@@ -55,7 +58,8 @@ Description describeTraces(const std::vector<std::int64_t>& shape, const std::ve
 void attachAcquisition(Traces& traces, Acquisition acquisition, const std::filesystem::path& path) {
   Description& description = traces.description;
   if (!(acquisition.samplingHertz > 0 && std::isfinite(acquisition.samplingHertz))) {
-    throw fileError(path, "has a sampling rate of " + toText(acquisition.samplingHertz) + " Hz. It must be positive.");
+    throw fileError(path, "has a sampling rate of " + toText(acquisition.samplingHertz) + " Hz.",
+                    {"It must be positive."});
   }
   const auto isFinite = [](double value) { return std::isfinite(value); };
   for (const Vec3 position : acquisition.detectorsMillimetres) {

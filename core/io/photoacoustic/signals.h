@@ -6,6 +6,7 @@
 
 #include "core/data/acquisition.h"
 #include "core/data/description.h"
+#include "core/data/warnings.h"
 
 // What the readers of photoacoustic signals share.
 namespace diptych {
@@ -14,7 +15,7 @@ namespace diptych {
 struct Traces {
   Description description;
   std::vector<int> axes;  ///< What each of the array's axes is, slowest first.
-  std::vector<std::string> warnings;
+  Warnings warnings;
 };
 
 /// Tells an array's axes apart by the number of detectors. The detectors and the samples are its first two axes or

@@ -90,8 +90,8 @@ void TiffStack::read(std::byte* values, const std::stop_token& stop) const {
       const Description& found = page.description();
       if (found.whole() != page_.whole() || found.channels != page_.channels ||
           found.encoding.type != page_.encoding.type) {
-        throw fileError(path_,
-                        "has pages of different sizes or types, from page " + std::to_string(i + 1) + ". Split it.");
+        throw fileError(path_, "has pages of different sizes or types, from page " + std::to_string(i + 1) + ".",
+                        {"Split it."});
       }
       std::byte* plane = values + i / interleaved * cells * description_.cellBytes();
       page.read(page_.whole(), 1, apart.empty() ? plane : apart.data(), stop);

@@ -65,8 +65,8 @@ Dataset asWholeNumbers(const Dataset& dataset, std::size_t memoryBytes) {
       const double label = std::rint(value);
       // Some writers scale labels to fill an integer type, which leaves them a little off.
       if (!(std::abs(value - label) <= 0.01 && std::abs(label) < 2e9)) {
-        throw fileError(dataset.name,
-                        "holds " + toText(value, 6) + ", and labels are whole numbers. Round or threshold it.");
+        throw fileError(dataset.name, "holds " + toText(value, 6) + ", and labels are whole numbers.",
+                        {"Round or threshold it."});
       }
       reinterpret_cast<std::int32_t*>(values.get())[position] = static_cast<std::int32_t>(label);
     });
@@ -81,14 +81,16 @@ Dataset joinChannels(const std::vector<Dataset>& parts, std::size_t memoryBytes)
   Description& joined = result.description;
   for (auto part = parts.begin() + 1; part != parts.end(); ++part) {
     if (!coincide(part->description.grid, joined.grid) || part->description.whole() != joined.whole()) {
-      throw fileError(part->name, "has " + toText(part->description.grid) + ", but '" + result.name + "' has " +
-                                      toText(joined.grid) + ". Channels must share a grid.");
+      throw fileError(
+          part->name,
+          "has " + toText(part->description.grid) + ", but '" + result.name + "' has " + toText(joined.grid) + ".",
+          {"Channels must share a grid."});
     }
     joined.channels += part->description.channels;
     joined.hasAlpha = false;
     if (part->description.encoding != joined.encoding) joined.encoding = {};
     result.files.insert(result.files.end(), part->files.begin(), part->files.end());
-    result.warnings.insert(result.warnings.end(), part->warnings.begin(), part->warnings.end());
+    result.warnings.append(part->warnings);
   }
   if (parts.size() == 1) return result;
 

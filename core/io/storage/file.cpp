@@ -12,12 +12,12 @@
 
 namespace diptych {
 
-std::string aboutFile(const std::filesystem::path& path, const std::string& rest) {
-  return "'" + path.string() + "' " + rest;
-}
+std::string aboutFile(const std::filesystem::path& path, const std::string& rest) { return Message{path, rest}.text(); }
 
-Error fileError(const std::filesystem::path& path, const std::string& rest) {
-  return {ErrorCode::file, aboutFile(path, rest)};
+Error fileError(const std::filesystem::path& path, const std::string& rest) { return fileError(path, rest, {}); }
+
+Error fileError(const std::filesystem::path& path, const std::string& cause, const Remedy& remedy) {
+  return {Message{path, cause, remedy}, ErrorCode::file};
 }
 
 Error systemError(const std::filesystem::path& path, const std::string& participle) {
@@ -28,7 +28,8 @@ Error systemError(const std::filesystem::path& path, const std::string& particip
 Error cutShortError(const std::filesystem::path& path, const std::string& detail) {
   std::string cause = trimmed(detail);
   if (cause.ends_with('.')) cause.pop_back();
-  return fileError(path, "is cut short or damaged" + (cause.empty() ? "" : " (" + cause + ")") + ". Get a fresh copy.");
+  return fileError(path, "is cut short or damaged" + (cause.empty() ? "" : " (" + cause + ")") + ".",
+                   {"Get a fresh copy."});
 }
 
 std::string extensionOf(const std::filesystem::path& path) {

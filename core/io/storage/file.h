@@ -14,6 +14,7 @@ std::string aboutFile(const std::filesystem::path& path, const std::string& rest
 
 /// An error with such a message.
 Error fileError(const std::filesystem::path& path, const std::string& rest);
+Error fileError(const std::filesystem::path& path, const std::string& cause, const Remedy& remedy);
 /// The same for a failed system call, as in "'path' cannot be written: No space left on device."
 Error systemError(const std::filesystem::path& path, const std::string& participle);
 Error cutShortError(const std::filesystem::path& path, const std::string& detail = {});

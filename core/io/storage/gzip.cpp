@@ -94,7 +94,7 @@ std::string inflateBare(std::string_view packed, const std::filesystem::path& pa
   const Owned<z_stream, inflateEnd> ender(&stream);
   std::string bytes;
   for (int status = Z_OK; status == Z_OK;) {
-    if (bytes.size() > mostBytes) throw fileError(path, "inflates to more than 1 GB. Save it uncompressed.");
+    if (bytes.size() > mostBytes) throw fileError(path, "inflates to more than 1 GB.", {"Save it uncompressed."});
     bytes.resize(stream.total_out + pieceBytes);
     stream.next_out = reinterpret_cast<Bytef*>(&bytes[stream.total_out]);
     stream.avail_out = pieceBytes;

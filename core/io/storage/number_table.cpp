@@ -100,8 +100,10 @@ NumberTable readNumberTable(const std::filesystem::path& path) {
     const bool isDamagedRow =
         !comment && 2 * std::ranges::count(pattern, true) > std::ssize(pattern) && pattern.size() > 1;
     if (!isRow && (!table.rows.empty() || isDamagedRow)) {
-      throw fileError(path, "has other columns in line " + std::to_string(number + 1) + " than in the rest: '" +
-                                std::string(lines[number].substr(0, 60)) + "'. Mend or remove that line.");
+      throw fileError(path,
+                      "has other columns in line " + std::to_string(number + 1) + " than in the rest: '" +
+                          std::string(lines[number].substr(0, 60)) + "'.",
+                      {"Mend or remove that line."});
     }
     if (isRow) {
       std::vector<double>& row = table.rows.emplace_back();

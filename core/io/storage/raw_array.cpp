@@ -95,7 +95,7 @@ void gather(const std::filesystem::path& name, const RawLayout& layout, const Re
           fetch(layout.offsetOf(run.first, channel), ((run.cells - 1) * step + 1) * layout.type.bytes, buffer);
       std::byte* target = values + (run.position * layout.channels + channel) * valueBytes;
       if (!convert(layout.type, stored, step, target, layout.channels, run.cells)) {
-        throw fileError(name, "holds integers beyond 32 bits. Save it as float64.");
+        throw fileError(name, "holds integers beyond 32 bits.", {"Save it as float64."});
       }
     }
   });

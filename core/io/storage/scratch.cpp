@@ -48,8 +48,8 @@ Bytes allocateScratch(std::size_t bytes, std::size_t memoryBytes) {
     close(descriptor);
   }
   if (mapped) return mapped;
-  throw fileError(folder, "has no room for " + toText(bytes / 1e9, 3) +
-                              " GB of decoded values. Set TMPDIR to a larger disk, or raise --memory.");
+  throw fileError(folder, "has no room for " + toText(bytes / 1e9, 3) + " GB of decoded values.",
+                  {"Set TMPDIR to a larger disk, or raise --memory."});
 }
 
 std::shared_ptr<const std::byte> mapFile(const File& file) {

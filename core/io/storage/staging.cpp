@@ -34,14 +34,16 @@ bool isProtected(const fs::path& path, const WriteOptions& options) {
 void checkWritable(const fs::path& path, const WriteOptions& options) {
   std::error_code ignored;
   const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
-  if (fs::is_directory(path, ignored) || !path.has_filename()) throw fileError(path, "is a folder. Name a file.");
+  if (fs::is_directory(path, ignored) || !path.has_filename()) throw fileError(path, "is a folder.", {"Name a file."});
   if (!fs::is_directory(folder, ignored)) {
-    throw fileError(path, "cannot be written: there is no folder '" + folder.string() + "'. Create it first.");
+    throw fileError(path, "cannot be written: there is no folder '" + folder.string() + "'.", {"Create it first."});
   }
   if (fs::exists(fs::symlink_status(path, ignored))) {
-    if (isProtected(path, options)) throw fileError(path, "is an input, and is never replaced. Choose another name.");
-    if (!options.overwrite) throw fileError(path, "exists. Choose another name, or pass --overwrite.");
-    if (fs::is_other(path, ignored)) throw fileError(path, "is not an ordinary file. Choose another name.");
+    if (isProtected(path, options))
+      throw fileError(path, "is an input, and is never replaced.", {"Choose another name."});
+    if (!options.overwrite)
+      throw fileError(path, "exists.", {"Choose another name, or pass --overwrite.", Setting::overwrite});
+    if (fs::is_other(path, ignored)) throw fileError(path, "is not an ordinary file.", {"Choose another name."});
   }
   if (access(folder.c_str(), W_OK) != 0) throw systemError(path, "written");
 }
@@ -56,7 +58,7 @@ Staging::Staging(fs::path target, WriteOptions options)
   // A file system without locks fails in another way, and is trusted.
   if (flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     close(lock_);
-    throw fileError(target_, "is already being written. Give each output a name of its own.");
+    throw fileError(target_, "is already being written.", {"Give each output a name of its own."});
   }
   if (fresh) return;
   std::error_code ignored;
@@ -71,6 +73,12 @@ Staging::~Staging() {
 
 std::string Staging::withFinalNames(const std::string& message) const {
   return join(split(message, folder_.filename().string() + "/"), "");
+}
+
+Error Staging::withFinalNames(const Error& error) const {
+  Message message = error.message();
+  for (std::string* part : {&message.file, &message.cause}) *part = withFinalNames(*part);
+  return {message, error.code()};
 }
 
 std::vector<std::string> Staging::sideCars() const {

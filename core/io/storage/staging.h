@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/io/write.h"
+#include "kernels/runtime/error.h"
 
 namespace diptych {
 
@@ -22,6 +23,7 @@ class Staging {
   std::filesystem::path path() const { return folder_ / target_.filename(); }
   /// Rewrites a message about the staged files to speak of the final ones.
   std::string withFinalNames(const std::string& message) const;
+  Error withFinalNames(const Error& error) const;
 
   /// Throws if any staged file may not take its name.
   void check() const;

@@ -22,8 +22,8 @@ void CommaEvidence::see(std::string_view number) {
 
 void CommaEvidence::requireDecimal(const std::filesystem::path& path) const {
   if (isDecimal_ || doubtful_.empty()) return;
-  throw fileError(path,
-                  "has " + doubtful_ + ", whose comma may mark decimals or thousands. Write a point, or nothing.");
+  throw fileError(path, "has " + doubtful_ + ", whose comma may mark decimals or thousands.",
+                  {"Write a point, or nothing."});
 }
 
 }  // namespace diptych

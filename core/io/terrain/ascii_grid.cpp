@@ -56,7 +56,7 @@ Crs crsBeside(const fs::path& grid, Header& header) {
     OGRSpatialReference reference;
     if (!lines.empty() && reference.importFromESRI(lines.List()) == OGRERR_NONE)
       return crsOf(OGRSpatialReference::ToHandle(&reference));
-    header.warnings.push_back(aboutFile(path, "holds no CRS that can be read, so none is used. Pass --crs."));
+    header.warnings.add({path, "holds no CRS that can be read, so none is used.", {"Pass --crs.", Setting::crs}});
   }
   return {};
 }
@@ -77,9 +77,10 @@ class AsciiGridReader final : public ImageReader {
                             "it has " + std::to_string(cell) + " of its " + std::to_string(region.cells()) + " values");
       const std::optional<double> number = typedNumber(word);
       if (!number || (whole && std::abs(*number) > std::numeric_limits<std::int32_t>::max())) {
-        throw fileError(path(), "has '" + std::string(word.substr(0, 40)) + "' in row " +
-                                    std::to_string(cell / width + 1) + ", column " + std::to_string(cell % width + 1) +
-                                    ". Put a height or NODATA_value there.");
+        throw fileError(path(),
+                        "has '" + std::string(word.substr(0, 40)) + "' in row " + std::to_string(cell / width + 1) +
+                            ", column " + std::to_string(cell % width + 1) + ".",
+                        {"Put a height or NODATA_value there."});
       }
       commas.see(word);
       if (whole) {
@@ -89,7 +90,7 @@ class AsciiGridReader final : public ImageReader {
             static_cast<float>(storedNodata(*number, ValueType::float32).value_or(NAN));
       }
     }
-    if (!words.next().empty()) throw fileError(path(), "has more values than ncols x nrows. Mend its header.");
+    if (!words.next().empty()) throw fileError(path(), "has more values than ncols x nrows.", {"Mend its header."});
     // Semicolons are what spreadsheets with decimal commas separate by.
     if (body_.find(';') == std::string_view::npos) commas.requireDecimal(path());
   }
@@ -114,7 +115,7 @@ class AsciiGridReader final : public ImageReader {
       WordScanner words(rest, rest.starts_with(','));
       const std::optional<double> value = typedNumber(words.next());
       if (!value || typedNumber(words.next())) {
-        throw fileError(path(), "needs one number in '" + trimmed(line).substr(0, 60) + "'. Mend its header.");
+        throw fileError(path(), "needs one number in '" + trimmed(line).substr(0, 60) + "'.", {"Mend its header."});
       }
       keys[name] = *value;
     }
@@ -132,7 +133,7 @@ class AsciiGridReader final : public ImageReader {
     };
     Grid grid{.size = {count("ncols"), count("nrows"), 1}, .space = Space::ground};
     const Vec3 cell{either("cellsize", "dx"), either("cellsize", "dy"), 1};
-    if (cell.x < 0 || cell.y < 0) throw fileError(path(), "has a negative cellsize. Mend its header.");
+    if (cell.x < 0 || cell.y < 0) throw fileError(path(), "has a negative cellsize.", {"Mend its header."});
     const double west = either("xllcorner", "xllcenter") - (keys.contains("xllcorner") ? 0 : cell.x / 2);
     const double south = either("yllcorner", "yllcenter") - (keys.contains("yllcorner") ? 0 : cell.y / 2);
     grid.indexToWorld = affineOf({west, cell.x, 0, south + grid.size[1] * cell.y, 0, -cell.y});
@@ -173,7 +174,7 @@ class AsciiGridReader final : public ImageReader {
       data.encoding.nodata = *stored;
     }
     if (!body_.empty() && body_.back() > ' ' && body_.back() != '"') {
-      header.warnings.push_back(aboutFile(path(), "has no line end after its last value, which may be cut short."));
+      header.warnings.add({path(), "has no line end after its last value, which may be cut short."});
     }
     addWhatGdalNoted(header);
     return header;

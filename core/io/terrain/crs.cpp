@@ -40,6 +40,22 @@ Crs parseCrs(const std::string& definition) {
   return crsOf(OGRSpatialReference::ToHandle(&reference));
 }
 
+bool isSameCrs(const Crs& a, const Crs& b) {
+  if (a.wkt == b.wkt) return true;
+  // A comparison takes milliseconds, and every move of a slider asks for the same one.
+  thread_local std::map<std::pair<std::string, std::string>, bool> compared;
+  if (const auto known = compared.find({a.wkt, b.wkt}); known != compared.end()) return known->second;
+
+  startGdal();
+  OGRSpatialReference first, second;
+  const auto read = [](OGRSpatialReference& reference, const Crs& crs) {
+    return reference.importFromWkt(crs.wkt.c_str()) == OGRERR_NONE && reference.DemoteTo2D(nullptr) == OGRERR_NONE;
+  };
+  const std::array<const char*, 3> leniently{"IGNORE_DATA_AXIS_TO_SRS_AXIS_MAPPING=YES",
+                                             "CRITERION=EQUIVALENT_EXCEPT_AXIS_ORDER_GEOGCRS", nullptr};
+  return compared[{a.wkt, b.wkt}] = read(first, a) && read(second, b) && first.IsSame(&second, leniently.data());
+}
+
 std::optional<double> metresPerHeightUnit(const std::string& name) {
   static const std::map<double, std::vector<std::string>> units{
       {1, {"m", "metre", "meter", "metres", "meters"}},

@@ -114,7 +114,7 @@ GdalRaster::GdalRaster(std::string name, std::filesystem::path path, bool asIndi
 void GdalRaster::describeBands(GDALDatasetH dataset, bool asIndices) {
   GDALRasterBandH band = GDALGetRasterBand(dataset, 1);
   const GDALDataType stored = GDALGetRasterDataType(band);
-  if (GDALDataTypeIsComplex(stored)) throw fileError(path_, "holds complex numbers. Save one part of them.");
+  if (GDALDataTypeIsComplex(stored)) throw fileError(path_, "holds complex numbers.", {"Save one part of them."});
   const int bands = GDALGetRasterCount(dataset);
   const bool alpha = bands > 1 && GDALGetRasterColorInterpretation(GDALGetRasterBand(dataset, bands)) == GCI_AlphaBand;
   GDALColorTableH table = GDALGetRasterColorTable(band);

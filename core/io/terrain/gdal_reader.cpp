@@ -46,10 +46,11 @@ class GdalReader final : public ImageReader {
     raster_ = std::make_shared<GdalRaster>(xml_.empty() ? std::filesystem::absolute(path()).string() : xml_, path(),
                                            asIndices);
     if (TiffStack::isOne(*raster_)) return {.description = stack_.emplace(*raster_, path(), asIndices).description()};
-    std::vector<std::string> warnings;
+    Warnings warnings;
     if (raster_->description().grid.space != Space::ground && raster_->hasControlPoints()) {
-      warnings.push_back(aboutFile(
-          path(), "has control points but no cell size, so it is read without its place. Warp it with gdalwarp."));
+      warnings.add({path(),
+                    "has control points but no cell size, so it is read without its place.",
+                    {"Warp it with gdalwarp."}});
     }
     return {.description = raster_->description(),
             .access = raster_->isRandomAccess() ? Access::random : Access::whole,

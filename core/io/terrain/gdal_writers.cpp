@@ -44,7 +44,7 @@ void describeToGdal(const Description& description, GDALDatasetH dataset) {
     if (!description.grid.crs.wkt.empty()) GDALSetProjection(dataset, description.grid.crs.wkt.c_str());
   }
   const Encoding& encoding = description.encoding;
-  const bool heights = description.quantity == "height";
+  const bool heights = description.quantity == heightQuantity;
   for (int number = 1; number <= description.channels; ++number) {
     GDALRasterBandH band = GDALGetRasterBand(dataset, number);
     if (encoding.hasNodata) {

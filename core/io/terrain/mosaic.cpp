@@ -74,7 +74,7 @@ Dataset mosaicOf(const std::vector<fs::path>& tiles, const std::string& name, co
     for (std::int64_t i = begin; i < end; ++i) {
       const std::string misfit = misfitOf(describe(i), first);
       if (!misfit.empty())
-        throw fileError(tiles[i], misfit + ", so it cannot join a mosaic. Move it elsewhere, or convert it.");
+        throw fileError(tiles[i], misfit + ", so it cannot join a mosaic.", {"Move it elsewhere, or convert it."});
     }
   });
   Dataset mosaic = datasetOver(newVrtReader(vrtOver(tiles, first, name)), name, options);

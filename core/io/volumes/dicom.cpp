@@ -64,7 +64,7 @@ bool endsWithinPreamble(const fs::path& path) {
   return head.empty() || (head.size() < 132 && head.find('\0') != std::string::npos);
 }
 
-std::vector<DicomImages> scanFolder(const fs::path& folder, std::vector<std::string>& warnings) {
+std::vector<DicomImages> scanFolder(const fs::path& folder, Warnings& warnings) {
   const std::vector<fs::path> files = filesIn(folder);
   DicomImages images(files.size());
   std::vector<char> imageless(files.size());
@@ -77,7 +77,7 @@ std::vector<DicomImages> scanFolder(const fs::path& folder, std::vector<std::str
     }
   });
   for (std::size_t i = 0; i < files.size(); ++i) {
-    if (imageless[i]) warnings.push_back(aboutFile(files[i], "holds no image, and is left out."));
+    if (imageless[i]) warnings.add({files[i], "holds no image, and is left out."});
   }
   std::erase_if(images, [](const DicomImage& image) { return image.path.empty(); });
   return groupBySeries(std::move(images));
@@ -100,8 +100,10 @@ DicomImages chooseSeries(std::vector<DicomImages> all, const std::string& choice
     if (choice == number || choice == idOf(all, std::ssize(offers))) return std::move(series);
     offers.push_back(number + ": " + titleOf(series));
   }
-  throw usageError("'" + folder.string() + "' holds " + std::to_string(all.size()) +
-                   " series. Choose one with --series N:\n" + join(offers, "; "));
+  throw Error({folder,
+               "holds " + std::to_string(all.size()) + " series.",
+               {"Choose one with --series N:\n" + join(offers, "; ")}},
+              ErrorCode::usage);
 }
 
 /// One file, or one series of a folder.
@@ -155,7 +157,7 @@ ReaderHandle newDicomReader() { return makeImageIO<DicomReader>(); }
 
 std::vector<SeriesChoice> listSeries(const fs::path& folder) {
   if (!fs::is_directory(folder)) return {};
-  std::vector<std::string> warnings;
+  Warnings warnings;
   const std::vector<DicomImages> all = scanFolder(folder, warnings);
   std::vector<SeriesChoice> choices(all.size());
   for (std::ptrdiff_t i = 0; i < std::ssize(all); ++i) choices[i] = {titleOf(all[i]), idOf(all, i)};

@@ -50,8 +50,8 @@ void requireEvenSteps(const std::vector<DicomImages>& positions, Vec3 normal, co
   const std::size_t before = widest - steps.begin();
   throw fileError(folder,
                   "has a gap of " + toText(*widest, 5) + " mm between '" + name(before) + "' and '" + name(before + 1) +
-                      "', where other slices are " + toText(*narrowest, 5) +
-                      " mm apart. Add the missing slices, or move an evenly spaced run to a folder of its own.");
+                      "', where other slices are " + toText(*narrowest, 5) + " mm apart.",
+                  {"Add the missing slices, or move an evenly spaced run to a folder of its own."});
 }
 
 }  // namespace
@@ -98,8 +98,8 @@ Description stackSlices(DicomImages& images, const std::filesystem::path& folder
   volume.grid.size[2] = std::ssize(positions);
   volume.frames = std::ssize(positions.front());
   if (std::ranges::any_of(positions, [&](const DicomImages& here) { return std::ssize(here) != volume.frames; })) {
-    throw fileError(folder,
-                    "has more images at some positions than at others. Remove the copies, or add what is missing.");
+    throw fileError(folder, "has more images at some positions than at others.",
+                    {"Remove the copies, or add what is missing."});
   }
   images = {};
   for (std::int64_t frame = 0; frame < volume.frames; ++frame) {

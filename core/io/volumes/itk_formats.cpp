@@ -95,8 +95,7 @@ class NrrdReader final : public ItkReader {
     }
     if (const std::string unit = nrrd.lengthUnit(); !unit.empty()) {
       const std::optional<double> millimetres = millimetresPerUnit(unit);
-      if (!millimetres)
-        header.warnings.push_back(aboutFile(path(), "measures in '" + unit + "', which is taken as mm."));
+      if (!millimetres) header.warnings.add({path(), "measures in '" + unit + "', which is taken as mm."});
       data.grid.indexToWorld = Affine::scaling(Vec3{1, 1, 1} * millimetres.value_or(1)) * data.grid.indexToWorld;
       classifyByGrid(data);
     }
@@ -191,7 +190,9 @@ void writeWithItk(const fs::path& path, const Description& description, const st
   fs::rename(lower, path);
 }
 
-Error incompleteError(const fs::path& path) { return fileError(path, "cannot be written in full. Is the disk full?"); }
+Error incompleteError(const fs::path& path) {
+  return fileError(path, "cannot be written in full.", {"Is the disk full?"});
+}
 
 template <class Io, class Reader>
 class VolumeWriter final : public WholeImageWriter {

@@ -38,7 +38,8 @@ MetaHeader readMetaHeader(const std::filesystem::path& path) {
       axes = value.size() == 1 ? value[0] - '0' : 0;
       if (axes < 1 || axes > 5) throw fileError(path, "has '" + value.substr(0, 20) + "' axes; 1 to 5 can be read.");
     } else if (name == "ElementDataFile") {
-      if (value.find('%') != std::string::npos) throw fileError(path, "names its data files by a pattern. Use LIST.");
+      if (value.find('%') != std::string::npos)
+        throw fileError(path, "names its data files by a pattern.", {"Use LIST."});
       header.bytes = static_cast<std::int64_t>(std::min(head.find('\n', line.end() - head.data()), head.size()) + 1);
       header.isList = value.starts_with("LIST");
       if (!header.isList && lowercase(value) != "local") header.dataFiles = {path.parent_path() / value};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "core/data/text.h"
 
@@ -139,7 +140,7 @@ Affine qformOf(const Fields& fields, Vec3 spacing) {
 
 std::string spacingText(Vec3 v) { return toText(v.x, 5) + " x " + toText(v.y, 5) + " x " + toText(v.z, 5); }
 
-Affine placeOf(const Fields& fields, const Grid& grid, std::vector<std::string>& warnings) {
+Affine placeOf(const Fields& fields, const Grid& grid, Warnings& warnings) {
   Vec3 declared;
   for (int axis = 0; axis < 3; ++axis) {
     declared[axis] = std::abs(fields.get(pixdim, axis + 1));
@@ -238,7 +239,8 @@ NiftiHeader parseNiftiHeader(const std::string& bytes, const std::filesystem::pa
 
   const auto stored = std::ranges::find(datatypes, static_cast<int>(fields.get(datatype)), &Datatype::code);
   if (stored == datatypes.end() || (stored->colours > 1 && description.channels > 1)) {
-    throw fileError(path, "has NIfTI datatype " + toText(fields.get(datatype)) + ". Save it as plain real numbers.");
+    throw fileError(path, "has NIfTI datatype " + toText(fields.get(datatype)) + ".",
+                    {"Save it as plain real numbers."});
   }
   header.type = stored->type;
   header.type.bigEndian = fields.swapped;
@@ -263,7 +265,7 @@ NiftiHeader parseNiftiHeader(const std::string& bytes, const std::filesystem::pa
       Affine::scaling({millimetres, millimetres, millimetres}) * placeOf(fields, description.grid, header.warnings);
   const double spaceCode = fields.get(fields.get(sformCode) > 0 ? sformCode : qformCode);
   if (spaceCode > 1 && spaceCode <= 5) description.metadata[spaceCodeKey] = toText(spaceCode);
-  for (std::string& warning : header.warnings) warning = aboutFile(path, warning);
+  for (const std::string& cause : std::exchange(header.warnings, {})) header.warnings.add({path, cause});
   return header;
 }
 

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "core/data/warnings.h"
 #include "core/io/storage/raw_array.h"
 
 namespace diptych {
@@ -16,7 +17,7 @@ struct NiftiHeader {
   std::int64_t dataOffset = 0;
   bool interleaved = false;  ///< Colours are; other channels follow one another as whole volumes.
   bool rasVectors = false;   ///< The channels are displacements whose x and y have the opposite sign from ours.
-  std::vector<std::string> warnings;
+  Warnings warnings;
 
   RawLayout layout() const;
 };

@@ -55,8 +55,8 @@ NrrdHeader::NrrdHeader(std::filesystem::path path) : path_(std::move(path)) {
   bytes_ += head.substr(bytes_, 2) == "\r\n" ? 2 : 1;
   const std::string data = field("datafile");
   // The library would hand such a name to printf.
-  if (data.find('%') != std::string::npos) throw fileError(path_, "names its data files by a pattern. Use LIST.");
-  if (data == "-") throw fileError(path_, "names the standard input as its data. Name a file.");
+  if (data.find('%') != std::string::npos) throw fileError(path_, "names its data files by a pattern.", {"Use LIST."});
+  if (data == "-") throw fileError(path_, "names the standard input as its data.", {"Name a file."});
   if (!data.empty() && !data.starts_with("LIST")) dataFiles_.push_back(path_.parent_path() / data);
 
   const std::string encoding = lowercase(field("encoding"));

@@ -1,6 +1,6 @@
 #include "core/engine/engine_state.h"
-#include "core/engine/mix_pass.h"
-#include "core/engine/reductions.h"
+#include "core/engine/paging/reductions.h"
+#include "core/engine/passes/mix_pass.h"
 #include "core/io/open.h"
 #include "core/steps/geometry/geometry.h"
 
@@ -29,7 +29,8 @@ void build(StepContext& step) {
            "D, but has " + toText(field.channels) + " in " + toText(field.dimensions()) + "D.");
   }
   const PassPtr vectors = sourcePass(dataset);
-  const PassPtr padded = over(vectors, vectors->key.with("four channels"), pickPass(field, {0, 1, dimensions - 1, 0}));
+  const PassPtr padded =
+      withInput(vectors, vectors->key.with("four channels"), pickPass(field, {0, 1, dimensions - 1, 0}));
 
   const Affine& toWorld = step.input.grid.indexToWorld;
   const Affine toCells{.axes = toWorld.inverse().axes};

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "core/engine/evaluator.h"
-#include "core/engine/filter_pass.h"
+#include "core/engine/paging/evaluator.h"
+#include "core/engine/passes/filter_pass.h"
 #include "core/steps/geometry/geometry.h"
 #include "kernels/intensity/cells.h"
 #include "kernels/runtime/for_each_cell.h"
@@ -52,8 +52,8 @@ PassPtr latticePass(Key key, const kernels::Int3& centre) {
   noise.run = [key, centre](Stream& stream, const Tiles&, const Tile& output) {
     kernels::forEachCell(stream, boxOf(output.region), kernels::WhiteNoise{output.firstView(), centre, key.value()});
   };
-  return over(std::make_shared<Pass>(noise), noise.key.with("blurred"),
-              blurPass(lattice, {nodeSigma, nodeSigma, nodeSigma}));
+  return withInput(std::make_shared<Pass>(noise), noise.key.with("blurred"),
+                   blurPass(lattice, {nodeSigma, nodeSigma, nodeSigma}));
 }
 
 /// Whether the Jacobian's determinant is negative midway between any nodes, where the spline's slope is just their
@@ -125,7 +125,7 @@ Adapt shareOfExtent(double initial, double most) {
   return [=](Parameter& parameter, const Description& input) {
     const bool isSigma = parameter.name == "sigma";
     const double least = isSigma ? finestCellLength(input) : 0;
-    parameter.unit = input.grid.lengthUnit();
+    parameter.measureOn(input.grid);
     parameter.initial = toText(std::max(initial * extentOf(input), least), 2);
     parameter.slider = {tidy(least), tidy(2 * least + most * extentOf(input))};
   };

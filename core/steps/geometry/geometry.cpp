@@ -71,10 +71,12 @@ Parameter sizeParameter(std::string help, Role role) {
           .unit = "cells",
           .limits = {1, 1 << 28},
           .role = role,
-          .adapt = [](Parameter& parameter, const Description& input) {
-            fieldPerAxis(parameter, input);
-            parameter.slider = {1, static_cast<double>(std::ranges::max(input.grid.size))};
-          }};
+          .adapt =
+              [](Parameter& parameter, const Description& input) {
+                fieldPerAxis(parameter, input);
+                parameter.slider = {1, static_cast<double>(std::ranges::max(input.grid.size))};
+              },
+          .countsCells = true};
 }
 
 Values sizeShare(const Description& input, double share) {

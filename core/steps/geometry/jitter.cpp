@@ -30,7 +30,8 @@ StepType jitterStep() {
                           .unit = "cells",
                           .initial = "1",
                           .slider = {0, 20},
-                          .limits = {0, 10000}}},
+                          .limits = {0, 10000},
+                          .countsCells = true}},
           .skippable = true,
           .telling =
               [](const Description& input) {

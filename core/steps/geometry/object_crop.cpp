@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <map>
 
-#include "core/engine/reductions.h"
+#include "core/engine/paging/reductions.h"
 #include "core/steps/geometry/region_crop.h"
 
 namespace diptych {
@@ -130,7 +130,8 @@ StepType objectCropStep() {
                           .slider = {1, 64},
                           .limits = {0, 1 << 28},
                           .count = 1,
-                          .advanced = true},
+                          .advanced = true,
+                          .countsCells = true},
                          {.name = "k-largest",
                           .type = ParameterType::integer,
                           .help = "Keeps only this many of a class's objects, by the volume of their boxes",

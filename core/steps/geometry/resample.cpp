@@ -15,7 +15,7 @@ void build(StepContext& step) {
 }
 
 void fitSpacing(Parameter& spacing, const Description& input) {
-  spacing.unit = input.grid.lengthUnit();
+  spacing.measureOn(input.grid);
   spacing.slider = {tidy(finestCellLength(input) / 2), tidy(finestCellLength(input) * 16)};
 }
 

@@ -27,6 +27,11 @@ void build(StepContext& step) {
                    .reach = [most](const Bounds& bounds) { return bounds.grown(most); }});
 }
 
+Parameter inCells(Parameter length) {
+  length.countsCells = true;
+  return length;
+}
+
 Values ripples(const Description& input) {
   const double side = std::max(input.grid.size[0], input.grid.size[1]);
   const auto twice = [](double number) { return toText({tidy(number), tidy(number), 0}, 2); };
@@ -36,18 +41,18 @@ Values ripples(const Description& input) {
 }  // namespace
 
 StepType waterStep() {
-  return {
-      .name = "water",
-      .title = "Water",
-      .family = "geometry",
-      .help = "Ripples, as if seen through water",
-      .kinds = movableKinds(),
-      .parameters = {pairOf("amplitude", "How far cells move along x and y", "cells", "10,10", {0, 50}, {-1e6, 1e6}),
-                     pairOf("wavelength", "Of the waves that move them", "cells", "128,128", {4, 512}, {0.1, 1e9}),
-                     pairOf("phase", "Where the waves start", "rad", "0,0", {0, 6.28}, {-1e6, 1e6})},
-      .skippable = true,
-      .telling = ripples,
-      .build = build};
+  return {.name = "water",
+          .title = "Water",
+          .family = "geometry",
+          .help = "Ripples, as if seen through water",
+          .kinds = movableKinds(),
+          .parameters =
+              {inCells(pairOf("amplitude", "How far cells move along x and y", "cells", "10,10", {0, 50}, {-1e6, 1e6})),
+               inCells(pairOf("wavelength", "Of the waves that move them", "cells", "128,128", {4, 512}, {0.1, 1e9})),
+               pairOf("phase", "Where the waves start", "rad", "0,0", {0, 6.28}, {-1e6, 1e6})},
+          .skippable = true,
+          .telling = ripples,
+          .build = build};
 }
 
 }  // namespace diptych

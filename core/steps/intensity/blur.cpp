@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "core/engine/filter_pass.h"
+#include "core/engine/passes/filter_pass.h"
 #include "core/steps/declare.h"
 
 namespace diptych {
@@ -32,7 +32,7 @@ void build(StepContext& step) {
 }
 
 void fitSigma(Parameter& sigma, const Description& input) {
-  sigma.unit = input.grid.lengthUnit();
+  sigma.measureOn(input.grid);
   sigma.initial = toText(finestCellLength(input), 2);
   sigma.slider = {0, tidy(20 * finestCellLength(input))};
 }

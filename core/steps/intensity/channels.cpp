@@ -1,4 +1,4 @@
-#include "core/engine/mix_pass.h"
+#include "core/engine/passes/mix_pass.h"
 #include "core/steps/declare.h"
 
 namespace diptych {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/engine/reductions.h"
+#include "core/engine/paging/reductions.h"
 
 namespace diptych {
 

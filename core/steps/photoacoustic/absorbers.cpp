@@ -28,9 +28,10 @@ std::vector<Absorber> loadAbsorbers(const std::filesystem::path& path) {
   try {
     table = readNumberTable(path);
   } catch (const Error& error) {
-    refuse(error.what());
+    throw Error(error.message(), ErrorCode::usage);
   }
-  if (table.headings.empty()) refuse(aboutFile(path, "needs a heading that names its columns, such as nm,melanin."));
+  if (table.headings.empty())
+    throw Error({path, "needs a heading that names its columns, such as nm,melanin."}, ErrorCode::usage);
   // A line of units such as 1/cm may follow the names.
   const auto givesUnits = [](const std::vector<std::string>& line) {
     return line.back().find_first_of("/([") != std::string::npos;
@@ -40,7 +41,7 @@ std::vector<Absorber> loadAbsorbers(const std::filesystem::path& path) {
   std::ranges::sort(table.rows);
   const auto wavelengthOf = [](const std::vector<double>& row) { return row.front(); };
   if (const auto twice = std::ranges::adjacent_find(table.rows, {}, wavelengthOf); twice != table.rows.end()) {
-    refuse(aboutFile(path, "has two rows for " + toText(twice->front()) + " nm. Remove one."));
+    throw Error({path, "has two rows for " + toText(twice->front()) + " nm.", {"Remove one."}}, ErrorCode::usage);
   }
 
   std::vector<Absorber> absorbers;

@@ -32,7 +32,7 @@ void build(StepContext& step) {
   }
 
   pass.run = [share = 1.F / input.frames](Stream& stream, const Tiles& inputs, const Tile& tile) {
-    forEachLayer(inputs[0].region, [&](std::int64_t wavelength, std::int64_t frame) {
+    forEachImage(inputs[0].region, [&](std::int64_t wavelength, std::int64_t frame) {
       const kernels::View sums = tile.view(wavelength, 0);
       kernels::forEachCell(stream, sums.box,
                            kernels::AddWeighted{inputs[0].view(wavelength, frame), sums, share, frame > 0});

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <map>
 
-#include "core/engine/evaluator.h"
+#include "core/engine/paging/evaluator.h"
 #include "core/steps/photoacoustic/reconstruction.h"
 
 namespace diptych {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "core/engine/reductions.h"
+#include "core/engine/paging/reductions.h"
 #include "core/steps/photoacoustic/signals.h"
 #include "kernels/photoacoustic/cells.h"
 #include "kernels/reduce/reduce.h"
@@ -35,7 +35,7 @@ void build(StepContext& step) {
   }
   pass.run = [reference, range](Stream& stream, const Tiles& inputs, const Tile& tile) {
     double largest = reference.value_or(0);
-    forEachLayer(tile.region, [&](std::int64_t wavelength, std::int64_t frame) {
+    forEachImage(tile.region, [&](std::int64_t wavelength, std::int64_t frame) {
       if (!reference && wavelength == tile.region.begin[wavelengthAxis])
         largest = largestInFrame(stream, inputs[0], frame);
       const kernels::View output = tile.view(wavelength, frame);

@@ -41,7 +41,7 @@ PassPtr backprojectionPass(const Reconstruction& reconstruction, double speedMet
   pass.run = [common = inSamples(reconstruction, speedMetresPerSecond)](Stream& stream, const Tiles& inputs,
                                                                         const Tile& output) {
     kernels::Backprojection work = common;
-    forEachLayer(output.region, [&](std::int64_t wavelength, std::int64_t frame) {
+    forEachImage(output.region, [&](std::int64_t wavelength, std::int64_t frame) {
       work.signals.push_back(inputs[0].view(wavelength, frame));
       work.images.push_back(output.view(wavelength, frame));
     });

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/engine/outline.h"
-#include "core/engine/pass.h"
-#include "core/jobs/job.h"
+#include "core/data/job.h"
+#include "core/engine/passes/pass.h"
+#include "core/steps/outcome.h"
 #include "kernels/photoacoustic/backproject.h"
 
 namespace diptych {

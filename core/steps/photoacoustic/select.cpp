@@ -58,7 +58,7 @@ void build(StepContext& step) {
     return region;
   };
   pass.run = [frames, wavelengths](Stream& stream, const Tiles& inputs, const Tile& output) {
-    forEachLayer(output.region, [&](std::int64_t wavelength, std::int64_t frame) {
+    forEachImage(output.region, [&](std::int64_t wavelength, std::int64_t frame) {
       kernels::shrink(stream, inputs[0].view(wavelengths[wavelength], frames[frame]), output.view(wavelength, frame),
                       {1, 1, 1}, false);
     });

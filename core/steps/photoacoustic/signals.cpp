@@ -70,7 +70,7 @@ void addLineFilter(StepContext& step, const Description& output, LineFilter filt
       designed->response.assign(exact.begin(), exact.end());
     });
     kernels::SpectralFilter spectral{filter.axis, designed->response, filter.part};
-    forEachLayer(tile.region, [&](std::int64_t wavelength, std::int64_t frame) {
+    forEachImage(tile.region, [&](std::int64_t wavelength, std::int64_t frame) {
       if (!filter.divisors.empty()) spectral.gain = 1 / filter.divisors[frame * wavelengths + wavelength];
       kernels::filterSpectrum(stream, inputs.front().view(wavelength, frame), tile.view(wavelength, frame), spectral);
     });

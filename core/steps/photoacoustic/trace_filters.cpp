@@ -10,7 +10,7 @@ using kernels::View;
 void buildRemoveMean(StepContext& step) {
   step.chain.append({.description = filtered(step.input),
                      .needs = allOf(step.input, {xAxis}),
-                     .run = eachLayer([](Stream& stream, const View& input, const View& output) {
+                     .run = eachImage([](Stream& stream, const View& input, const View& output) {
                        kernels::Box traces = output.box;
                        traces.end[0] = traces.begin[0] + 1;
                        kernels::forEachCell(stream, traces, kernels::RemoveMean{input, output});
@@ -20,7 +20,7 @@ void buildRemoveMean(StepContext& step) {
 void buildUniversalTerm(StepContext& step) {
   step.chain.append({.description = filtered(step.input),
                      .needs = around(1, 0, 0),
-                     .run = eachLayer([](Stream& stream, const View& input, const View& output) {
+                     .run = eachImage([](Stream& stream, const View& input, const View& output) {
                        kernels::forEachCell(stream, output.box, kernels::UniversalTerm{input, output});
                      })});
 }
@@ -30,7 +30,7 @@ void buildCorrectEnergy(StepContext& step) {
   const std::vector<double> energies = takeEnergies(pass.description);
   if (energies.empty()) return step.warn("the pulses' energies are unknown or already applied, so nothing changes.");
   pass.run = [energies, wavelengths = step.input.wavelengths](Stream& stream, const Tiles& inputs, const Tile& tile) {
-    forEachLayer(tile.region, [&](std::int64_t wavelength, std::int64_t frame) {
+    forEachImage(tile.region, [&](std::int64_t wavelength, std::int64_t frame) {
       const View output = tile.view(wavelength, frame);
       const float gain = 1 / energies[frame * wavelengths + wavelength];
       kernels::forEachCell(stream, output.box,

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/engine/reductions.h"
+#include "core/engine/paging/reductions.h"
 #include "core/steps/photoacoustic/absorbers.h"
 #include "core/steps/photoacoustic/choose.h"
 #include "core/steps/photoacoustic/signals.h"
@@ -65,7 +65,7 @@ PassPtr mixturePass(Key key, const PassPtr& images, const Description& output, c
                   static_cast<float>(mixture.divisorWeights[i])};
     }
     const kernels::Unmix::Term* onDevice = stream.send(terms);
-    forEachLayer(tile.region, [&](std::int64_t, std::int64_t frame) {
+    forEachImage(tile.region, [&](std::int64_t, std::int64_t frame) {
       const kernels::View result = tile.view(0, frame);
       kernels::forEachCell(stream, result.box,
                            kernels::Unmix{inputs[0].view(0, frame), result, onDevice, static_cast<int>(terms.size()),

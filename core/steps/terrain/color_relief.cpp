@@ -40,12 +40,12 @@ void build(StepContext& step) {
   if (share > 0) {
     kernels::TerrainParameters shade{.formula = kernels::TerrainFormula::shade};
     setLight(shade, step.arguments.number("azimuth"), 45);
-    pass.inputs.push_back(over(pass.inputs.front(), pass.key.with("shade"),
-                               neighbourhoodPass(shadeProduct(step.input), shade, Ground(step))));
+    pass.inputs.push_back(withInput(pass.inputs.front(), pass.key.with("shade"),
+                                    neighbourhoodPass(shadeProduct(step.input), shade, Ground(step))));
   }
   pass.run = [stops, missing = ramp.missing, share](Stream& stream, const Tiles& inputs, const Tile& tile) {
     const ColourStop* onDevice = stream.send(stops);
-    forEachLayer(tile.region, [&](std::int64_t wavelength, std::int64_t frame) {
+    forEachImage(tile.region, [&](std::int64_t wavelength, std::int64_t frame) {
       kernels::forEachCell(stream, boxOf(tile.region),
                            kernels::ColourRelief{inputs.front().view(wavelength, frame),
                                                  inputs.back().view(wavelength, frame), tile.view(wavelength, frame),

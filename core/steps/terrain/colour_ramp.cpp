@@ -123,7 +123,7 @@ ColourRamp loadRamp(const std::string& name) {
   try {
     return parseRamp(text);
   } catch (const Error& error) {
-    refuse(name + ": " + error.what());
+    throw Error(error.message().within(name), ErrorCode::usage);
   }
 }
 

@@ -64,7 +64,7 @@ PassPtr horizonPass(Key key, const PassPtr& heights, const Description& output, 
     region.end[yAxis] += 2L * margin;
     return region;
   };
-  pass.run = eachLayer([common, ground, margin, scale = ground.heightScale() * (search.inverted ? -1 : 1)](
+  pass.run = eachImage([common, ground, margin, scale = ground.heightScale() * (search.inverted ? -1 : 1)](
                            Stream& stream, kernels::View around, const kernels::View& result) {
     kernels::Horizon horizon = common;
     for (int row = 0; row < (ground.variesByRow() ? result.box.size(1) : 1); ++row) {

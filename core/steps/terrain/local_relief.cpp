@@ -1,4 +1,4 @@
-#include "core/engine/filter_pass.h"
+#include "core/engine/passes/filter_pass.h"
 #include "core/steps/terrain/terrain.h"
 
 namespace diptych {

@@ -70,7 +70,8 @@ Parameter radiusParameter(std::string help, int initial) {
           .unit = "cells",
           .initial = toText(initial),
           .slider = {1, 5. * initial},
-          .limits = {1, 4096}};
+          .limits = {1, 4096},
+          .countsCells = true};
 }
 
 std::string needsOneBand(const Description& input) {
@@ -90,7 +91,7 @@ Description terrainProduct(const Description& input, std::string quantity, std::
 }
 
 Description shadeProduct(const Description& input) {
-  Description output = terrainProduct(input, "shade", "", {"gray", Interval{0, 255}});
+  Description output = terrainProduct(input, shadeQuantity, "", {"gray", Interval{0, 255}});
   output.encoding = {.type = ValueType::uint8, .hasNodata = true};
   return output;
 }
@@ -102,7 +103,7 @@ Ground::Ground(StepContext& step) : grid_(step.input.grid), heightScale_(step.ar
   } else {
     heightScale_ *= input.metresPerValue.value_or(grid_.crs.geographic ? 1 : grid_.crs.unit);
   }
-  if (!input.quantity.empty() && input.quantity != "height") {
+  if (!input.holdsHeights()) {
     step.warn("it takes its input for heights, but that is " + input.quantity + ".");
   }
 }
@@ -129,7 +130,7 @@ Pass neighbourhoodPass(const Description& output, TerrainParameters parameters, 
   Pass pass{.description = output, .encoding = isShade(parameters.formula) ? output.encoding : Encoding{}};
   // Four more columns rather than one keep rows aligned for a GPU's wide loads.
   pass.needs = around(4, 1, 0);
-  pass.run = eachLayer([parameters, ground](Stream& stream, const kernels::View& heights, const kernels::View& result) {
+  pass.run = eachImage([parameters, ground](Stream& stream, const kernels::View& heights, const kernels::View& result) {
     TerrainParameters given = parameters;
     given.heightScale = heights.codec.scale * (ground ? ground->heightScale() : 1);
     if (ground && ground->variesByRow()) {

@@ -6,7 +6,7 @@ namespace diptych {
 namespace {
 
 void build(StepContext& step) {
-  const Description output = terrainProduct(step.input, "shade", "", {"gray", Interval{0, 1}});
+  const Description output = terrainProduct(step.input, shadeQuantity, "", {"gray", Interval{0, 1}});
   const Ground ground(step);
   const PassPtr heights = step.chain.image();
   const Key key = step.chain.key();
@@ -17,12 +17,12 @@ void build(StepContext& step) {
 
   Pass blend{.key = key, .description = output};
   blend.inputs = {
-      over(heights, key.with("shade"), neighbourhoodPass(shadeProduct(step.input), shade, ground)),
-      over(heights, key.with("slope"), neighbourhoodPass(output, slope, ground)),
+      withInput(heights, key.with("shade"), neighbourhoodPass(shadeProduct(step.input), shade, ground)),
+      withInput(heights, key.with("slope"), neighbourhoodPass(output, slope, ground)),
       horizonPass(key.with("openness"), heights, output, ground, allRound(step, kernels::HorizonProduct::openness)),
       horizonPass(key.with("sky"), heights, output, ground, allRound(step, kernels::HorizonProduct::skyView))};
   blend.run = [](Stream& stream, const Tiles& layers, const Tile& tile) {
-    forEachLayer(tile.region, [&](std::int64_t wavelength, std::int64_t frame) {
+    forEachImage(tile.region, [&](std::int64_t wavelength, std::int64_t frame) {
       const auto view = [&](const Tile& one) { return one.view(wavelength, frame); };
       kernels::forEachCell(
           stream, boxOf(tile.region),

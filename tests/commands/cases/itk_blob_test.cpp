@@ -4,8 +4,8 @@
 #include <set>
 
 #include "core/engine/engine.h"
-#include "core/engine/plan.h"
-#include "core/engine/reductions.h"
+#include "core/engine/paging/reductions.h"
+#include "core/run/plan.h"
 #include "tests/io/support/volumes.h"
 
 namespace diptych::test {

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "core/data/text.h"
-#include "core/recipe/json.h"
+#include "core/steps/json.h"
 #include "core/workspace/workspace_file.h"
 #include "tests/commands/support/program.h"
 

@@ -2,11 +2,11 @@
 
 #include <set>
 
-#include "core/engine/outline.h"
-#include "core/recipe/json.h"
-#include "core/recipe/presets.h"
-#include "core/recipe/words.h"
+#include "core/run/outline.h"
+#include "core/steps/json.h"
+#include "core/steps/presets.h"
 #include "core/steps/step_type.h"
+#include "core/steps/words.h"
 #include "tests/core/results.h"
 
 namespace diptych::test {

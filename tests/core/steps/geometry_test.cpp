@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "core/engine/export.h"
-#include "core/engine/plan.h"
 #include "core/io/open.h"
+#include "core/run/export.h"
+#include "core/run/plan.h"
 #include "kernels/runtime/parallel.h"
 #include "tests/core/results.h"
 #include "tests/support/files.h"

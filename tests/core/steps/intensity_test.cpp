@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "core/engine/export.h"
 #include "core/io/open.h"
+#include "core/run/export.h"
 #include "tests/core/results.h"
 #include "tests/support/files.h"
 

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "core/data/acquisition.h"
-#include "core/engine/plan.h"
+#include "core/run/plan.h"
 #include "tests/core/results.h"
 #include "tests/support/files.h"
 

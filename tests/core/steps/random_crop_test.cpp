@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "core/engine/plan.h"
-#include "core/engine/samples.h"
-#include "core/recipe/presets.h"
+#include "core/run/plan.h"
+#include "core/run/samples.h"
+#include "core/steps/presets.h"
 #include "tests/core/results.h"
 
 namespace diptych::test {

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "core/recipe/presets.h"
+#include "core/steps/presets.h"
 #include "tests/core/results.h"
 #include "tests/support/files.h"
 

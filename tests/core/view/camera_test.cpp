@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "core/engine/preview.h"
+#include "core/run/preview.h"
 #include "core/view/deformed_grid.h"
 #include "core/view/ticks.h"
 

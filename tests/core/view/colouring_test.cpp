@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/view/colour_map.h"
+#include "core/data/colour_map.h"
 #include "core/view/difference.h"
 #include "core/view/frame.h"
 

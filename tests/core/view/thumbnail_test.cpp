@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/engine/engine.h"
-#include "core/recipe/words.h"
+#include "core/steps/words.h"
 
 namespace diptych {
 namespace {

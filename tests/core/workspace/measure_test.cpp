@@ -6,7 +6,7 @@
 #include <numbers>
 
 #include "core/engine/engine.h"
-#include "core/recipe/words.h"
+#include "core/steps/words.h"
 #include "core/workspace/csv.h"
 
 namespace diptych {

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "core/recipe/words.h"
+#include "core/steps/words.h"
 #include "core/workspace/command.h"
 #include "kernels/runtime/error.h"
 #include "tests/support/files.h"

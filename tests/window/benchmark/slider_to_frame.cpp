@@ -11,7 +11,7 @@
 #include <iostream>
 
 #include "app/view_arguments.h"
-#include "core/engine/export.h"
+#include "core/run/export.h"
 #include "ui/controls/value_slider.h"
 #include "ui/model/workbench.h"
 #include "ui/views/slice_view.h"

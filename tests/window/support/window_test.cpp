@@ -15,7 +15,7 @@
 #include <QWindow>
 #include <sstream>
 
-#include "core/recipe/words.h"
+#include "core/steps/words.h"
 #include "tests/support/values.h"
 
 namespace diptych::test {

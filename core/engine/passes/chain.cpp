@@ -1,0 +1,199 @@
+#include "core/engine/passes/chain.h"
+
+#include <algorithm>
+
+#include "core/engine/paging/reductions.h"
+#include "core/engine/passes/filter_pass.h"
+#include "kernels/runtime/error.h"
+
+namespace diptych {
+
+using kernels::WarpOutput;
+
+double spareNodata(ValueType type) {
+  const Interval range = rangeOf(type);
+  return range.low == 0 ? range.high : bytesOf(type) <= 2 ? range.low : -9999;
+}
+
+Encoding retyped(Encoding encoding, ValueType type) {
+  const Interval range = rangeOf(type);
+  const bool fits = encoding.nodata >= range.low && encoding.nodata <= range.high &&
+                    (!isInteger(type) || encoding.nodata == std::round(encoding.nodata));
+  if (encoding.hasNodata && !fits) encoding.nodata = spareNodata(type);
+  encoding.type = type;
+  return encoding;
+}
+
+Encoding withoutScale(const Encoding& encoding) {
+  if (!encoding.isScaled()) return encoding;
+  return {.hasNodata = encoding.hasNodata, .nodata = encoding.hasNodata ? spareNodata(ValueType::float32) : 0};
+}
+
+Chain::Chain(PassPtr image, PassPtr labels, const Sampling& sampling, Engine* engine, Job job)
+    : sampling_(sampling),
+      engine_(engine),
+      job_(std::move(job)),
+      key_(image->key.with(sampling.interpolation, sampling.border, sampling.fill.has_value(),
+                           sampling.fill.value_or(0), sampling.labelInterpolation, sampling.labelFill)),
+      description_(image->description),
+      image_(std::move(image)),
+      labels_(std::move(labels)),
+      inputGrid_(description_.grid) {
+  description_.encoding = withoutScale(description_.encoding);
+}
+
+Chain Chain::withoutEngine() const {
+  Chain copy = *this;
+  copy.engine_ = nullptr;
+  return copy;
+}
+
+void Chain::setOutputType(std::optional<ValueType> type) {
+  outputType_ = type;
+  if (type) key_ = key_.with(*type);
+}
+
+void Chain::settle() {
+  const PassPtr settledImage = image();
+  labels_ = labels();
+  image_ = settledImage;
+  held_ = {};
+}
+
+void Chain::beginMoving() {
+  if (!held_.ops.empty()) settle();
+  held_.moves = true;
+  held_.key = key_;
+  held_.mapKey = held_.mapKey.with(stepKey_);
+  Encoding& encoding = description_.encoding;
+  const bool fillsWithNodata = sampling_.fill ? std::isnan(*sampling_.fill) : description_.kind == Kind::elevation;
+  if (fillsWithNodata && sampling_.border == Border::constant && !encoding.hasNodata) {
+    encoding.hasNodata = true;
+    encoding.nodata = spareNodata(encoding.type);
+  }
+}
+
+void Chain::move(const Affine& outputToInput, const Grid& output) {
+  beginMoving();
+  held_.map.prepend(outputToInput);
+  wholeMap_.prepend(outputToInput);
+  description_.grid = output;
+}
+
+void Chain::bend(BendStage stage) {
+  beginMoving();
+  held_.map.prepend(stage);
+  wholeMap_.prepend(std::move(stage));
+}
+
+void Chain::prepareResize(Vec3 sigmaCells) {
+  beginMoving();
+  held_.resizes = true;
+  const Affine toSource = held_.map.withoutBends();
+  for (int axis = 0; axis < 3; ++axis) {
+    const Vec3 spread = toSource.axes[axis] * sigmaCells[axis];
+    held_.blurVariance = held_.blurVariance + Vec3{spread.x * spread.x, spread.y * spread.y, spread.z * spread.z};
+  }
+}
+
+void Chain::adjust(PointOpFor op, const Description& output) {
+  held_.ops.push_back(std::move(op));
+  held_.key = key_;
+  description_ = output;
+}
+
+void Chain::append(Pass pass) { continueFrom(withInput(image(), key_.with("appended"), std::move(pass))); }
+
+void Chain::continueFrom(PassPtr pass) {
+  labels_ = labels();
+  if (pass->description.grid != description_.grid) {
+    if (labels_) throw usageError("labels cannot follow this step onto its new grid; leave them out.");
+    inputGrid_ = pass->description.grid;
+    wholeMap_ = {};
+  }
+  held_ = {};
+  description_ = pass->description;
+  key_ = key_.with(pass->key);
+  image_ = std::move(pass);
+}
+
+PassPtr Chain::blurredSource() const {
+  const Vec3 variance = held_.blurVariance;
+  const Vec3 sigma{std::sqrt(variance.x), std::sqrt(variance.y), std::sqrt(variance.z)};
+  constexpr double smallestWithRadius = 0.125;
+  if (std::max({sigma.x, sigma.y, sigma.z}) < smallestWithRadius || image_->description.display.cyclic) return image_;
+  Description source = image_->description;
+  source.hasAlpha = false;  // Opacity shrinks with the colours.
+  return withInput(image_, image_->key.with("antialiased", sigma.x, sigma.y, sigma.z), blurPass(source, sigma));
+}
+
+float Chain::fillFor(const PassPtr& source) const {
+  if (sampling_.fill) return *sampling_.fill;
+  if (source->description.kind == Kind::elevation) return kernels::notANumber;
+  if (source->description.kind != Kind::volume || !engine_) return 0;
+  return pooled(statisticsOf(*engine_, source, false, job_)).minimum;
+}
+
+PassPtr Chain::movedLabels(const PassPtr& labels, Key key) const {
+  Description output = labels->description;
+  output.grid = description_.grid;
+  const Interval range = rangeOf(output.encoding.type);
+  if (sampling_.labelFill < range.low || sampling_.labelFill > range.high) {
+    output.encoding.type = std::abs(sampling_.labelFill) < 32768 && bytesOf(output.encoding.type) == 1
+                               ? ValueType::int16
+                               : ValueType::int32;
+  }
+  const bool votes = sampling_.labelInterpolation == LabelInterpolation::vote && !held_.map.landsOnCells();
+  return fusedPass(key, labels, output,
+                   {held_.map,
+                    votes ? WarpOutput::votedLabels : WarpOutput::nearestLabels,
+                    {.border = sampling_.border, .labelFill = 1. * sampling_.labelFill, .holdsEdge = held_.resizes}});
+}
+
+PassPtr Chain::image() const {
+  if (!held_.moves && held_.ops.empty()) return image_;
+  if (description_.kind == Kind::labels) return movedLabels(image_, held_.key);
+
+  Fusion fusion{.map = held_.map, .ops = held_.ops};
+  kernels::Sampler& sampler = fusion.sampler;
+  // Halfway between 359 and 1 degrees is not 180.
+  const bool picks = held_.map.landsOnCells() || image_->description.display.cyclic;
+  sampler.interpolation = picks ? Interpolation::nearest : sampling_.interpolation;
+  sampler.border = sampling_.border;
+  sampler.holdsEdge = held_.resizes;
+  if (reachesOutside(fusion, image_->description.grid, description_.whole())) sampler.fill = fillFor(image_);
+
+  // Types that a float cannot hold are copied as they are, where nothing is computed from them.
+  const PassPtr source = blurredSource();
+  const Encoding& stored = source->encoding;
+  if (kernels::Codec(stored).isWide() && !stored.isScaled() && sampler.interpolation == Interpolation::nearest &&
+      fusion.ops.empty()) {
+    fusion.produces = WarpOutput::nearestLabels;
+    const Interval range = rangeOf(stored.type);
+    const double fill = std::isnan(sampler.fill) ? description_.encoding.nodata : sampler.fill;
+    sampler.labelFill = isInteger(stored.type) ? std::clamp(std::rint(fill), range.low, range.high) : fill;
+  }
+  return fusedPass(held_.key, source, description_, std::move(fusion));
+}
+
+PassPtr Chain::labels() const {
+  return labels_ && held_.moves
+             ? movedLabels(labels_, labels_->key.with(held_.mapKey, sampling_.border, sampling_.labelInterpolation,
+                                                      sampling_.labelFill))
+             : labels_;
+}
+
+PassPtr Chain::displacement() const {
+  return displacementPass(key_.with("displacement"), inputGrid_, description_.grid, wholeMap_);
+}
+
+std::vector<Statistics> Chain::statistics(bool skipsZeros) const {
+  if (engine_) return statisticsOf(*engine_, image(), skipsZeros, job_);
+  return std::vector<Statistics>(description_.channels, {1, 0, 1, 0.5, 1});
+}
+
+double Chain::percentile(double percent) const {
+  return engine_ ? percentileOf(*engine_, image(), percent, job_) : percent;
+}
+
+}  // namespace diptych

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <optional>
+
+#include "core/data/statistics.h"
+#include "core/engine/passes/fused_pass.h"
+#include "core/recipe/recipe.h"
+
+namespace diptych {
+
+/// The passes of a plan as its steps add to them. Geometric and pointwise steps are held back, and become one fused
+/// pass when something else follows. Labels move with the image. Copies are independent.
+class Chain {
+ public:
+  /// Without an engine nothing is read, and reductions give placeholders.
+  Chain(PassPtr image, PassPtr labels, const Sampling& sampling, Engine* engine, Job job);
+
+  const Description& description() const { return description_; }
+  Engine* engine() const { return engine_; }
+  const Job& job() const { return job_; }
+  Chain withoutEngine() const;
+  /// The type that the result will be written as, if one was asked for.
+  std::optional<ValueType> outputType() const { return outputType_; }
+  void setOutputType(std::optional<ValueType> type);
+
+  void beginStep() { stepKey_ = {}; }
+  /// Everything that a step's values depend on goes in here before the step adds its work.
+  void dependOn(Key settings) {
+    key_ = key_.with(settings);
+    stepKey_ = stepKey_.with(settings);
+  }
+
+  /// A geometric step: the cells of `output` come from these positions in the current grid.
+  void move(const Affine& outputToInput, const Grid& output);
+  void bend(BendStage stage);
+  /// Before a resize: keeps edges from darkening, and blurs the run's source by a sigma given in the current cells.
+  void prepareResize(Vec3 sigmaCells);
+  /// A pointwise step.
+  void adjust(PointOpFor op, const Description& output);
+  /// Any other step. The chain becomes the pass's first input, and gives it its key.
+  void append(Pass pass);
+  /// A step whose passes were built on `image()`, with keys from `key()`.
+  void continueFrom(PassPtr pass);
+  Key key() const { return key_; }
+
+  /// The passes so far. What is held back stays held back.
+  PassPtr image() const;
+  PassPtr labels() const;
+  PassPtr displacement() const;
+
+  /// Of the values so far.
+  std::vector<Statistics> statistics(bool skipsZeros = false) const;
+  double percentile(double percent) const;
+
+ private:
+  void beginMoving();
+  void settle();
+  PassPtr blurredSource() const;
+  float fillFor(const PassPtr& source) const;
+  PassPtr movedLabels(const PassPtr& labels, Key key) const;
+
+  Sampling sampling_;
+  std::optional<ValueType> outputType_;
+  Engine* engine_;
+  Job job_;
+  Key key_;
+  Key stepKey_;  ///< Of this step alone: labels depend on nothing else, so their blobs serve every sample.
+  Description description_;
+  PassPtr image_, labels_;
+
+  struct HeldBack {
+    Key key, mapKey;
+    bool moves = false, resizes = false;
+    CellMap map;
+    Vec3 blurVariance;
+    std::vector<PointOpFor> ops;
+  };
+  HeldBack held_;
+
+  Grid inputGrid_;
+  CellMap wholeMap_;
+};
+
+/// A value of the type to mark nodata with, for data that had none.
+double spareNodata(ValueType type);
+
+/// Another type, with the same nodata value if the type holds it.
+Encoding retyped(Encoding encoding, ValueType type);
+
+/// What data is written as by default: its own encoding, or float32 if that has a scale or offset.
+Encoding withoutScale(const Encoding& encoding);
+
+}  // namespace diptych

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/data/job.h"
+#include "core/engine/passes/pass.h"
+#include "core/run/outline.h"
+
+namespace diptych {
+
+class Engine;
+
+/// A recipe as passes, with its draws made and its reductions done.
+struct Plan {
+  PassPtr input, inputLabels;
+  PassPtr image;  ///< Not yet `rounded`.
+  PassPtr labels;
+  std::function<PassPtr()> displacement;
+  Description output;
+  std::vector<StepOutcome> steps;
+  Recipe record;  ///< Gives the same values with nothing left to chance or to search.
+  std::string error;
+};
+
+/// Throws for a wrong recipe.
+Plan makePlan(Engine& engine, const Inputs& inputs, const Recipe& recipe, const Job& job = {},
+              std::optional<ValueType> outputType = {});
+
+/// The same passes with placeholders for their reductions: for sizing up, never for evaluating. A wrong step is noted
+/// and passed over.
+Plan sketchPlan(const Inputs& inputs, const Recipe& recipe);
+
+/// An approximation on the input coarsened by `factor` in x and y.
+Plan makeCoarsePlan(Engine& engine, const Inputs& inputs, const Recipe& recipe, std::int64_t factor, const Job& job);
+
+}  // namespace diptych
