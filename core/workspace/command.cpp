@@ -27,16 +27,24 @@ void addOption(Words& words, const std::string& name, const std::string& value, 
   words.insert(words.end(), {name, value});
 }
 
+/// The options that a layer can have too. Its values start with its name, as `prefix`.
+void addOpening(Words& words, const OpenOptions& open, const std::string& prefix = "") {
+  const auto add = [&](const std::string& name, const std::string& value) {
+    addOption(words, name, prefix + value, prefix);
+  };
+  add("--kind", open.kind ? toText(*open.kind) : "");
+  add("--crs", open.crs);
+  add("--nodata", open.nodata ? toText(*open.nodata) : "");
+  add("--layout", open.layout == Layout::channelsFirst ? "chw" : "");
+  add("--exif", open.ignoreExif ? "ignore" : "");
+  add("--series", open.series);
+}
+
 }  // namespace
 
 std::vector<std::string> toWords(const OpenOptions& open) {
   Words words;
-  addOption(words, "--kind", open.kind ? toText(*open.kind) : "");
-  addOption(words, "--crs", open.crs);
-  addOption(words, "--nodata", open.nodata ? toText(*open.nodata) : "");
-  addOption(words, "--layout", open.layout == Layout::channelsFirst ? "chw" : "");
-  addOption(words, "--exif", open.ignoreExif ? "ignore" : "");
-  addOption(words, "--series", open.series);
+  addOpening(words, open);
   addOption(words, "--detectors", open.detectors);
   addOption(words, "--sampling-rate", toText(open.samplingHertz), "0");
   if (open.joinChannels) words.emplace_back("--join-channels");
@@ -47,6 +55,10 @@ std::string applyCommand(const InputNames& inputs, const Output& output) {
   Words words{"diptych", "apply", asPath(inputs.image)};
   addOption(words, "--labels", inputs.labels);
   std::ranges::copy(toWords(inputs.options), std::back_inserter(words));
+  for (const auto& [name, file] : inputs.layers) {
+    addOption(words, "--with", name + "=" + file.name);
+    addOpening(words, file.options, name + "=");
+  }
 
   const Recipe& recipe = output.recipe;
   const Sampling usual;

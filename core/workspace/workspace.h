@@ -70,6 +70,7 @@ struct InputNames {
   std::string image;
   std::string labels;  ///< May be empty.
   OpenOptions options;
+  LayerFiles layers;
 };
 
 /// A piece of work, as a `.diptych` file keeps it.

@@ -68,9 +68,8 @@ void forEachFile(Recipe& recipe, Change change) {
   }
 }
 
-Json inputJson(const InputNames& names, const fs::path& folder) {
-  Json json = pathJson(names.image, folder);
-  const OpenOptions& options = names.options;
+Json inputJson(const std::string& name, const OpenOptions& options, const fs::path& folder) {
+  Json json = pathJson(name, folder);
   if (options.kind) json["kind"] = toText(*options.kind);
   if (!options.crs.empty()) json["crs"] = options.crs;
   if (options.nodata) json["nodata"] = toText(*options.nodata);  // As text, since JSON has no NaN.
@@ -83,11 +82,8 @@ Json inputJson(const InputNames& names, const fs::path& folder) {
   return json;
 }
 
-InputNames readInputs(const Json& workspace, const fs::path& folder) {
-  const Json& json = workspace.at("input");
-  InputNames names{.image = readPath(json, folder)};
-  if (workspace.contains("labels")) names.labels = readPath(workspace["labels"], folder);
-  OpenOptions& options = names.options;
+OpenOptions readOptions(const Json& json, const fs::path& folder) {
+  OpenOptions options;
   if (json.contains("kind")) options.kind = parseKind(json["kind"]);
   options.crs = json.value("crs", "");
   options.nodata = toNumber(json.value("nodata", ""));
@@ -97,6 +93,18 @@ InputNames readInputs(const Json& workspace, const fs::path& folder) {
   options.series = json.value("series", "");
   if (json.contains("detectors")) options.detectors = readPath(json["detectors"], folder);
   options.samplingHertz = json.value("samplingRate", 0.0);
+  return options;
+}
+
+InputNames readInputs(const Json& workspace, const fs::path& folder) {
+  const Json& input = workspace.at("input");
+  InputNames names{.image = readPath(input, folder), .options = readOptions(input, folder)};
+  if (workspace.contains("labels")) names.labels = readPath(workspace["labels"], folder);
+  const Json layers = section(workspace, "layers");
+  require(layers.is_object(), "its 'layers' must be a JSON object, in braces.");
+  for (const auto& [name, layer] : layers.items()) {
+    names.layers[name] = {readPath(layer, folder), readOptions(layer, folder)};
+  }
   return names;
 }
 
@@ -198,8 +206,12 @@ std::string toJson(const Workspace& workspace, const fs::path& folder) {
     const std::string absolute = fs::absolute(value);
     absolutePaths[value = relativeTo(folder, value)] = absolute;
   });
-  Json json{{"format", workspaceFormat}, {"input", inputJson(workspace.inputs, folder)}};
+  Json json{{"format", workspaceFormat},
+            {"input", inputJson(workspace.inputs.image, workspace.inputs.options, folder)}};
   if (!workspace.inputs.labels.empty()) json["labels"] = pathJson(workspace.inputs.labels, folder);
+  for (const auto& [name, file] : workspace.inputs.layers) {
+    json["layers"][name] = inputJson(file.name, file.options, folder);
+  }
   json["recipe"] = Json::parse(toJson(recipe));
   if (!absolutePaths.empty()) json["absolutePaths"] = absolutePaths;
   json["regions"] = Json::array();

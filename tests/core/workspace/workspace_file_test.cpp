@@ -66,6 +66,17 @@ TEST(WorkspaceFile, KeepsEverything) {
             "/maps/ring.csv --sampling-rate 40000000 --join-channels -o o.npy");
 }
 
+TEST(WorkspaceFile, KeepsLayersWithTheirOwnOptions) {
+  const InputNames names{.image = "/maps/2024.tif",
+                         .options = {.crs = "EPSG:32610"},
+                         .layers = {{"old", {"/maps/2019.asc", {.crs = "EPSG:26710", .nodata = -9999}}},
+                                    {"Parts", {"sample:head", {.kind = Kind::labels}}}}};
+  const std::string json = toJson({names}, "/maps/work");
+  EXPECT_EQ(applyCommand(workspaceFromJson(json, "/moved/work").inputs, {.path = "o.tif"}),
+            "diptych apply /moved/2024.tif --crs EPSG:32610 --with Parts=sample:head --kind Parts=labels "
+            "--with old=/moved/2019.asc --crs old=EPSG:26710 --nodata old=-9999 -o o.tif");
+}
+
 TEST(WorkspaceFile, FindsItsFilesWhetherItMovesWithThemOrAlone) {
   const test::TemporaryFolder folder;
   std::filesystem::create_directory(folder / "old");
@@ -90,6 +101,7 @@ TEST(WorkspaceFile, RefusesWhatItCannotRead) {
            {std::string(formatOne).substr(0, 300), "damaged"},
            {std::string(100000, '['), "nested"},
            {start + R"("regions": [{"name": "A", "shape": "ellipse", "points": [[0, 0, 0]]}]})", "'A'"},
+           {start + R"("layers": [{"path": "b"}]})", "'layers'"},
            {start + R"("view": {"wipe": "half"}})", "damaged"},
            {start + R"("recipe": {"steps": [{"op": "slop"}]}})", "slope"}}) {
     EXPECT_THAT([&] { workspaceFromJson(json, "/"); }, ThrowsMessage<Error>(HasSubstr(why))) << json.substr(0, 80);
