@@ -2,9 +2,12 @@
 
 #include <vector>
 
+#include "core/data/job.h"
 #include "core/data/statistics.h"
 #include "core/engine/passes/pass.h"
 #include "kernels/labels/blobs.h"
+
+class Engine;
 
 // What depends on all of a pass's values. Results are exact, the same for any page size, and remembered.
 namespace diptych {

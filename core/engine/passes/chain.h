@@ -2,11 +2,14 @@
 
 #include <optional>
 
+#include "core/data/job.h"
 #include "core/data/statistics.h"
 #include "core/engine/passes/fused_pass.h"
 #include "core/recipe/recipe.h"
 
 namespace diptych {
+
+class Engine;
 
 /// The passes of a plan as its steps add to them. Geometric and pointwise steps are held back, and become one fused
 /// pass when something else follows. Labels move with the image. Copies are independent.
