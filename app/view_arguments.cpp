@@ -17,6 +17,7 @@ ViewArguments parseViewArguments(const std::vector<std::string>& words) {
   }
   view.labels = line.text("--labels");
   view.open = openOptionsFrom(line);
+  view.layers = layersFrom(line);
   view.recipe = recipeFrom(line);
   view.hasSteps = hasSteps(line);
   view.device = line.text("--device", view.device);

@@ -22,6 +22,7 @@ struct ViewArguments {
   std::string compare;             ///< "wipe", "side", "difference", or empty.
   std::filesystem::path screenshot;
   bool overwrite = false;  ///< The screenshot may replace a file.
+  LayerFiles layers;       ///< For the first file.
 };
 
 /// Reads the words after the program's name: `FILE...`, or `view INPUT [STEP...]`, either with options.

@@ -81,7 +81,7 @@ bool hasStepFor(const Recipe& recipe, const std::string& setting) {
 
 /// A setting changes the chain in which it stands if that has such a step, and else every chain that has.
 void applySettings(const Words& words, Output* own, std::vector<Output>& outputs) {
-  for (const auto& [option, setting] : words) {
+  for (const auto& [option, setting, layer] : words) {
     if (option != "--set") continue;
     const auto takesIt = [&](const Output& output) { return hasStepFor(output.recipe, setting); };
     if ((own && takesIt(*own)) || std::ranges::none_of(outputs, takesIt)) {
@@ -103,7 +103,7 @@ void requireSharedOptionsAgree(const CommandLine& line) {
   for (const auto& word : line.words()) {
     const std::string& option = word.option;
     const bool repeats = givesSteps(word) || isExtra(option) || option == "-o" || option == "--set" ||
-                         option == "--co" || option == "--type";
+                         option == "--with" || option == "--co" || option == "--type";
     if (repeats || word.value == line.text(option)) continue;
     throw usageError(option + " is for all outputs, but is given as both " + word.value + " and " + line.text(option) +
                      ". Run one command for each.");
@@ -114,7 +114,7 @@ void requireSharedOptionsAgree(const CommandLine& line) {
 void attachExtras(const Words& words, bool areOwn, Output& output) {
   bool nextChainHasBegun = false;
   for (const auto& word : words) {
-    const auto& [option, value] = word;
+    const auto& [option, value, layer] = word;
     nextChainHasBegun |= !areOwn && givesSteps(word);
     if (!isExtra(option)) continue;
     std::filesystem::path& path = option == "--labels-out" ? output.labelsPath
@@ -136,7 +136,7 @@ void attachTypes(const CommandLine& line, const std::vector<Words>& chains, std:
   }
   for (std::size_t i = 0; i < chains.size(); ++i) {
     std::optional<ValueType>& type = outputs[i == 0 ? 0 : i - 1].type;
-    for (const auto& [option, value] : chains[i]) {
+    for (const auto& [option, value, layer] : chains[i]) {
       if (option != "--type") continue;
       if (type) throw usageError("--type is given twice for one output. Put each after its own -o.");
       type = parseValueType(value);

@@ -1,6 +1,7 @@
 #include "app/arguments/command_line.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 
 #include "app/arguments/options.h"
@@ -43,6 +44,28 @@ CommandLine::CommandLine(const std::vector<std::string>& words) {
       words_.push_back({option.name, attached ? word->substr(equals + 1) : follows ? *++word : ""});
     }
   }
+  takeLayersOptions();
+}
+
+void CommandLine::takeLayersOptions() {
+  constexpr std::array ofLayers{"--kind", "--crs", "--nodata", "--series", "--exif", "--layout"};
+  const std::vector<std::string> layers = all("--with");
+  for (Word& word : words_) {
+    const std::size_t equals = word.value.find('=');
+    if (equals == std::string::npos || std::ranges::count(ofLayers, word.option) == 0) continue;
+    const std::string start = word.value.substr(0, equals + 1);
+    if (std::ranges::none_of(layers, [&](const std::string& layer) { return layer.starts_with(start); })) continue;
+    word = layersWords_.emplace_back(word.option, word.value.substr(equals + 1), word.value.substr(0, equals));
+  }
+  std::erase_if(words_, [](const Word& word) { return !word.layer.empty(); });
+}
+
+CommandLine CommandLine::ofLayer(const std::string& name) const {
+  CommandLine line(std::vector<std::string>{});
+  for (const Word& word : layersWords_) {
+    if (word.layer == name) line.words_.push_back(word);
+  }
+  return line;
 }
 
 std::vector<std::string> CommandLine::plainWords() const { return all(""); }

@@ -16,12 +16,16 @@ class CommandLine {
   struct Word {
     std::string option;  ///< Empty for a plain word, and "--" for that separator.
     std::string value;
+    std::string layer;  ///< Whose option it is, as in `--kind ct=labels`; empty for the input's.
   };
 
   explicit CommandLine(const std::vector<std::string>& words);
 
   const std::vector<Word>& words() const { return words_; }
   std::vector<std::string> plainWords() const;
+  /// The options of one layer, as if they were the input's.
+  CommandLine ofLayer(const std::string& name) const;
+
   /// Removes the first plain word and returns it. `what` names it if it is missing.
   std::string takeFirst(const std::string& what);
   /// Removes and returns the plain words before any "--".
@@ -41,7 +45,9 @@ class CommandLine {
   std::string choice(const std::string& option) const;
 
  private:
-  std::vector<Word> words_;
+  void takeLayersOptions();
+
+  std::vector<Word> words_, layersWords_;
 };
 
 }  // namespace diptych

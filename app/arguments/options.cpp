@@ -26,6 +26,8 @@ const std::vector<Option>& options() {
       {"--border", "constant|nearest|reflect|mirror|wrap", stepping, "What lies beyond the input (constant)."},
       {"--fill", "V", stepping, "The constant: 0 for pictures, the minimum for volumes, nodata for elevation."},
       {"--labels", "FILE", "apply view gallery", "A label map that moves with the input."},
+      {"--with", "NAME=FILE", stepping,
+       "Opens another input as a layer; in batch and stats, a folder is paired by name."},
       {"--label-interpolation", "nearest|vote", stepping, "How labels are sampled (nearest)."},
       {"--label-fill", "N", stepping, "The label beyond the input (0)."},
 
@@ -58,6 +60,7 @@ const std::vector<Option>& options() {
       {"--shard", "K/N", "batch", "This process's share, with K from 0; a Slurm job array sets it."},
 
       {"--regions", "FILE", "stats", "A workspace with the regions to measure; without it, all cells."},
+      {"--integral", "", "stats", "Adds the sum of each value times its cell's area or volume."},
       {"--compare", "wipe|side|difference", "view", "How before and after are shown."},
       {"--screenshot", "PNG", "view", "Saves the window once the result is final, and exits."},
       {"--range", "", "info", "Measures the values even of a large input."},

@@ -1,8 +1,10 @@
 #include "app/arguments/settings.h"
 
 #include <cmath>
+#include <set>
 
 #include "core/data/text.h"
+#include "core/steps/layers/names.h"
 
 namespace diptych {
 namespace {
@@ -44,6 +46,33 @@ OpenOptions openOptionsFrom(const CommandLine& line, OpenOptions options) {
                      "'.");
   }
   return options;
+}
+
+LayerFiles layersFrom(const CommandLine& line, LayerFiles layers) {
+  std::set<std::string> given;
+  for (const std::string& word : line.all("--with")) {
+    const std::size_t equals = word.find('=');
+    if (equals == std::string::npos || equals + 1 == word.size()) {
+      throw usageError("--with takes NAME=FILE, such as old=2019.tif, not '" + word + "'.");
+    }
+    const std::string name = word.substr(0, equals);
+    if (const std::string why = whyNoLayerName(name); !why.empty()) throw usageError(why).within("--with");
+    if (!given.insert(name).second) throw usageError("--with gives the name '" + name + "' twice.");
+    layers[name] = {word.substr(equals + 1), openOptionsFrom(line.ofLayer(name))};
+  }
+  for (auto& [name, layer] : layers) layer.options.memoryBytes = memoryFrom(line);
+  return layers;
+}
+
+Warnings warningsOfLayers(const CommandLine& line, const Inputs& inputs) {
+  Warnings warnings;
+  for (const auto& [name, layer] : inputs.layers) {
+    if (!line.has("--nodata") || layer.description.encoding.hasNodata || line.ofLayer(name).has("--nodata")) continue;
+    warnings.add({layer.name,
+                  "declares no nodata, and --nodata is for the input alone.",
+                  {"If it is for this layer too, add --nodata " + name + "=" + line.text("--nodata") + "."}});
+  }
+  return warnings;
 }
 
 WriteOptions writeOptionsFrom(const CommandLine& line) {

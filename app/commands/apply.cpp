@@ -14,11 +14,14 @@ int runApply(CommandLine& line) {
   const std::string input = line.takeFirst("the input");
   const std::vector<Output> outputs = outputsFrom(line);
   const WriteOptions writing = writeOptionsFrom(line);
+  const LayerFiles layers = layersFrom(line);
   for (const Output& output : outputs) checkFormat(output.path);
 
   const std::stop_token stop = interruption();
-  const Inputs inputs = openInputs(input, line.text("--labels"), openOptionsFrom(line));
+  Inputs inputs = openInputs(input, line.text("--labels"), openOptionsFrom(line));
+  inputs.layers = openLayers(layers);
   printWarnings(inputs.warnings());
+  printWarnings(warningsOfLayers(line, inputs));
 
   Engine engine({.device = findDevice(line.text("--device", "auto")), .memoryBytes = memoryFrom(line)});
   ProgressBar bar(line.has("--quiet"));

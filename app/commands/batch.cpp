@@ -75,6 +75,7 @@ Batch batchFrom(CommandLine& line) {
   batch.mosaic = line.has("--mosaic");
   batch.shard = shardFrom(line);
   batch.open = openOptionsFrom(line);
+  batch.layers = layersFrom(line);
   batch.write = writeOptionsFrom(line);
   batch.devices = devicesFrom(line);
   return batch;

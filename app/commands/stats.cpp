@@ -1,16 +1,64 @@
 #include <iostream>
+#include <numeric>
 
 #include "app/arguments/chains.h"
 #include "app/arguments/settings.h"
 #include "app/commands/commands.h"
 #include "app/commands/console.h"
+#include "core/batch/items.h"
 #include "core/engine/engine.h"
+#include "core/io/storage/file.h"
 #include "core/run/outline.h"
+#include "core/run/output_pass.h"
 #include "core/workspace/csv.h"
 #include "core/workspace/measure.h"
 #include "core/workspace/workspace_file.h"
 
 namespace diptych {
+
+namespace {
+
+/// Opens the layers of each input. A file serves all, and a folder holds one for each.
+class LayerOpener {
+ public:
+  explicit LayerOpener(LayerFiles files) : files_(std::move(files)) {
+    for (const auto& [name, layer] : files_) {
+      if (detail::isPairedFolder(layer.name)) folders_[name] = detail::filesByStem(layer.name);
+    }
+  }
+
+  std::map<std::string, Dataset> layersOf(const std::filesystem::path& input) {
+    std::map<std::string, Dataset> layers;
+    for (const auto& [name, layer] : files_) {
+      const std::string file = folders_.contains(name) ? partnerOf(input, name) : layer.name;
+      Dataset& last = opened_[name];
+      if (last.name != file) last = openDataset(file, layer.options);
+      layers[name] = last;
+    }
+    return layers;
+  }
+
+ private:
+  /// The one whose relative name is the longest end of the input's path.
+  std::string partnerOf(const std::filesystem::path& input, const std::string& name) const {
+    const std::filesystem::path path = input.has_filename() ? input : input.parent_path();
+    const std::filesystem::path stem = std::filesystem::is_directory(path) ? path : path.parent_path() / stemOf(path);
+    for (auto first = stem.begin(); first != stem.end(); ++first) {
+      const std::filesystem::path end = std::accumulate(first, stem.end(), std::filesystem::path(), std::divides{});
+      if (const auto found = folders_.at(name).find(end); found != folders_.at(name).end()) return found->second;
+    }
+    // One mosaic of tiles goes with another.
+    if (detail::isPairedFolder(path)) return files_.at(name).name;
+    throw fileError(input, "has no layer '" + name + "' named '" + stem.filename().string() + "' in '" +
+                               files_.at(name).name + "'.");
+  }
+
+  LayerFiles files_;
+  std::map<std::string, std::map<std::string, std::string>> folders_;
+  std::map<std::string, Dataset> opened_;
+};
+
+}  // namespace
 
 int runStats(CommandLine& line) {
   const std::vector<std::string> names = line.takeUntilSeparator();
@@ -35,14 +83,20 @@ int runStats(CommandLine& line) {
   Engine engine({.device = findDevice(line.text("--device", "auto")), .memoryBytes = memoryFrom(line)});
   ProgressBar bar(line.has("--quiet"));
   const Job job{.stop = stop, .progress = [&](double done) { bar.show(done); }};
-  std::string csv = regionHeader();
+  LayerOpener opener(layersFrom(line, workspace.inputs.layers));
+  const RegionColumns columns{.integral = line.has("--integral")};
+  std::string csv = regionHeader(columns);
   for (std::size_t i = 0; i < names.size(); ++i) {
-    const Inputs inputs = openInputs(names[i], "", openingOf(names[i]));
+    Inputs inputs = openInputs(names[i], "", openingOf(names[i]));
+    inputs.layers = opener.layersOf(names[i]);
+    const Plan sketch = sketchPlan(inputs, recipe);
     bar.clear();
-    printWarnings(inputs.image.warnings);
-    writing.protect(filesRead(inputs, outline(inputs, recipe).steps));
+    printWarnings(inputs.warnings());
+    printWarnings(warningsOfLayers(line, inputs));
+    if (sketch.error.empty()) printWarnings(warningsOf(sketch, recipe));
+    writing.protect(filesRead(inputs, sketch.steps));
     const Job part = job.part(1.0 * i / names.size(), (i + 1.0) / names.size());
-    csv += regionRows(names[i], measureRegions(engine, inputs, recipe, edits.marks, part));
+    csv += regionRows(names[i], measureRegions(engine, inputs, recipe, edits.marks, part), columns);
   }
   bar.clear();
   if (path != "-") {

@@ -14,6 +14,7 @@
 #include "core/engine/engine.h"
 #include "core/io/samples/samples.h"
 #include "core/io/storage/scratch.h"
+#include "core/steps/layers/layer_table.h"
 #include "core/steps/validation.h"
 #include "kernels/runtime/parallel.h"
 
@@ -31,8 +32,8 @@ class BatchRun {
       : batch_(batch),
         observer_(observer),
         job_(job),
-        items_(listItems(batch, warn_)),
-        planner_(batch, items_, warn_),
+        items_(listed()),
+        planner_(batch, items_, [this](const Message& warning) { warn(warning); }),
         admission_(fileBudget(batch.open.memoryBytes)) {}
 
   BatchReport run() {
@@ -64,6 +65,13 @@ class BatchRun {
   }
 
  private:
+  std::vector<BatchItem> listed() {
+    Warnings warnings;
+    std::vector<BatchItem> items = listItems(batch_, warnings);
+    for (const Message& warning : warnings.messages()) warn(warning);
+    return items;
+  }
+
   /// A shard takes a run of the samples in order, so that few inputs are decoded by more than one.
   void planShare() {
     const std::int64_t each = batch_.count.value_or(1);
@@ -135,7 +143,7 @@ class BatchRun {
       action();
     } catch (const Error& error) {
       if (error.code() != ErrorCode::file && error.code() != ErrorCode::usage) throw;
-      fail(item, error.what());
+      fail(item, error.message());
     }
   }
 
@@ -164,9 +172,9 @@ class BatchRun {
     report_.timings.writing += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   }
 
-  void record(const PlannedSample& sample, const Recipe& drawn, const std::vector<std::string>& warnings) {
+  void record(const PlannedSample& sample, const Recipe& drawn, const Warnings& warnings) {
     manifest_->add(sample.open->item, sample.files, sample.labelsName, drawn);
-    for (const std::string& warning : warnings) warnOfOutput(sample.output, warning);
+    for (const Message& warning : warnings.messages()) warnOfOutput(sample.output, warning);
     count(report_.written);
   }
 
@@ -180,25 +188,28 @@ class BatchRun {
   }
 
   /// Each message is passed on once, however many samples it concerns.
-  void tell(const std::function<void(const std::string&)>& listener, const std::string& message,
-            const std::string& gist = {}) {
+  void tell(const std::function<void(const Message&)>& listener, const std::function<void(const std::string&)>& reader,
+            const Message& message, const Message& gist) {
     const std::scoped_lock lock(mutex_);
-    if (listener && told_.insert(gist.empty() ? message : gist).second) listener(message);
+    if (!told_.insert(gist.text()).second) return;
+    if (listener) listener(message);
+    if (reader) reader(message.text());
   }
+
+  void warn(const Message& warning) { tell(observer_.onWarning, observer_.warned, warning, warning); }
 
   /// What a format loses, it loses in every output, so the first one speaks for all.
-  void warnOfOutput(const Output& output, const std::string& warning) {
-    for (const fs::path& path : {output.path, output.labelsPath}) {
-      const std::string name = aboutFile(path, "");
-      if (warning.starts_with(name))
-        return tell(observer_.warned, "an output such as " + warning, warning.substr(name.size()));
-    }
-    warn_(warning);
+  void warnOfOutput(const Output& output, const Message& warning) {
+    if (warning.file.empty() || (warning.file != output.path && warning.file != output.labelsPath))
+      return warn(warning);
+    const Message example{.cause = "an output such as " + aboutFile(warning.file, warning.cause),
+                          .remedy = warning.remedy};
+    tell(observer_.onWarning, observer_.warned, example, {.cause = warning.cause});
   }
 
-  void fail(const BatchItem& item, const std::string& message) {
-    tell(observer_.failed,
-         message.find(item.input) == std::string::npos ? "'" + item.input + "': " + message : message);
+  void fail(const BatchItem& item, const Message& failure) {
+    const Message named = failure.file == item.input ? failure : failure.within("'" + item.input + "'");
+    tell(observer_.onFailure, observer_.failed, named, named);
     count(report_.failed);
   }
 
@@ -219,7 +230,6 @@ class BatchRun {
   std::set<std::string> told_;
   std::exception_ptr fatal_;
 
-  const Warn warn_ = [this](const std::string& warning) { tell(observer_.warned, warning); };
   const std::vector<BatchItem> items_;
   SamplePlanner planner_;
   std::list<Engine> engines_;
@@ -232,6 +242,9 @@ class BatchRun {
 
 BatchReport runBatch(const Batch& batch, const BatchObserver& observer, const Job& job) {
   validate(batch.recipe);
+  std::vector<std::string> layers{inputLayer, labelsLayer};
+  for (const auto& [name, layer] : batch.layers) layers.push_back(name);
+  detail::requireLayers(batch.recipe, std::move(layers));
   if (batch.outFolder.empty()) throw usageError("there is no folder for the outputs. Pass --out-dir DIR.");
   if (!batch.format.empty()) checkFormat("NAME" + imageExtension(batch, {}, {}));
   if (!batch.labelsOutFolder.empty() && batch.labelsFolder.empty() &&

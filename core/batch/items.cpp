@@ -78,7 +78,7 @@ class ItemFinder {
 
   void addList(const fs::path& list) {
     const ListFile listed = readListFile(list);
-    std::ranges::copy(listed.warnings, std::back_inserter(warnings));
+    warnings.append(listed.warnings);
     for (const auto& [entry, path] : listed.entries) {
       if (isSampleName(entry)) {
         addSample(entry);
@@ -100,15 +100,21 @@ std::map<std::string, std::string> labelsByStem(const Batch& batch) {
   if (batch.labelsFolder.empty()) return {};
   if (!fs::is_directory(batch.labelsFolder))
     throw fileError(batch.labelsFolder, "is not a folder.", {"Check --labels-dir."});
-  ItemFinder finder({batch.outFolder, batch.labelsOutFolder});
-  finder.addArgument(batch.labelsFolder);
-  std::map<std::string, std::string> labels;
-  for (const BatchItem& item : finder.items) {
-    const auto [other, fresh] = labels.emplace(item.stem, item.input);
-    if (!fresh)
-      throw fileError(item.input, "and '" + other->second + "' are labels for the same input.", {"Move one away."});
+  return detail::filesByStem(batch.labelsFolder, {batch.outFolder, batch.labelsOutFolder});
+}
+
+/// The tiles of a mosaic share their layers, so a folder is then one more mosaic.
+bool isPaired(const Batch& batch, const LayerFile& layer) {
+  return !batch.mosaic && detail::isPairedFolder(layer.name);
+}
+
+void pairLayers(const Batch& batch, std::vector<BatchItem>& items) {
+  for (const auto& [name, layer] : batch.layers) {
+    if (!isPaired(batch, layer)) continue;
+    std::map<std::string, std::string> files =
+        detail::filesByStem(layer.name, {batch.outFolder, batch.labelsOutFolder});
+    for (BatchItem& item : items) item.layers[name] = files[item.stem];
   }
-  return labels;
 }
 
 /// Numbered photographs are named as channels are, so pictures make a case only if their labels say so.
@@ -136,6 +142,9 @@ void requireDistinctOutputs(const Batch& batch, const std::vector<BatchItem>& it
     for (const std::string& input : {item.input, item.labels}) {
       if (!input.empty()) inputStems.insert(withoutExtension(resolved(input)));
     }
+    for (const auto& [name, layer] : item.layers) {
+      if (!layer.empty()) inputStems.insert(withoutExtension(resolved(layer)));
+    }
   }
   for (const fs::path& folder : {batch.outFolder, batch.labelsOutFolder}) {
     const fs::path root = folder.empty() ? folder : resolved(folder);
@@ -153,10 +162,34 @@ void requireDistinctOutputs(const Batch& batch, const std::vector<BatchItem>& it
 
 }  // namespace
 
+bool detail::isPairedFolder(const fs::path& path) { return fs::is_directory(path) && !isDataset(path); }
+
+std::map<std::string, std::string> detail::filesByStem(const fs::path& folder,
+                                                       const std::vector<fs::path>& passedOver) {
+  ItemFinder finder(passedOver);
+  finder.addArgument(folder);
+  std::map<std::string, std::string> files;
+  for (const BatchItem& item : finder.items) {
+    const auto [other, fresh] = files.emplace(item.stem, item.input);
+    if (!fresh)
+      throw fileError(item.input, "and '" + other->second + "' both go with the same input.", {"Move one away."});
+  }
+  return files;
+}
+
 std::vector<BatchItem> listItems(const Batch& batch, const Warn& warn) {
-  ItemFinder finder({batch.outFolder, batch.labelsFolder, batch.labelsOutFolder});
+  Warnings warnings;
+  std::vector<BatchItem> items = listItems(batch, warnings);
+  std::ranges::for_each(warnings, warn);
+  return items;
+}
+
+std::vector<BatchItem> listItems(const Batch& batch, Warnings& warnings) {
+  std::vector<fs::path> passedOver{batch.outFolder, batch.labelsFolder, batch.labelsOutFolder};
+  for (const auto& [name, layer] : batch.layers) passedOver.emplace_back(layer.name);
+  ItemFinder finder(passedOver);
   for (const std::string& argument : batch.inputs) finder.addArgument(argument);
-  std::ranges::for_each(finder.warnings, warn);
+  warnings.append(finder.warnings);
   std::vector<BatchItem> items = std::move(finder.items);
   if (items.empty()) throw fileError(join(batch.inputs, "', '"), "holds no file that can be read.");
 
@@ -173,6 +206,7 @@ std::vector<BatchItem> listItems(const Batch& batch, const Warn& warn) {
   const auto identity = [](const BatchItem& item) { return std::tie(item.name, item.input); };
   std::ranges::sort(items, {}, identity);
   items.erase(std::ranges::unique(items, {}, identity).begin(), items.end());
+  pairLayers(batch, items);
   requireDistinctOutputs(batch, items);
   return items;
 }

@@ -18,6 +18,14 @@ bool isAnother(const std::string& recorded, const std::string& name) {
   return place(recorded) != place(name);
 }
 
+using Paths = std::map<std::string, std::string>;
+
+Paths layersOf(const Batch& batch, const BatchItem& item) {
+  Paths paths = item.layers;
+  for (const auto& [name, layer] : batch.layers) paths.emplace(name, layer.name);
+  return paths;
+}
+
 }  // namespace
 
 Manifest::Manifest(const Batch& batch, const std::vector<BatchItem>& items)
@@ -37,12 +45,17 @@ Manifest::Manifest(const Batch& batch, const std::vector<BatchItem>& items)
 void Manifest::requireSameSources(const BatchItem& item) const {
   const auto made = madeFrom_.find(item.name);
   if (made == madeFrom_.end()) return;
-  for (const auto source : {&BatchItem::input, &BatchItem::labels}) {
-    if (!isAnother(made->second.*source, item.*source)) continue;
+  const auto requireSame = [&](const std::string& recorded, const std::string& name) {
+    if (!isAnother(recorded, name)) return;
     throw Error({batch_.outFolder,
-                 "has made '" + item.stem + "' from '" + made->second.*source + "', not from '" + item.*source + "'.",
+                 "has made '" + item.stem + "' from '" + recorded + "', not from '" + name + "'.",
                  {"Choose another folder, or pass --overwrite to start afresh.", Setting::startAfresh}},
                 ErrorCode::usage);
+  };
+  requireSame(made->second.input, item.input);
+  requireSame(made->second.labels, item.labels);
+  for (const auto& [name, file] : layersOf(batch_, item)) {
+    if (made->second.layers.contains(name)) requireSame(made->second.layers.at(name), file);
   }
 }
 
@@ -60,7 +73,9 @@ void Manifest::load(const fs::path& path) {
       if (!labelled ||
           !std::ranges::all_of(entry.value("channels", std::vector<std::string>{entry.at("output")}), isThere))
         continue;
-      madeFrom_[id.first] = {.input = entry.at("input"), .labels = entry.value("inputLabels", "")};
+      madeFrom_[id.first] = {.input = entry.at("input"),
+                             .labels = entry.value("inputLabels", ""),
+                             .layers = entry.value("inputLayers", Paths{})};
       finished_.insert(id);
       if (path == path_) lines_[id] = line + "\n";
     } catch (const std::exception&) {
@@ -78,6 +93,7 @@ void Manifest::add(const BatchItem& item, const std::vector<std::string>& output
   if (!labels.empty()) entry["labels"] = labels;
   entry["input"] = item.input;
   if (!item.labels.empty()) entry["inputLabels"] = item.labels;
+  if (!batch_.layers.empty()) entry["inputLayers"] = layersOf(batch_, item);
   entry["key"] = item.name;
   entry["sample"] = record.sample;
   entry["settings"] = fingerprint_;

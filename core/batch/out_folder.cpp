@@ -26,9 +26,22 @@ std::string fingerprintOf(const std::string& text) {
   return std::to_string(hash);
 }
 
+void noteOpening(const OpenOptions& open, Json& json) {
+  const auto note = [&](const char* key, bool given, const Json& value = true) {
+    if (given) json[key] = value;
+  };
+  note("kind", open.kind.has_value(), toText(open.kind.value_or(Kind{})));
+  note("crs", !open.crs.empty(), open.crs);
+  note("nodata", open.nodata.has_value(), toText(open.nodata.value_or(0)));
+  note("exif", open.ignoreExif, "ignore");
+  note("join-channels", open.joinChannels);
+  note("series", !open.series.empty(), open.series);
+  note("detectors", !open.detectors.empty(), open.detectors.filename().string());
+  note("sampling-rate", open.samplingHertz != 0, open.samplingHertz);
+}
+
 /// Everything that changes an output's bytes. The count does not, so a later run may raise it.
 std::string settingsOf(const Batch& batch, const std::vector<BatchItem>& items) {
-  const OpenOptions& open = batch.open;
   const WriteOptions& write = batch.write;
   Json json{{"recipe", Json::parse(toJson(batch.recipe))}};
   const auto note = [&](const char* key, bool given, const Json& value = true) {
@@ -42,19 +55,17 @@ std::string settingsOf(const Batch& batch, const std::vector<BatchItem>& items) 
   std::string tiles;
   for (const BatchItem& item : items) tiles += batch.mosaic ? item.name + "\n" : "";
   note("mosaic", batch.mosaic, fingerprintOf(tiles));  // Each tile's result depends on which others there are.
-  note("kind", open.kind.has_value(), toText(open.kind.value_or(Kind{})));
-  note("crs", !open.crs.empty(), open.crs);
-  note("nodata", open.nodata.has_value(), toText(open.nodata.value_or(0)));
-  note("exif", open.ignoreExif, "ignore");
-  note("join-channels", open.joinChannels);
-  note("series", !open.series.empty(), open.series);
-  note("detectors", !open.detectors.empty(), open.detectors.filename().string());
-  note("sampling-rate", open.samplingHertz != 0, open.samplingHertz);
+  noteOpening(batch.open, json);
   note("layout", write.layout == Layout::channelsFirst, "chw");
   note("quality", write.quality != WriteOptions().quality, write.quality);
   note("co", !write.creationOptions.empty(), write.creationOptions);
   note("cog", write.cloudOptimised);
   note("split-channels", write.splitChannels);
+  for (const auto& [name, layer] : batch.layers) {
+    Json& opening = json["layers"][name] = Json::object();
+    noteOpening(layer.options, opening);
+    if (layer.options.layout == Layout::channelsFirst) opening["layout"] = "chw";
+  }
   return jsonText(json, 2) + "\n";
 }
 

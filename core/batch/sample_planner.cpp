@@ -14,15 +14,30 @@ std::size_t bytesOf(const OpenItem& open) {
   const Description& image = open.inputs.image.description;
   const std::size_t cellBytes =
       image.cellBytes() + (open.inputs.labels ? open.inputs.labels->description.cellBytes() : 0);
-  return open.region.value_or(image.whole()).cells() * cellBytes;
+  std::size_t bytes = open.region.value_or(image.whole()).cells() * cellBytes;
+  for (const auto& [name, file] : open.item.layers) {
+    const Description& layer = open.inputs.layers.at(name).description;
+    bytes += layer.whole().cells() * layer.cellBytes();
+  }
+  return bytes;
 }
 
 }  // namespace
 
 SamplePlanner::SamplePlanner(const Batch& batch, const std::vector<BatchItem>& items, Warn warn)
+    : SamplePlanner(batch, items, [warn = std::move(warn)](const Message& warning) { warn(warning.text()); }) {}
+
+SamplePlanner::SamplePlanner(const Batch& batch, const std::vector<BatchItem>& items,
+                             std::function<void(const Message&)> warn)
     : batch_(batch), warn_(std::move(warn)) {
+  for (const auto& [name, layer] : batch.layers) {
+    if (items.empty() || !items.front().layers.contains(name))
+      warnOf(sharedLayers_[name] = openDataset(layer.name, layer.options));
+  }
   if (batch.mosaic) openTiles(items);
 }
+
+void SamplePlanner::warnOf(const Dataset& dataset) const { std::ranges::for_each(dataset.warnings.messages(), warn_); }
 
 void SamplePlanner::openTiles(const std::vector<BatchItem>& items) {
   if (!batch_.labelsFolder.empty()) throw usageError("--mosaic takes no labels.");
@@ -30,9 +45,9 @@ void SamplePlanner::openTiles(const std::vector<BatchItem>& items) {
   tiles.reserve(items.size());
   for (const BatchItem& item : items) tiles.emplace_back(item.input);
   mosaic_ = openMosaic(tiles, batch_.inputs.front(), batch_.open);
-  std::ranges::for_each(mosaic_->warnings, warn_);
-  const Outline planned = outline({*mosaic_}, batch_.recipe);
-  if (!planned.error.empty()) throw usageError(planned.error);
+  warnOf(*mosaic_);
+  const Outline planned = outline({*mosaic_, {}, sharedLayers_}, batch_.recipe);
+  if (!planned.error.empty()) throw Error(planned.mistake, ErrorCode::usage);
   if (!coincide(planned.output.grid, mosaic_->description.grid)) {
     throw usageError("--mosaic needs steps that keep the grid. For others, give the folder to diptych apply.");
   }
@@ -41,7 +56,7 @@ void SamplePlanner::openTiles(const std::vector<BatchItem>& items) {
 void SamplePlanner::open(OpenItem& opened) {
   const BatchItem& item = opened.item;
   if (mosaic_) {
-    opened.inputs = {*mosaic_};
+    opened.inputs = {*mosaic_, {}, sharedLayers_};
     opened.region = regionOfTile(openDataset(item.input, batch_.open).description.grid, mosaic_->description);
     return;
   }
@@ -49,7 +64,14 @@ void SamplePlanner::open(OpenItem& opened) {
     throw fileError(item.input, "has no labels named '" + item.stem + "' in '" + batch_.labelsFolder.string() + "'.");
   }
   opened.inputs = openInputs(item.input, item.labels, batch_.open);
-  std::ranges::for_each(opened.inputs.warnings(), warn_);
+  for (const auto& [name, file] : item.layers) {
+    const LayerFile& folder = batch_.layers.at(name);
+    if (file.empty())
+      throw fileError(item.input, "has no layer '" + name + "' named '" + item.stem + "' in '" + folder.name + "'.");
+    opened.inputs.layers[name] = openDataset(file, folder.options);
+  }
+  std::ranges::for_each(opened.inputs.warnings().messages(), warn_);
+  opened.inputs.layers.insert(sharedLayers_.begin(), sharedLayers_.end());
   const Dataset& image = opened.inputs.image;
   if (image.description.kind != Kind::elevation || batch_.open.kind) return;
   const std::scoped_lock lock(mutex_);
@@ -72,7 +94,7 @@ PlannedSample SamplePlanner::plan(const SampleTask& task) {
   output.recipe.sample = task.sample;
   if (!mosaic_) output.recipe.key = item.name;  // Tiles must share their draws to join.
   const Outline planned = outline(opened.inputs, output.recipe);
-  if (!planned.error.empty()) throw usageError(planned.error);
+  if (!planned.error.empty()) throw Error(planned.mistake, ErrorCode::usage);
 
   const std::string stem = outputStem(batch_, item, task.sample);
   const std::string name = stem + imageExtension(batch_, item, planned.output);
@@ -101,7 +123,9 @@ PlannedSample SamplePlanner::plan(const SampleTask& task) {
 
 void SamplePlanner::warnOfSeams() {
   if (const auto pair = findNeighbours(footprints_)) {
-    warn_("'" + pair->first + "' and '" + pair->second + "' touch, and their results may show a seam. Pass --mosaic.");
+    warn_({pair->first,
+           "and '" + pair->second + "' touch, and their results may show a seam.",
+           {"Pass --mosaic.", Setting::mosaic}});
   }
 }
 

@@ -35,8 +35,9 @@ struct PlannedSample {
 /// Opens the inputs of a batch, and works out each sample's recipe and files. Thread-safe.
 class SamplePlanner {
  public:
-  /// Opens the mosaic, if the batch is of one.
+  /// Opens the layers that all inputs share, and the mosaic if the batch is of one.
   SamplePlanner(const Batch& batch, const std::vector<BatchItem>& items, Warn warn);
+  SamplePlanner(const Batch& batch, const std::vector<BatchItem>& items, std::function<void(const Message&)> warn);
 
   /// Makes the folders for the sample's outputs. Throws what is wrong with its input or its recipe.
   PlannedSample plan(const SampleTask& task);
@@ -46,9 +47,11 @@ class SamplePlanner {
  private:
   void openTiles(const std::vector<BatchItem>& items);
   void open(OpenItem& opened);
+  void warnOf(const Dataset& dataset) const;
 
   const Batch& batch_;
-  Warn warn_;
+  std::function<void(const Message&)> warn_;
+  std::map<std::string, Dataset> sharedLayers_;
   std::optional<Dataset> mosaic_;
   std::mutex mutex_;
   std::vector<Footprint> footprints_;

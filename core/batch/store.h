@@ -7,7 +7,7 @@ namespace diptych {
 
 /// Writes a sample's image and labels where an output says, and names them only when both are complete. Returns the
 /// warnings, and throws the sample's error if it has one.
-std::vector<std::string> storeSample(const SampleResult& sample, const Output& output, const WriteOptions& options,
-                                     const std::stop_token& stop);
+Warnings storeSample(const SampleResult& sample, const Output& output, const WriteOptions& options,
+                     const std::stop_token& stop);
 
 }  // namespace diptych

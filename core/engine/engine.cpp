@@ -22,6 +22,7 @@ Budget::Budget(const EngineOptions& options) {
   lanes = std::min(cpuThreads() == 1 ? 1 : cpuThreads() + 1, 4);
   // A GPU's driver takes host memory of its own.
   hostCacheBytes = (gpu ? 0.28 : 0.4) * host;
+  storeBytes = 0.08 * host;
   gpuCacheBytes = gpu ? 0.6 * device : 0;
   // Smaller pages would be nearly all margin.
   pageBytes = std::max<double>((gpu ? 0.18 : 0.3) * std::min(host, device) / lanes, megabyte);
@@ -34,7 +35,8 @@ EngineState::EngineState(const EngineOptions& chosen)
       hostCache(budget.hostCacheBytes, 384 * megabyte),
       gpuCache(budget.gpuCacheBytes, 2048 * megabyte),
       memo(std::clamp(budget.hostCacheBytes / 8, 8 * megabyte, 128 * megabyte)),
-      pinned(allocatePinned, std::min<double>(budget.lanes * budget.pageBytes, 2048 * megabyte)) {}
+      pinned(allocatePinned, std::min<double>(budget.lanes * budget.pageBytes, 2048 * megabyte)),
+      stores(budget.storeBytes) {}
 
 std::shared_ptr<Stream> EngineState::borrowStream() {
   std::unique_ptr<Stream> stream;

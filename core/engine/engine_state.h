@@ -18,8 +18,9 @@ struct Budget {
 
   int lanes;
   std::size_t hostCacheBytes, gpuCacheBytes;
-  double pageBytes;   ///< The most that one lane may hold.
-  double pageEffort;  ///< What a page should take: enough to hide its overheads, little enough to cancel at once.
+  double pageBytes;        ///< The most that one lane may hold.
+  double pageEffort;       ///< What a page should take: enough to hide its overheads, little enough to cancel at once.
+  std::size_t storeBytes;  ///< A larger whole raster goes to disk. Those that are remembered share as much.
 };
 
 /// The insides of an `Engine`, for the engine's own files.
@@ -35,6 +36,7 @@ struct EngineState {
   TileCache hostCache, gpuCache;
   Memo memo;
   BufferPool pinned;
+  Memo stores;  ///< The latest results of work on whole rasters.
 
   std::mutex mutex;  ///< For what follows.
   std::vector<std::unique_ptr<Stream>> idleStreams;

@@ -1,30 +1,31 @@
 #include "core/run/export.h"
 
 #include <algorithm>
-#include <atomic>
 #include <list>
 #include <map>
 #include <set>
 
 #include "core/engine/paging/sweep.h"
+#include "core/engine/passes/whole_raster.h"
+#include "core/run/output_file.h"
 #include "core/run/output_pass.h"
 #include "core/steps/json.h"
 #include "kernels/runtime/error.h"
-#include "kernels/runtime/rows.h"
 
 namespace diptych {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// One file being written.
+/// A file, and the pass that fills it.
 struct Target {
-  fs::path path;
+  Target(PassPtr values, const fs::path& path, const Description& description, const Region& part,
+         const WriteOptions& options)
+      : pass(std::move(values)), file(path, description, part, options) {}
+
   PassPtr pass;
-  Region region;
-  OpenSink open;
+  detail::OutputFile file;
   Turnstile turnstile;
-  std::atomic<std::int64_t> saturated = 0;
 };
 
 void checkNames(const std::vector<Output>& outputs, const WriteOptions& options) {
@@ -70,33 +71,30 @@ class Exporter {
   /// Targets of one shape share their pages, so that the input under a page is read once for all.
   void write(const Job& job) {
     std::map<Region, std::vector<Target*>> byRegion;
-    for (Target& target : targets_) byRegion[target.region].push_back(&target);
+    std::vector<const Pass*> passes;
+    for (Target& target : targets_) {
+      byRegion[target.file.region()].push_back(&target);
+      passes.push_back(target.pass.get());
+    }
+    const Job rest = detail::makeWholeRasters(engine_, passes, job);
     double done = 0;
     for (const auto& [region, targets] : byRegion) {
       const double share = 1. / byRegion.size();
-      writeTogether(region, targets, job.part(done, done + share));
+      writeTogether(region, targets, rest.part(done, done + share));
       done += share;
     }
     const StageTimer timer(engine_.state(), &Timings::writing);
-    for (Target& target : targets_) target.open.sink->finish(job.stop);
+    for (Target& target : targets_) target.file.finish(job.stop);
   }
 
   void commit(ExportReport& report) {
-    for (Target& target : targets_) {
-      target.open.sink->commit();
-      report.warnings.insert(report.warnings.end(), target.open.warnings.begin(), target.open.warnings.end());
-      const std::int64_t values = target.region.cells() * target.pass->description.channels;
-      if (const auto warning = saturationWarning(target.saturated, values, target.open.encoding.type)) {
-        report.warnings.push_back(target.path.string() + ": " + *warning);
-      }
-    }
+    for (Target& target : targets_) target.file.commit(report.warnings);
   }
 
  private:
   void addTarget(const fs::path& path, PassPtr pass, const Description& description, const Region& wanted) {
-    const Region region = intersection(wanted, description.whole());
-    if (region.empty()) throw usageError(path.string() + ": the area to export lies outside the result.");
-    targets_.emplace_back(path, std::move(pass), region, createSink(path, description.cropped(region), options_));
+    if (wanted.contains(description.whole())) pass = detail::withStores(engine_, pass);
+    targets_.emplace_back(std::move(pass), path, description, wanted, options_);
   }
 
   void writeTogether(const Region& region, const std::vector<Target*>& targets, const Job& job) {
@@ -104,7 +102,7 @@ class Exporter {
     Lattice lattice;
     for (const Target* target : targets) {
       passes.push_back(target->pass);
-      const Index block = target->open.sink->block();
+      const Index block = target->file.block();
       std::ranges::transform(lattice.step, block, lattice.step.begin(), std::ranges::max);
     }
     lattice.origin = region.begin;
@@ -115,19 +113,10 @@ class Exporter {
   }
 
   void writePage(Evaluator& evaluator, Target& target, const Region& region, std::size_t page) {
-    const Tile tile = evaluator.onHost(*target.pass, region);
-    Buffer values = tile.memory;
-    if (const Encoding& wanted = target.open.encoding; tile.encoding != wanted) {
-      const std::int64_t count = region.cells() * tile.channels;
-      values = allocateOnHost(count * bytesOf(wanted.type));
-      target.saturated += kernels::convertValues(tile.memory.get(), tile.encoding, values.get(), wanted, count);
-    }
-    Region inFile;
-    std::ranges::transform(region.begin, target.region.begin, inFile.begin.begin(), std::minus{});
-    std::ranges::transform(region.end, target.region.begin, inFile.end.begin(), std::minus{});
+    const Tile tile = target.file.encoded(evaluator.onHost(*target.pass, region));
     target.turnstile.pass(page, evaluator.stop(), [&] {
       const StageTimer timer(engine_.state(), &Timings::writing);
-      target.open.sink->write(inFile, values.get());
+      target.file.write(tile);
     });
   }
 
@@ -144,7 +133,7 @@ ExportReport exportOutputs(Engine& engine, const Inputs& inputs, const std::vect
   for (const Output& output : outputs) {
     // Mistakes show before any reduction reads the input.
     const Plan sketch = sketchPlan(inputs, output.recipe);
-    if (!sketch.error.empty()) throw usageError(sketch.error);
+    if (!sketch.error.empty()) throw Error(sketch.mistake, ErrorCode::usage);
     guarded.protect(filesRead(inputs, sketch.steps));
   }
   checkNames(outputs, guarded);
@@ -153,7 +142,7 @@ ExportReport exportOutputs(Engine& engine, const Inputs& inputs, const std::vect
   Exporter exporter(engine, guarded);
   for (const Output& output : outputs) {
     const Plan plan = makePlan(engine, inputs, output.recipe, job.part(0, 0), output.type);
-    std::ranges::copy(warningsOf(plan, output.recipe), std::back_inserter(report.warnings));
+    report.warnings.append(warningsOf(plan, output.recipe));
     for (const StepOutcome& step : plan.steps) std::ranges::copy(step.findings, std::back_inserter(report.findings));
     report.records.push_back(plan.record);
     exporter.add(output, plan);

@@ -16,12 +16,12 @@ struct OutputPass {
 OutputPass outputPassOf(const Plan& plan, std::optional<ValueType> type);
 
 /// Each begins with its step's name.
-std::vector<std::string> warningsOf(const Plan& plan, const Recipe& recipe);
+Warnings warningsOf(const Plan& plan, const Recipe& recipe);
 
 /// Nothing if only a few of the values did not fit.
 std::optional<std::string> saturationWarning(std::int64_t saturated, std::int64_t values, ValueType type);
 
 /// All of a pass, page by page.
-Tile computeOnHost(Engine& engine, const PassPtr& pass, const Job& job);
+Tile computeOnHost(Engine& engine, const PassPtr& values, const Job& job);
 
 }  // namespace diptych

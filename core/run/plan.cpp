@@ -1,124 +1,199 @@
 #include "core/run/plan.h"
 
+#include <algorithm>
+#include <set>
 #include <utility>
 
 #include "core/engine/engine_state.h"
+#include "core/run/plan_sources.h"
+#include "core/steps/layers/layer_table.h"
+#include "core/steps/layers/names.h"
 #include "core/steps/step_context.h"
 #include "kernels/runtime/error.h"
 
 namespace diptych {
 namespace {
 
-struct Sources {
-  PassPtr image, labels;
-  std::int64_t coarseness = 1;
-};
+using detail::Branch;
+using detail::PlanSources;
 
-Sources sourcesOf(const Inputs& inputs) {
-  Sources sources{sourcePass(inputs.image)};
-  if (!inputs.labels) return sources;
-  const Grid &image = inputs.image.description.grid, &labels = inputs.labels->description.grid;
-  if (!coincide(image, labels)) {
-    throw Error(ErrorCode::file, inputs.labels->name + ": the labels lie on another grid than the image; resample " +
-                                     "them onto it.\n  image:  " + toText(image) + "\n  labels: " + toText(labels));
-  }
-  sources.labels = sourcePass(*inputs.labels);
-  return sources;
-}
-
-/// Adds one step to a chain, and returns what stands for it in a record.
-std::vector<Step> addStep(Chain& chain, const Recipe& recipe, std::size_t index, std::int64_t coarseness,
-                          StepOutcome& outcome) {
-  const Step& step = recipe.steps[index];
-  const StepType& type = findStepType(step.op);
-  if (const std::string why = whyUnsuitable(type, chain.description()); !why.empty()) {
-    throw usageError(why);
-  }
-  const Random random(Key{}.with(recipe.seed, recipe.key, recipe.sample, stepId(recipe, index)));
-  const Arguments arguments(type, step, chain.description(), random, coarseness);
-
-  // A step that is not drawn is still tried, so that a mistake in it shows in every sample.
-  const double probability = type.skippable ? arguments.number("p") : 1;
-  const bool drawn = random.named("applied").uniform() < probability;
-  Chain next = drawn ? chain : chain.withoutEngine();
-  StepOutcome result = outcome;
-  StepContext context(next, arguments, random, result);
-  next.beginStep();
-  next.dependOn(arguments.key());
-  type.build(context);
-  if (probability < 1 && next.description().whole() != chain.description().whole()) {
-    throw usageError("'p' is only for steps that keep the size of their input; remove it.");
-  }
-
-  Step skipped = step;
-  skipped.enabled = false;
-  if (!drawn) return {skipped};
-  chain = std::move(next);
-  outcome = std::move(result);
-  outcome.applied = true;
-  return context.record();
-}
-
-Plan planFrom(const Sources& sources, const Recipe& recipe, Engine* engine, const Job& job,
-              std::optional<ValueType> outputType = {}) {
-  Plan plan{.input = sources.image, .inputLabels = sources.labels, .record = recipe};
-  plan.record.steps.clear();
-  Chain chain(sources.image, sources.labels, recipe.sampling, engine, job);
-  chain.setOutputType(outputType);
-  for (std::size_t index = 0; index < recipe.steps.size(); ++index) {
-    StepOutcome& outcome = plan.steps.emplace_back(StepOutcome{.input = chain.description()});
-    std::vector<Step> recorded{recipe.steps[index]};
-    try {
-      if (recipe.steps[index].enabled) recorded = addStep(chain, recipe, index, sources.coarseness, outcome);
-    } catch (const Error& error) {
-      if (error.code() != ErrorCode::usage) throw;
-      outcome.error = error.what();
-      if (plan.error.empty()) plan.error = stepId(recipe, index) + ": " + outcome.error;
-      if (engine) throw usageError(plan.error);
-    }
-    // A step that is recorded as others must not change the names, and so the draws, of those after it.
-    for (Step& step : recorded) {
-      const bool itself = step.op == recipe.steps[index].op;
-      step.id = stepId(recipe, index) + (itself ? "" : "/" + step.op);
-      const std::string id = std::exchange(plan.record.steps.emplace_back(step).id, "");
-      if (stepId(plan.record, plan.record.steps.size() - 1) != id) plan.record.steps.back().id = id;
+/// Which steps the result, or a layer that is shown, depends on.
+std::vector<bool> neededSteps(const Recipe& recipe, const std::vector<std::string>& shown) {
+  std::vector<bool> needed(recipe.steps.size());
+  std::set<std::string> wanted(shown.begin(), shown.end());
+  bool nextWantsIt = true;
+  for (std::size_t index = recipe.steps.size(); index-- > 0;) {
+    const Step& step = recipe.steps[index];
+    needed[index] = nextWantsIt || wanted.contains(step.as);
+    // The labels move with the steps above.
+    nextWantsIt = needed[index] && (step.from.empty() || step.from == labelsLayer);
+    if (!needed[index]) continue;
+    if (!step.from.empty()) wanted.insert(step.from);
+    if (!step.enabled) continue;
+    for (std::string& name : layersUsedBy(step)) {
+      if (!name.empty()) wanted.insert(std::move(name));
     }
   }
+  return needed;
+}
+
+void takeResult(const Chain& chain, Plan& plan) {
   plan.image = chain.image();
   plan.labels = chain.labels();
   plan.output = plan.image->source ? chain.description() : plan.image->description;
   plan.displacement = [chain] { return chain.displacement(); };
-  return plan;
 }
 
-PassPtr coarsened(Engine& engine, const PassPtr& input, std::int64_t factor) {
-  const Key key = input->key.with("overview", factor);
-  return *engine.state().memo.obtain(key, [&] {
-    const PassPtr means = shrunk(input, {factor, factor, 1});
-    const auto overview = input->source->overview(factor);
-    return overview ? std::make_shared<Pass>(Pass{key, means->description, input->encoding, overview}) : means;
-  });
-}
+class Planner {
+ public:
+  Planner(const PlanSources& sources, const Recipe& recipe, Engine* engine, const Job& job,
+          std::optional<ValueType> outputType)
+      : recipe_(recipe),
+        coarseness_(sources.coarseness),
+        isSketch_(engine == nullptr),
+        current_{Chain(sources.image, sources.labels, recipe.sampling, engine, job)},
+        plan_{.input = sources.image, .inputLabels = sources.labels, .record = recipe} {
+    plan_.record.steps.clear();
+    current_.chain.setOutputType(outputType);
+    layers_.add(inputLayer, current_);
+    if (sources.labels) layers_.add(labelsLayer, {current_.chain.startedFrom(sources.labels)});
+    for (const auto& [name, layer] : sources.layers)
+      layers_.add(name, {current_.chain.startedFrom(layer.pass), layer.picture});
+  }
+
+  Plan plan(const std::vector<std::string>& shown) && {
+    const std::vector<bool> needed = neededSteps(recipe_, shown);
+    for (std::size_t index = 0; index < recipe_.steps.size(); ++index) follow(index, needed[index]);
+    takeResult(current_.chain, plan_);
+    for (const auto& [name, branch, step] : layers_.entries()) {
+      plan_.layers.push_back({name, branch.chain.description(), step});
+      if (std::ranges::count(shown, name) == 0) continue;
+      const auto ofLayer = std::make_shared<Plan>();
+      takeResult(branch.chain, *ofLayer);
+      plan_.shown[name] = ofLayer;
+    }
+    return std::move(plan_);
+  }
+
+ private:
+  /// A step that is wrong passes its input on, in a sketch, so that the mistake is reported once.
+  void follow(std::size_t index, bool needed) {
+    const Step& step = recipe_.steps[index];
+    StepOutcome& outcome =
+        plan_.steps.emplace_back(StepOutcome{.input = current_.chain.description(), .needed = needed});
+    std::vector<Step> recorded{step};
+    attempt(index, [&] {
+      if (!step.from.empty()) {
+        current_ = layers_.find(step.from, current_);
+        outcome.input = current_.chain.description();
+      }
+      if (!needed) current_.chain = current_.chain.withoutEngine();
+      if (!step.enabled) return;
+      std::vector<Step> drawn = build(index, outcome);
+      if (needed) recorded = std::move(drawn);
+    });
+    attempt(index, [&] {
+      if (step.as.empty()) return;
+      if (const std::string why = whyNoLayerName(step.as); !why.empty()) throw usageError(why);
+      layers_.add(step.as, current_, index);
+    });
+    record(index, std::move(recorded));
+  }
+
+  template <class Work>
+  void attempt(std::size_t index, const Work& work) {
+    try {
+      work();
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::usage) throw;
+      if (!isSketch_) throw error.within(stepId(recipe_, index));
+      StepOutcome& outcome = plan_.steps[index];
+      outcome.mistake = error.message();
+      outcome.error = error.what();
+      if (!plan_.error.empty()) return;
+      plan_.mistake = error.message().within(stepId(recipe_, index));
+      plan_.error = plan_.mistake.text();
+    }
+  }
+
+  /// Adds one step to the current branch, and returns what stands for it in a record.
+  std::vector<Step> build(std::size_t index, StepOutcome& outcome) {
+    const Step& step = recipe_.steps[index];
+    const StepType& type = findStepType(step.op);
+    const Description& input = current_.chain.description();
+    if (const Message why = objectionOf(type, input); !why.cause.empty()) throw Error(why, ErrorCode::usage);
+    const Random random(Key{}.with(recipe_.seed, recipe_.key, recipe_.sample, stepId(recipe_, index)));
+    const Arguments arguments(type, step, input, random, coarseness_);
+
+    // A step that is not drawn is still tried, so that a mistake in it shows in every sample.
+    const double probability = type.skippable ? arguments.number("p") : 1;
+    const bool drawn = random.named("applied").uniform() < probability;
+    Branch next{drawn ? current_.chain : current_.chain.withoutEngine(), current_.picture};
+    StepOutcome result = outcome;
+    StepContext context(next, layers_, arguments, random, result);
+    next.chain.beginStep();
+    next.chain.dependOn(arguments.key());
+    type.build(context);
+    if (probability < 1 && next.chain.description().whole() != input.whole()) {
+      throw usageError("'p' is only for steps that keep the size of their input; remove it.");
+    }
+
+    Step skipped = step;
+    skipped.enabled = false;
+    if (!drawn) return {skipped};
+    current_ = std::move(next);
+    outcome = std::move(result);
+    outcome.applied = true;
+    layers_.warned.insert(outcome.warnings.begin(), outcome.warnings.end());
+    return context.record();
+  }
+
+  /// A step that is recorded as others must not change the names, and so the draws, of those after it.
+  void record(std::size_t index, std::vector<Step> steps) {
+    const Step& original = recipe_.steps[index];
+    steps.front().from = original.from;
+    steps.back().as = original.as;
+    Recipe& record = plan_.record;
+    for (Step& step : steps) {
+      const std::string id = stepId(recipe_, index) + (step.op == original.op ? "" : "/" + step.op);
+      record.steps.emplace_back(std::move(step)).id.clear();
+      if (stepId(record, record.steps.size() - 1) != id) record.steps.back().id = id;
+    }
+  }
+
+  const Recipe& recipe_;
+  std::int64_t coarseness_;
+  bool isSketch_;
+  detail::LayerTable layers_;
+  Branch current_;
+  Plan plan_;
+};
 
 }  // namespace
 
 Plan makePlan(Engine& engine, const Inputs& inputs, const Recipe& recipe, const Job& job,
               std::optional<ValueType> outputType) {
   const StageTimer timer(engine.state(), &Timings::planning);
-  return planFrom(sourcesOf(inputs), recipe, &engine, job, outputType);
+  return Planner(detail::sourcesOf(inputs), recipe, &engine, job, outputType).plan({});
 }
 
-Plan sketchPlan(const Inputs& inputs, const Recipe& recipe) { return planFrom(sourcesOf(inputs), recipe, nullptr, {}); }
+Plan sketchPlan(const Inputs& inputs, const Recipe& recipe) { return detail::planShowing(nullptr, inputs, recipe, {}); }
 
 Plan makeCoarsePlan(Engine& engine, const Inputs& inputs, const Recipe& recipe, std::int64_t factor, const Job& job) {
-  const Sources fine = sourcesOf(inputs);
-  const PassPtr labels = fine.labels ? shrunk(fine.labels, {factor, factor, 1}) : nullptr;
-  return planFrom({coarsened(engine, fine.image, factor), labels, factor}, recipe, &engine, job);
+  return detail::planShowing(&engine, inputs, recipe, {}, job, factor);
+}
+
+Plan detail::planShowing(Engine* engine, const Inputs& inputs, const Recipe& recipe,
+                         const std::vector<std::string>& shown, const Job& job, std::int64_t coarseness) {
+  PlanSources sources = sourcesOf(inputs);
+  if (coarseness > 1) sources = coarsened(*engine, std::move(sources), coarseness);
+  return Planner(sources, recipe, engine, job, {}).plan(shown);
 }
 
 std::vector<std::filesystem::path> filesRead(const Inputs& inputs, const std::vector<StepOutcome>& steps) {
   std::vector<std::filesystem::path> files = inputs.image.files;
   if (inputs.labels) std::ranges::copy(inputs.labels->files, std::back_inserter(files));
+  for (const auto& [name, layer] : inputs.layers) std::ranges::copy(layer.files, std::back_inserter(files));
   for (const StepOutcome& step : steps) std::ranges::copy(step.files, std::back_inserter(files));
   return files;
 }
@@ -126,10 +201,11 @@ std::vector<std::filesystem::path> filesRead(const Inputs& inputs, const std::ve
 Outline outline(const Inputs& inputs, const Recipe& recipe) {
   try {
     Plan plan = sketchPlan(inputs, recipe);
-    return {std::move(plan.steps), std::move(plan.output), std::move(plan.error)};
+    return {std::move(plan.steps), std::move(plan.output), std::move(plan.error), std::move(plan.mistake),
+            std::move(plan.layers)};
   } catch (const Error& error) {
     const Description& input = inputs.image.description;
-    return {std::vector<StepOutcome>(recipe.steps.size(), {.input = input}), input, error.what()};
+    return {std::vector<StepOutcome>(recipe.steps.size(), {.input = input}), input, error.what(), error.message()};
   }
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/engine/paging/sweep.h"
+#include "core/engine/passes/whole_raster.h"
 #include "core/run/resampled.h"
 #include "core/run/search_guess.h"
 #include "core/run/view_window.h"
@@ -16,6 +17,15 @@ namespace {
 constexpr double longestWaitSeconds = 0.06;
 /// Patches are shown unfinished this often.
 constexpr double unfinishedEverySeconds = 0.3;
+
+template <class Request>
+std::vector<std::string> namesShown(const std::vector<Request>& requests) {
+  std::vector<std::string> names;
+  for (const Request& request : requests) {
+    if (!request.name.empty()) names.push_back(request.name);
+  }
+  return names;
+}
 
 Patch emptyPatch(const ViewWindow& window) {
   Patch patch{.region = window.region, .shrink = window.shrink, .exact = true};
@@ -80,8 +90,8 @@ class Previewer {
   }
 
   void run() {
-    const Plan sketch = sketchPlan(inputs_, recipe_);
-    if (!sketch.error.empty()) throw usageError(sketch.error);
+    const Plan sketch = detail::planShowing(nullptr, inputs_, recipe_, namesShown(requests_));
+    if (!sketch.error.empty()) throw Error(sketch.mistake, ErrorCode::usage);
     preview_.steps = sketch.steps;
     std::int64_t factor = 0;
     double seconds = 0;
@@ -98,13 +108,13 @@ class Previewer {
 
     const Description& input = inputs_.image.description;
     if (const std::optional<Recipe> guess = withSearchesGuessed(engine_, inputs_, recipe_)) {
-      fill(makePlan(engine_, inputs_, *guess, job_.part(0, 0)), sketch);
+      fill(planOf(*guess), sketch);
       publish();
     } else if (seconds > longestWaitSeconds && factor > 1 && input.dimensions() == 2 && input.kind != Kind::signals) {
       showCoarse(sketch, factor);
     }
 
-    const Plan plan = makePlan(engine_, inputs_, recipe_, job_.part(0, 0));
+    const Plan plan = planOf(recipe_);
     noteSearches(engine_, inputs_, recipe_, plan.steps);
     preview_.steps = plan.steps;
     fill(plan, plan);
@@ -127,10 +137,15 @@ class Previewer {
     return std::make_shared<Patch>(std::move(patch));
   }
 
+  Plan planOf(const Recipe& recipe, std::int64_t coarseness = 1) {
+    const StageTimer timer(engine_.state(), &Timings::planning);
+    return detail::planShowing(&engine_, inputs_, recipe, namesShown(requests_), job_.part(0, 0), coarseness);
+  }
+
   void showCoarse(const Plan& sketch, std::int64_t factor) {
     std::optional<Plan> coarse;
     try {
-      coarse = makeCoarsePlan(engine_, inputs_, recipe_, factor, job_.part(0, 0));
+      coarse = planOf(recipe_, factor);
     } catch (const Error& error) {
       // Sizes in cells may not survive coarsening; the exact result then has to be waited for.
       if (error.code() != ErrorCode::usage) throw;
@@ -147,10 +162,13 @@ class Previewer {
       if (&plan != &wanted && preview_.patches[i]->exact) continue;
       if (std::optional<Draft> draft = start(i, plan, wanted)) drafts.push_back(std::move(*draft));
     }
+    std::vector<const Pass*> passes(drafts.size());
+    std::ranges::transform(drafts, passes.begin(), [](const Draft& draft) { return draft.window.shrunk.get(); });
+    const Job rest = detail::makeWholeRasters(engine_, passes, job_);
     const auto pages = inTurns(drafts);
     std::mutex mutex;
     std::size_t arrived = 0;
-    sweep(engine_, Purpose::view, pages.size(), job_, [&](Evaluator& evaluator, std::size_t turn) {
+    sweep(engine_, Purpose::view, pages.size(), rest, [&](Evaluator& evaluator, std::size_t turn) {
       Draft& draft = *pages[turn].first;
       const Region& page = draft.pages[pages[turn].second];
       const Tile tile = evaluator.onHost(*draft.window.shrunk, page);
@@ -170,7 +188,7 @@ class Previewer {
   std::optional<Draft> start(std::size_t index, const Plan& plan, const Plan& wanted) {
     const ViewRequest& request = requests_[index];
     const ViewWindow window = windowOf(plan, request);
-    const PassPtr asked = passOf(wanted, request.side, request.layer);
+    const PassPtr asked = passOf(wanted, request.side, request.layer, request.name);
     const bool exact = !window.full || (asked && window.full->key == asked->key);
     Memo& memo = engine_.state().memo;
     std::shared_ptr<const Patch>& shown = preview_.patches[index];
@@ -246,12 +264,12 @@ void preview(Engine& engine, const Inputs& inputs, const Recipe& recipe, const s
 
 std::vector<std::vector<float>> probe(Engine& engine, const Inputs& inputs, const Recipe& recipe,
                                       const std::vector<ProbeRequest>& requests, const Job& job) {
-  const Plan plan = makePlan(engine, inputs, recipe, job);
+  const Plan plan = detail::planShowing(&engine, inputs, recipe, namesShown(requests), job);
   Evaluator evaluator(engine, Purpose::sweep, job.stop);
   std::vector<std::vector<float>> results;
   for (const ProbeRequest& request : requests) {
     std::vector<float>& values = results.emplace_back();
-    const PassPtr pass = passOf(plan, request.side, request.layer);
+    const PassPtr pass = passOf(plan, request.side, request.layer, request.name);
     if (!pass) continue;
     const Grid& grid = pass->description.grid;
     const Vec3 index = grid.indexToWorld.inverse()(request.world);

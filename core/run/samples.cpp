@@ -1,16 +1,16 @@
 #include "core/run/samples.h"
 
 #include "core/engine/paging/evaluator.h"
+#include "core/run/output_file.h"
 #include "core/run/output_pass.h"
 #include "kernels/runtime/error.h"
-#include "kernels/runtime/rows.h"
 
 namespace diptych {
 namespace {
 
 /// An image or its labels, on the way to a result.
 struct Part {
-  OutputPass written;
+  OutputPass output;
   SampleResult* sample;
   Dataset* target;
 };
@@ -22,31 +22,28 @@ void attempt(SampleResult& sample, const std::function<void()>& work) {
   } catch (const Error& error) {
     if (error.code() != ErrorCode::usage && error.code() != ErrorCode::file) throw;
     sample.error = error.what();
+    sample.failure = error.message();
   }
 }
 
 void deliver(const Part& part, const Tile& onHost) {
-  const Description& description = part.written.description;
-  const std::int64_t count = onHost.region.cells() * onHost.channels;
-  Buffer values = onHost.memory;
-  if (onHost.encoding != description.encoding) {
-    values = allocateOnHost(count * bytesOf(description.encoding.type));
-    const std::int64_t saturated =
-        kernels::convertValues(onHost.memory.get(), onHost.encoding, values.get(), description.encoding, count);
-    if (const auto warning = saturationWarning(saturated, count, description.encoding.type)) {
-      part.sample->warnings.push_back(*warning);
-    }
+  const Description& description = part.output.description;
+  std::atomic<std::int64_t> saturated = 0;
+  const Tile values = detail::converted(onHost, description.encoding, saturated);
+  if (const auto warning =
+          saturationWarning(saturated, values.region.cells() * values.channels, description.encoding.type)) {
+    part.sample->warnings.add({.cause = *warning});
   }
-  *part.target = datasetInMemory(description, std::move(values));
+  *part.target = datasetInMemory(description, values.memory);
 }
 
 void computeAlone(Engine& engine, const Part& part, const Job& job) {
-  attempt(*part.sample, [&] { deliver(part, computeOnHost(engine, part.written.pass, job)); });
+  attempt(*part.sample, [&] { deliver(part, computeOnHost(engine, part.output.pass, job)); });
 }
 
 void computeTogether(Engine& engine, std::span<const Part> parts, const Job& job) {
   std::vector<PassPtr> passes(parts.size());
-  for (std::size_t i = 0; i < parts.size(); ++i) passes[i] = parts[i].written.pass;
+  for (std::size_t i = 0; i < parts.size(); ++i) passes[i] = parts[i].output.pass;
   Tiles tiles;
   try {
     Evaluator evaluator(engine, Purpose::sweep, job.stop);
@@ -85,7 +82,7 @@ std::vector<SampleResult> computeSamples(Engine& engine, std::span<const SampleR
   };
   for (const Part& part : parts) {
     job.checkpoint();
-    const Pass& pass = *part.written.pass;
+    const Pass& pass = *part.output.pass;
     if (!pass.addTasks || !fitsOnePage(engine.state(), pass, pass.whole())) {
       computeAlone(engine, part, job.part(0, 0));
       continue;

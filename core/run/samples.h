@@ -27,6 +27,7 @@ struct SampleResult {
   Recipe record;
   Warnings warnings;
   std::string error;  ///< A bad sample has only this, and does not stop the others.
+  Message failure;    ///< The fields of `error`.
 };
 
 /// Computes many small results, with one launch for the last pass of all that fit in a page together.

@@ -56,6 +56,7 @@ void noteSearches(Engine& engine, const Inputs& inputs, const Recipe& recipe,
                   const std::vector<StepOutcome>& outcomes) {
   Memo& memo = engine.state().memo;
   for (const Search& search : searchesIn(inputs, recipe)) {
+    if (!outcomes[search.step].needed) continue;
     memo.obtain(search.made, [&] {
       for (const Finding& finding : outcomes[search.step].findings) {
         if (finding.parameter == search.parameter)

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kernels/runtime/error.h"
+
 namespace diptych {
 namespace {
 
@@ -54,6 +56,14 @@ PassPtr passOf(const Plan& plan, Side side, Layer layer) {
   return layer == Layer::values ? rounded(plan.image) : layer == Layer::labels ? plan.labels : plan.displacement();
 }
 
+PassPtr passOf(const Plan& plan, Side side, Layer layer, const std::string& name) {
+  if (name.empty()) return passOf(plan, side, layer);
+  if (name == inputLayer) return passOf(plan, Side::before, layer);
+  const auto shown = plan.shown.find(name);
+  if (shown == plan.shown.end()) throw usageError("there is no layer '" + name + "' to show.");
+  return passOf(*shown->second, Side::after, layer);
+}
+
 Region imageRegion(const Description& description, std::int64_t wavelength, std::int64_t frame) {
   wavelength = std::clamp<std::int64_t>(wavelength, 0, description.wavelengths - 1);
   frame = std::clamp<std::int64_t>(frame, 0, description.frames - 1);
@@ -61,7 +71,7 @@ Region imageRegion(const Description& description, std::int64_t wavelength, std:
 }
 
 ViewWindow windowOf(const Plan& plan, const ViewRequest& request) {
-  ViewWindow window{.full = passOf(plan, request.side, request.layer), .region = nothing};
+  ViewWindow window{.full = passOf(plan, request.side, request.layer, request.name), .region = nothing};
   if (!window.full) return window;
   window.region = imageRegion(window.full->description, request.wavelength, request.frame);
   if (request.wholeWithin > 0) {

@@ -18,6 +18,8 @@ struct ViewWindow {
 /// The values of a side and layer as they would be exported, or null.
 PassPtr passOf(const Plan& plan, Side side, Layer layer);
 
+/// The same, or with a name those of that layer, which the plan was asked to show.
+PassPtr passOf(const Plan& plan, Side side, Layer layer, const std::string& name);
 ViewWindow windowOf(const Plan& plan, const ViewRequest& request);
 
 /// One cell thick on the wavelength and frame, held to those that there are.

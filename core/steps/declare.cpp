@@ -23,6 +23,15 @@ Parameter flagOf(std::string name, std::string help, bool initial) {
           .initial = initial ? "true" : "false"};
 }
 
+Parameter withParameter(std::string help, ParameterType type) {
+  return {.name = "with", .type = type, .help = std::move(help)};
+}
+
+const std::string& withOf(const StepContext& step) {
+  if (!step.arguments.has("with")) refuse("it needs with=, the name of a layer.");
+  return step.arguments.text("with");
+}
+
 decltype(StepType::telling) always(Values values) {
   return [values = std::move(values)](const Description&) { return values; };
 }

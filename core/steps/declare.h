@@ -17,6 +17,11 @@ std::vector<Kind> movableKinds();
 Parameter choiceOf(std::string name, std::string help, std::vector<std::string> choices, bool advanced = false);
 Parameter flagOf(std::string name, std::string help, bool initial = false);
 
+/// The "with" of a step that combines its input with a layer.
+Parameter withParameter(std::string help, ParameterType type = ParameterType::layer);
+/// The name or names in it. Refuses a step without any.
+const std::string& withOf(const StepContext& step);
+
 /// A telling setting that suits any input.
 decltype(StepType::telling) always(Values values);
 

@@ -153,7 +153,9 @@ std::string toJson(const Recipe& recipe) {
   for (const Step& step : recipe.steps) {
     Json json{{"op", step.op}};
     if (!step.id.empty()) json["id"] = step.id;
+    if (!step.from.empty()) json["from"] = step.from;
     for (const auto& [name, value] : step.values) json[name] = writeValue(step, name, value);
+    if (!step.as.empty()) json["as"] = step.as;
     if (!step.enabled) json["enabled"] = false;
     steps.push_back("\n    " + jsonText(json));
   }

@@ -44,6 +44,10 @@
   step(clipStep) \
   step(stretchStep) \
   step(channelsStep) \
+  step(blendStep) \
+  step(colorizeStep) \
+  step(maskStep) \
+  step(joinStep) \
   step(selectStep) \
   step(averageFramesStep) \
   step(removeMeanStep) \

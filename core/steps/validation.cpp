@@ -1,5 +1,6 @@
 #include "core/steps/validation.h"
 
+#include "core/steps/layers/names.h"
 #include "core/steps/step_type.h"
 #include "kernels/runtime/error.h"
 
@@ -28,6 +29,12 @@ void forEachValue(const Recipe& recipe, void (*visit)(const Parameter&, const st
 
 void validate(const Recipe& recipe) {
   forEachValue(recipe, [](const Parameter& parameter, const std::string& value) { validate(parameter, value); });
+  for (std::size_t index = 0; index < recipe.steps.size(); ++index) {
+    const std::string& name = recipe.steps[index].as;
+    if (const std::string why = name.empty() ? "" : whyNoLayerName(name); !why.empty()) {
+      throw usageError(why).within(stepId(recipe, index));
+    }
+  }
 }
 
 void validateNames(const Recipe& recipe) {

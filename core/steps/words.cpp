@@ -30,6 +30,9 @@ void setValue(Step& step, const std::string& name, const std::string& value) {
   const std::string word = lowercase(value);
   if (name == "id") {
     step.id = value;
+  } else if (name == "as" || name == "from") {
+    if (value.empty()) throw usageError(step.op + ": " + name + "= needs the name of a layer.");
+    (name == "as" ? step.as : step.from) = value;
   } else if (name == "enabled") {
     if (word != "true" && word != "false") {
       throw usageError(step.op + ": enabled must be true or false, not '" + value + "'.");
@@ -54,7 +57,10 @@ std::vector<Step> parseSteps(const std::vector<std::string>& words) {
     if (recipe.steps.empty()) throw usageError("'" + word + "' must follow the name of a step.");
     Step& step = recipe.steps.back();
     const std::string name = lowercase(word.substr(0, equals));
-    if (step.values.contains(name)) throw usageError(step.op + ": " + name + " is given twice.");
+    const bool given = name == "as"     ? !step.as.empty()
+                       : name == "from" ? !step.from.empty()
+                                        : step.values.contains(name);
+    if (given) throw usageError(step.op + ": " + name + " is given twice.");
     setValue(step, name, word.substr(equals + 1));
   }
   validate(recipe);
@@ -70,12 +76,16 @@ std::vector<std::string> toWords(const Recipe& recipe) {
   Recipe written;
   for (std::size_t index = 0; index < recipe.steps.size(); ++index) {
     const Step& step = recipe.steps[index];
-    if (!step.enabled) continue;
+    // One that is switched off still passes a layer on.
+    if (!step.enabled && step.as.empty() && step.from.empty()) continue;
     words.push_back(step.op);
     written.steps.push_back({.op = step.op});
     const std::string id = stepId(recipe, index);
     if (id != stepId(written, written.steps.size() - 1)) words.push_back("id=" + id);
+    if (!step.from.empty()) words.push_back("from=" + step.from);
     for (const auto& [name, value] : step.values) words.push_back(join({name, value}, "="));
+    if (!step.as.empty()) words.push_back("as=" + step.as);
+    if (!step.enabled) words.emplace_back("enabled=false");
   }
   return words;
 }

@@ -24,18 +24,30 @@ std::string line(const std::vector<std::string>& cells) { return join(cells, ","
 
 }  // namespace
 
-std::string regionHeader() {
-  return "input,region,frame,time_s,z_mm,wavelength,wavelength_nm,channel,count,minimum,maximum,mean,deviation\n";
+std::string regionHeader(const RegionColumns& columns) {
+  return std::string(
+             "input,region,frame,time_s,z_mm,wavelength,wavelength_nm,channel,count,minimum,maximum,mean,deviation") +
+         (columns.integral ? ",integral\n" : "\n");
 }
 
-std::string regionRows(const std::string& inputName, const RegionTable& table) {
+std::string regionRows(const std::string& inputName, const RegionTable& table, const RegionColumns& columns) {
   std::string text;
-  for (const auto& [region, frame, wavelength, channel, s] : table.rows) {
-    text +=
-        line({textCell(inputName), textCell(region), std::to_string(frame), entryCell(table.data.frameSeconds, frame),
-              entryCell(table.data.frameZMillimetres, frame), std::to_string(wavelength),
-              entryCell(table.data.wavelengthsNanometres, wavelength), std::to_string(channel), std::to_string(s.count),
-              numberCell(s.minimum), numberCell(s.maximum), numberCell(s.mean), numberCell(s.deviation)});
+  for (const auto& [region, frame, wavelength, channel, s, integral] : table.rows) {
+    std::vector<std::string> cells{textCell(inputName),
+                                   textCell(region),
+                                   std::to_string(frame),
+                                   entryCell(table.data.frameSeconds, frame),
+                                   entryCell(table.data.frameZMillimetres, frame),
+                                   std::to_string(wavelength),
+                                   entryCell(table.data.wavelengthsNanometres, wavelength),
+                                   std::to_string(channel),
+                                   std::to_string(s.count),
+                                   numberCell(s.minimum),
+                                   numberCell(s.maximum),
+                                   numberCell(s.mean),
+                                   numberCell(s.deviation)};
+    if (columns.integral) cells.push_back(numberCell(integral));
+    text += line(cells);
   }
   return text;
 }

@@ -14,14 +14,17 @@ constexpr std::int64_t squareSide = 1024;
 /// Sums are taken from the first value, so that large values with a small spread lose nothing.
 class Tally {
  public:
-  void add(double value) {
+  void add(double value, double cellSize) {
     if (std::isnan(value)) return;
+    integral_ += value * cellSize;
     minimum_ = std::min(minimum_, value);
     maximum_ = std::max(maximum_, value);
     if (count_++ == 0) first_ = value;
     sum_ += value - first_;
     squares_ += (value - first_) * (value - first_);
   }
+
+  double integral() const { return integral_; }
 
   Statistics statistics() const {
     if (count_ == 0) return {0, NAN, NAN, NAN, NAN};
@@ -31,7 +34,7 @@ class Tally {
 
  private:
   std::int64_t count_ = 0;
-  double minimum_ = INFINITY, maximum_ = -INFINITY, first_ = 0, sum_ = 0, squares_ = 0;
+  double minimum_ = INFINITY, maximum_ = -INFINITY, first_ = 0, sum_ = 0, squares_ = 0, integral_ = 0;
 };
 
 /// One side of a recipe, read cell for cell.
@@ -119,22 +122,36 @@ void forEachCell(const Reader& reader, const Region& box, int depth, Visit visit
   });
 }
 
+/// Areas, or volumes in 3D. In degrees they vary with the latitude.
+std::vector<double> cellSizesByRow(const Grid& grid, const Region& region) {
+  std::vector<double> sizes;
+  const int flat = flatAxis(grid);
+  for (std::int64_t row = region.begin[yAxis]; row < region.end[yAxis]; ++row) {
+    const Affine cell = grid.metricAt({grid.centreIndex().x, static_cast<double>(row), 0});
+    sizes.push_back(isVolume(grid) ? std::abs(cell.determinant())
+                                   : length(cross(cell.axes[(flat + 1) % 3], cell.axes[(flat + 2) % 3])));
+  }
+  return sizes;
+}
+
 void measureRegion(const Reader& reader, const Mark& region, std::vector<RegionRow>& rows, const Job& job) {
   const Description& data = reader.data;
   const bool everything = region.points.empty();
   const bool isDrawnOnSlice = isVolume(data.grid) && length(normalOf(region)) > 0;
   const int depth = isDrawnOnSlice ? axisAlong(data.grid, normalOf(region)) : flatAxis(data.grid);
   const Region bounds = everything ? data.whole() : boundsOf(region, data, depth);
+  const std::vector<double> cellSizes = cellSizesByRow(data.grid, bounds);
   for (std::int64_t frame = 0; frame < data.frames; ++frame) {
     for (std::int64_t wavelength = 0; wavelength < data.wavelengths; ++wavelength) {
       std::vector<Tally> tallies(data.channels);
       const Region box = bounds.with(frameAxis, frame, frame + 1).with(wavelengthAxis, wavelength, wavelength + 1);
       forEachCell(reader, box, depth, [&](const Index& cell, const float* channels) {
         if (!everything && !holds(region, worldOf(data.grid, cell))) return;
-        for (int c = 0; c < data.channels; ++c) tallies[c].add(channels[c]);
+        for (int c = 0; c < data.channels; ++c)
+          tallies[c].add(channels[c], cellSizes[cell[yAxis] - bounds.begin[yAxis]]);
       });
       for (int c = 0; c < data.channels; ++c)
-        rows.push_back({region.name, frame, wavelength, c, tallies[c].statistics()});
+        rows.push_back({region.name, frame, wavelength, c, tallies[c].statistics(), tallies[c].integral()});
     }
     job.report((frame + 1.0) / data.frames);
   }

@@ -14,6 +14,8 @@ struct RegionRow {
   std::int64_t frame = 0, wavelength = 0;
   int channel = 0;
   Statistics statistics;
+  /// The sum of each value times its cell's area, or volume in 3D, with lengths in `Grid::lengthUnit`.
+  double integral = 0;
 };
 
 struct RegionTable {

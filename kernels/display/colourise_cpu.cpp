@@ -1,4 +1,5 @@
 #include "kernels/display/colourise.h"
+#include "kernels/display/levels.h"
 #include "kernels/runtime/parallel.h"
 #include "kernels/runtime/portable.h"
 
@@ -7,12 +8,7 @@ namespace {
 
 constexpr std::int64_t cellsPerTask = 1 << 16;
 
-/// The nearest of 256 levels; 0 for NaN.
-inline std::int32_t levelOf(float value, float low, float levelsPerUnit) {
-  const float level = (value - low) * levelsPerUnit + 0.5F;
-  const float floored = level > 0 ? level : 0;
-  return static_cast<std::int32_t>(floored < 255 ? floored : 255);
-}
+using kernels::detail::levelOf;
 
 inline std::uint32_t unlessNan(float value, std::uint32_t pixel) { return pixel & (__builtin_isnan(value) ? 0U : ~0U); }
 

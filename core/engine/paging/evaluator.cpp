@@ -1,6 +1,10 @@
 #include "core/engine/paging/evaluator.h"
 
+#include <map>
+
+#include "core/engine/paging/pass_graph.h"
 #include "core/engine/paging/source_reader.h"
+#include "core/engine/passes/whole_raster.h"
 #include "kernels/runtime/error.h"
 
 namespace diptych {
@@ -22,13 +26,45 @@ std::size_t roomFor(std::size_t bytes) { return divideUp(bytes, 256) * 256; }
 
 }  // namespace
 
-Evaluator::Evaluator(Engine& engine, Purpose purpose, std::stop_token stop)
-    : state_(engine.state()), purpose_(purpose), stop_(std::move(stop)), stream_(state_.borrowStream()) {}
+using detail::Standing;
 
-// A pass that cannot stay whole would push out all that was made of it, such as its coarse copy.
-Retention Evaluator::retention(const Pass& pass, const TileCache& cache) const {
-  const bool fits = 1. * pass.whole().cells() * pass.cellBytes() <= 0.75 * cache.capacity(Retention::lasting);
-  return purpose_ != Purpose::sweep && fits ? Retention::lasting : Retention::brief;
+/// The tiles that several passes need for one region of a result, held until the last of them has had its part.
+class Evaluator::Shares {
+ public:
+  struct Share {
+    Region region;
+    int usesLeft;
+    Tile tile;
+  };
+
+  Shares(const Pass& result, const Region& region) {
+    if (!detail::hasBranches(result)) return;
+    for (const auto& need : detail::PassGraph(result).needs(region)) {
+      if (need.uses > 1) byKey_.emplace(need.pass->key, Share{need.region, need.uses});
+    }
+  }
+
+  Share* find(Key key, const Region& region) {
+    for (auto [share, end] = byKey_.equal_range(key); share != end; ++share) {
+      if (share->second.region.contains(region)) return &share->second;
+    }
+    return nullptr;
+  }
+
+ private:
+  std::multimap<Key, Share> byKey_;
+};
+
+Evaluator::Evaluator(Engine& engine, Purpose purpose, std::stop_token stop)
+    : engine_(engine),
+      state_(engine.state()),
+      purpose_(purpose),
+      stop_(std::move(stop)),
+      stream_(state_.borrowStream()) {}
+
+Tile Evaluator::read(const Pass& source, const Region& region, const std::function<Buffer(std::size_t)>& allocate) {
+  if (detail::isStillToBeMade(source)) detail::makeWholeRasters(engine_, {&source}, {.stop = stop_});
+  return readSource(state_, source, region, detail::retentionOfChunks(state_, purpose_, source), stop_, allocate);
 }
 
 Tile Evaluator::allocate(const Pass& pass, const Region& region) {
@@ -37,8 +73,7 @@ Tile Evaluator::allocate(const Pass& pass, const Region& region) {
 }
 
 Tile Evaluator::upload(const Pass& pass, const Region& region) {
-  const Tile onHost = readSource(state_, pass, region, retention(pass, state_.hostCache), stop_,
-                                 [&](std::size_t bytes) { return state_.pinned.take(bytes); });
+  const Tile onHost = read(pass, region, [&](std::size_t bytes) { return state_.pinned.take(bytes); });
   const StageTimer timer(state_, &Timings::moving);
   // Rows of a round length all fall on the same banks of the GPU's cache, which slows a turned volume by a sixth.
   const bool aliases = region.size(zAxis) > 1 && region.size(xAxis) * pass.cellBytes() % 512 == 0;
@@ -50,11 +85,13 @@ Tile Evaluator::upload(const Pass& pass, const Region& region) {
   return tile;
 }
 
-Tiles Evaluator::inputsFor(const Pass& pass, const Region& region, int depth) {
+Tiles Evaluator::inputsFor(const Pass& pass, const Region& region, Standing standing, Shares& shares) {
+  const Standing ofInputs =
+      purpose_ == Purpose::view && standing == Standing::asked ? Standing::shown : Standing::earlier;
   Tiles inputs;
   inputs.reserve(pass.inputs.size());
   for (std::size_t i = 0; i < pass.inputs.size(); ++i) {
-    inputs.push_back(evaluate(*pass.inputs[i], pass.neededOf(i, region), depth + 1));
+    inputs.push_back(evaluate(*pass.inputs[i], pass.neededOf(i, region), ofInputs, shares));
   }
   return inputs;
 }
@@ -70,9 +107,9 @@ void Evaluator::launch(const Pass& pass, const Tiles& inputs, const Tile& output
   });
 }
 
-Tile Evaluator::compute(const Pass& pass, const Region& region, int depth) {
+Tile Evaluator::compute(const Pass& pass, const Region& region, Standing standing, Shares& shares) {
   if (pass.source) return upload(pass, region);
-  const Tiles inputs = pass.framesPerFetch == 0 ? inputsFor(pass, region, depth) : Tiles{};
+  const Tiles inputs = pass.framesPerFetch == 0 ? inputsFor(pass, region, standing, shares) : Tiles{};
   Tile output = allocate(pass, region);
   if (pass.framesPerFetch == 0) {
     launch(pass, inputs, output);
@@ -81,15 +118,31 @@ Tile Evaluator::compute(const Pass& pass, const Region& region, int depth) {
   const Region needed = pass.neededOf(0, region);
   for (std::int64_t frame = needed.begin[frameAxis]; frame < needed.end[frameAxis]; frame += pass.framesPerFetch) {
     const Region some = intersection(needed, needed.with(frameAxis, frame, frame + pass.framesPerFetch));
-    launch(pass, {evaluate(*pass.inputs.front(), some, depth + 1)}, output);
+    launch(pass, {evaluateAlone(*pass.inputs.front(), some, Standing::earlier)}, output);
   }
   return output;
 }
 
-Tile Evaluator::evaluate(const Pass& pass, const Region& region, int depth) {
-  if (pass.source && !stream().isGpu())
-    return readSource(state_, pass, region, retention(pass, state_.hostCache), stop_, allocateOnHost);
+Tile Evaluator::onDevice(const Pass& pass, const Region& region) {
+  return evaluateAlone(pass, region, Standing::asked);
+}
 
+Tile Evaluator::evaluateAlone(const Pass& pass, const Region& region, Standing standing) {
+  Shares shares(pass, region);
+  return obtain(pass, region, standing, shares);
+}
+
+Tile Evaluator::evaluate(const Pass& pass, const Region& region, Standing standing, Shares& shares) {
+  Shares::Share* share = shares.find(pass.key, region);
+  if (share == nullptr) return obtain(pass, region, standing, shares);
+  if (!share->tile.memory) share->tile = obtain(pass, share->region, standing, shares);
+  Tile part = share->tile.within(region);
+  if (--share->usesLeft == 0) share->tile = {};
+  return part;
+}
+
+Tile Evaluator::obtain(const Pass& pass, const Region& region, Standing standing, Shares& shares) {
+  if (pass.source && !stream().isGpu()) return read(pass, region, allocateOnHost);
   TileCache& cache = state_.deviceCache();
   const Tiles cached = cache.find(pass.key, region);
   if (cached.size() == 1) return cached.front();
@@ -101,26 +154,22 @@ Tile Evaluator::evaluate(const Pass& pass, const Region& region, int depth) {
     });
     return joined;
   }
-  if (purpose_ == Purpose::sweep && depth == 0) return compute(pass, region, depth);
-
-  // Just below a view's shrinking lies the recipe's last pass, which the next move of a slider outdates.
-  const bool outdatesSoon = !pass.source && depth == (purpose_ == Purpose::view ? 1 : 0);
-  // The part that a later step needs shifts as its slider moves, so take all if that is not much more.
-  const bool takesAll = pass.source
-                            ? isKeptWhole(state_, pass)
-                            : purpose_ == Purpose::view && depth > 1 && region.cells() >= pass.whole().cells() / 4 &&
-                                  fitsOnePage(state_, pass, pass.whole());
-  const auto obtain = [&](const Region& made) {
-    const auto make = [&] { return compute(pass, made, depth); };
-    return cache.obtain(pass.key, made, outdatesSoon ? Retention::brief : retention(pass, cache), make).within(region);
+  const detail::Caching caching = detail::cachingOf(state_, purpose_, standing, pass, region);
+  if (!caching.keeps) return compute(pass, region, standing, shares);
+  const auto kept = [&](const Region& made, Shares& within) {
+    return cache.obtain(pass.key, made, caching.retention, [&] { return compute(pass, made, standing, within); })
+        .within(region);
   };
   try {
-    if (takesAll) return obtain(pass.whole());
+    if (caching.takesWhole) {
+      Shares ofWhole(pass, pass.whole());
+      return kept(pass.whole(), ofWhole);
+    }
   } catch (const Error& error) {
     // Smaller pages would not make the whole any smaller.
     if (error.code() != ErrorCode::outOfMemory) throw;
   }
-  return obtain(region);
+  return kept(region, shares);
 }
 
 Tiles Evaluator::allOnDevice(std::span<const PassPtr> passes) {
@@ -139,7 +188,8 @@ Tiles Evaluator::allOnDevice(std::span<const PassPtr> passes) {
       outputs.push_back(onDevice(*pass, pass->whole()));
       continue;
     }
-    inputs.push_back(inputsFor(*pass, pass->whole(), 0));
+    Shares shares(*pass, pass->whole());
+    inputs.push_back(inputsFor(*pass, pass->whole(), Standing::asked, shares));
     outputs.push_back({Buffer(all, next), pass->whole(), pass->whole(), pass->description.channels, pass->encoding});
     next += roomFor(bytesOf(pass));
     pass->addTasks(inputs.back(), outputs.back(), tasks);
@@ -187,10 +237,10 @@ Tile Evaluator::onHost(const Pass& pass, const Region& region) {
   const std::size_t bytes = region.cells() * pass.cellBytes();
   Tile result{nullptr, region, region, pass.description.channels, pass.encoding};
   if (pass.source) {
-    Tile read = readSource(state_, pass, region, retention(pass, state_.hostCache), stop_, allocateOnHost);
-    if (read.layout == region) return read;
+    Tile stored = read(pass, region, allocateOnHost);
+    if (stored.layout == region) return stored;
     result.memory = allocateOnHost(bytes);
-    copyCells(region, read.cellBytes(), read.memory.get(), read.layout, result.memory.get(), region);
+    copyCells(region, stored.cellBytes(), stored.memory.get(), stored.layout, result.memory.get(), region);
     return result;
   }
   visit(pass, region, {}, [&](const Tile& tile) {

@@ -4,16 +4,10 @@
 #include <span>
 #include <stop_token>
 
+#include "core/engine/paging/cache_policy.h"
 #include "core/engine/paging/pages.h"
 
 namespace diptych {
-
-/// What the results are for, which decides what is worth keeping.
-enum class Purpose {
-  sweep,      ///< Each region is wanted once.
-  reduction,  ///< Once now, and again by the step that asked.
-  view,       ///< Again and again, while later steps change.
-};
 
 /// The engine's one operation, on one lane: evaluate this pass for this region. For one thread at a time.
 class Evaluator {
@@ -24,7 +18,7 @@ class Evaluator {
   const std::stop_token& stop() const { return stop_; }
 
   /// The tile is complete when this returns, and may lie within a larger one.
-  Tile onDevice(const Pass& pass, const Region& region) { return evaluate(pass, region, 0); }
+  Tile onDevice(const Pass& pass, const Region& region);
   /// All of each pass, with one launch for those that end in the fused kernel.
   Tiles allOnDevice(std::span<const PassPtr> passes);
 
@@ -39,14 +33,19 @@ class Evaluator {
   Tile onHost(const Pass& pass, const Region& region);
 
  private:
-  Tile evaluate(const Pass& pass, const Region& region, int depth);
-  Tiles inputsFor(const Pass& pass, const Region& region, int depth);
-  Tile compute(const Pass& pass, const Region& region, int depth);
+  class Shares;
+
+  Tile evaluateAlone(const Pass& pass, const Region& region, detail::Standing standing);
+  Tile evaluate(const Pass& pass, const Region& region, detail::Standing standing, Shares& shares);
+  Tile obtain(const Pass& pass, const Region& region, detail::Standing standing, Shares& shares);
+  Tiles inputsFor(const Pass& pass, const Region& region, detail::Standing standing, Shares& shares);
+  Tile compute(const Pass& pass, const Region& region, detail::Standing standing, Shares& shares);
   void launch(const Pass& pass, const Tiles& inputs, const Tile& output);
   Tile upload(const Pass& pass, const Region& region);
   Tile allocate(const Pass& pass, const Region& region);
-  Retention retention(const Pass& pass, const TileCache& cache) const;
+  Tile read(const Pass& source, const Region& region, const std::function<Buffer(std::size_t)>& allocate);
 
+  Engine& engine_;
   EngineState& state_;
   Purpose purpose_;
   std::stop_token stop_;

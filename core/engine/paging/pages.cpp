@@ -2,11 +2,36 @@
 
 #include <algorithm>
 
+#include "core/engine/paging/pass_graph.h"
 #include "core/engine/paging/source_reader.h"
+#include "core/engine/passes/whole_raster.h"
 #include "kernels/runtime/parallel.h"
 
 namespace diptych {
 namespace {
+
+using detail::PassGraph;
+
+// When a page is cut in two. Efforts are shares of `Budget::pageEffort`, or of the uncut page's.
+
+/// A cut that adds at most this much work is always worth making.
+constexpr double cheapCutEffort = 1.3;
+/// A page of this many efforts takes too long to wait for, and is cut if each half then takes less than this share.
+constexpr double slowPageEfforts = 8, quickerHalfEffort = 0.9;
+/// One of this many is cut even through a block of a file, so that a cancellation is not kept waiting.
+constexpr double endlessPageEfforts = 32;
+/// A page that is too large is cut as long as each half needs less than this share of its memory.
+constexpr double smallerHalfBytes = 0.97;
+/// A cut leaves the lattice if the work then falls to this share, and takes a faster axis if it falls to this one.
+constexpr double offLatticeEffort = 0.75, fasterAxisEffort = 0.95;
+
+// Rough speeds, for `estimateSeconds` and for efforts.
+
+constexpr double cpuThreadBytesPerSecond = 1.5e9, decodedBytesPerThreadSecond = 1.5e8, gpuBytesPerSecond = 2e11;
+/// A GPU's arithmetic is this much further ahead of a CPU's than its pages are larger.
+constexpr double gpuArithmeticLead = 100;
+/// A source stays whole on a GPU if it takes at most this share of the cache.
+constexpr double wholeSourceCacheShare = 0.25;
 
 struct Cost {
   double bytes = 0;
@@ -23,33 +48,26 @@ Cost ownCost(const EngineState& state, const Pass& pass, const Region& region) {
   if (pass.source && (gpu ? isKeptWhole(state, pass) : pass.source->access() == Access::whole)) return {};
   double bytes = bytesOf(pass, region);
   if (pass.scratchBytesPerInputCell > 0) bytes += pass.scratchBytesPerInputCell * pass.neededOf(0, region).cells();
-  // A GPU's arithmetic is further ahead of a CPU's than its pages are larger.
-  return {bytes, bytes + pass.effortPerCell * region.cells() / (gpu ? 100 : 1)};
+  return {bytes, bytes + pass.effortPerCell * region.cells() / (gpu ? gpuArithmeticLead : 1)};
 }
 
-Cost costOf(const EngineState& state, const Pass& pass, const Region& region) {
-  Cost cost = ownCost(state, pass, region);
-  for (std::size_t i = 0; i < pass.inputs.size(); ++i) {
-    Region needed = pass.neededOf(i, region);
-    if (pass.framesPerFetch > 0) needed = intersection(needed, needed.with(frameAxis, 0, pass.framesPerFetch));
-    const Cost input = costOf(state, *pass.inputs[i], needed);
-    cost = {cost.bytes + input.bytes, cost.effort + input.effort};
+Cost costOf(const EngineState& state, const PassGraph& graph, const Region& region) {
+  Cost cost;
+  for (const PassGraph::Need& need : graph.needs(region)) {
+    const Cost own = ownCost(state, *need.pass, need.region);
+    cost = {cost.bytes + own.bytes, cost.effort + own.effort};
   }
   return cost;
 }
 
-std::int64_t framesTogether(const Pass& pass) {
-  std::int64_t most = pass.framesTogether;
-  for (const PassPtr& input : pass.inputs) most = std::max(most, framesTogether(*input));
-  return most;
-}
-
 class Splitter {
  public:
-  Splitter(const EngineState& state, std::vector<const Pass*> passes, const Lattice& lattice)
-      : state_(state), passes_(std::move(passes)), lattice_(lattice), preferred_(lattice.step) {
-    for (const Pass* pass : passes_) {
-      if (state.options.device.isGpu()) preferred_[frameAxis] = std::max(preferred_[frameAxis], framesTogether(*pass));
+  Splitter(const EngineState& state, const std::vector<const Pass*>& passes, const Lattice& lattice)
+      : state_(state), lattice_(lattice), preferred_(lattice.step) {
+    for (const Pass* result : passes) {
+      for (const Pass* pass : graphs_.emplace_back(*result).passes()) {
+        if (state.options.device.isGpu()) preferred_[frameAxis] = std::max(preferred_[frameAxis], pass->framesTogether);
+      }
     }
   }
 
@@ -65,8 +83,8 @@ class Splitter {
   /// The passes run one after another, so the dearest counts.
   Cost cost(const Region& region) const {
     Cost most;
-    for (const Pass* pass : passes_) {
-      const Cost one = costOf(state_, *pass, region);
+    for (const PassGraph& graph : graphs_) {
+      const Cost one = costOf(state_, graph, region);
       most = {std::max(most.bytes, one.bytes), std::max(most.effort, one.effort)};
     }
     return most;
@@ -78,24 +96,29 @@ class Splitter {
     if (lattice_.binding) return cut;
     // Whole rows of a turned image need nearly the same source however few they are.
     const std::optional<Cut> anywhere = bestCutOn(region, Lattice{}.step);
-    return !cut || (anywhere && anywhere->totalEffort() < 0.75 * cut->totalEffort()) ? anywhere : cut;
+    return !cut || (anywhere && anywhere->totalEffort() < offLatticeEffort * cut->totalEffort()) ? anywhere : cut;
   }
 
   void split(const Region& region, const Cost& whole, std::vector<Region>& pages) const {
+    const std::optional<Cut> cut = worthwhileCut(region, whole);
+    if (!cut) return pages.push_back(region);
+    for (int half = 0; half < 2; ++half) split(cut->halves[half], cut->costs[half], pages);
+  }
+
+  /// Nothing if the region is a page as it is.
+  std::optional<Cut> worthwhileCut(const Region& region, const Cost& whole) const {
     const Budget& budget = state_.budget;
     const bool tooManyCells = state_.options.pageCells > 0 && region.cells() > state_.options.pageCells;
     const bool tooLarge = whole.bytes > budget.pageBytes;
-    // Even one block of a file can take too long to wait for a cancellation.
-    const bool mayLeaveLattice = tooManyCells || tooLarge || whole.effort > 32 * budget.pageEffort;
+    const bool mayLeaveLattice = tooManyCells || tooLarge || whole.effort > endlessPageEfforts * budget.pageEffort;
     std::optional<Cut> cut;
     if (mayLeaveLattice || whole.effort > budget.pageEffort) cut = bestCut(region, mayLeaveLattice);
 
-    // A cut that mostly repeats work is worth it only to save memory, or on a page that would take far too long.
-    const bool cheap = cut && cut->totalEffort() <= 1.3 * whole.effort;
-    const bool quicker = cut && whole.effort > 8 * budget.pageEffort && cut->mostEffort() < 0.9 * whole.effort;
-    const bool smaller = cut && tooLarge && cut->mostBytes() < 0.97 * whole.bytes;
-    if (!cut || !(tooManyCells || cheap || quicker || smaller)) return pages.push_back(region);
-    for (int half = 0; half < 2; ++half) split(cut->halves[half], cut->costs[half], pages);
+    const bool cheap = cut && cut->totalEffort() <= cheapCutEffort * whole.effort;
+    const bool quicker = cut && whole.effort > slowPageEfforts * budget.pageEffort &&
+                         cut->mostEffort() < quickerHalfEffort * whole.effort;
+    const bool smaller = cut && tooLarge && cut->mostBytes() < smallerHalfBytes * whole.bytes;
+    return tooManyCells || cheap || quicker || smaller ? cut : std::nullopt;
   }
 
  private:
@@ -110,13 +133,13 @@ class Splitter {
       const std::int64_t at = origin + (first + last) / 2 * step[axis];
       Cut cut{{region.with(axis, region.begin[axis], at), region.with(axis, at, region.end[axis])}};
       cut.costs = {cost(cut.halves[0]), cost(cut.halves[1])};
-      if (!best || cut.totalEffort() < 0.95 * best->totalEffort()) best = cut;
+      if (!best || cut.totalEffort() < fasterAxisEffort * best->totalEffort()) best = cut;
     }
     return best;
   }
 
   const EngineState& state_;
-  std::vector<const Pass*> passes_;
+  std::vector<PassGraph> graphs_;
   Lattice lattice_;
   Index preferred_;
 };
@@ -141,7 +164,7 @@ std::optional<std::pair<Region, Region>> halve(const EngineState& state, const P
 }
 
 double workingBytes(const EngineState& state, const Pass& pass, const Region& region) {
-  return costOf(state, pass, region).bytes;
+  return costOf(state, PassGraph(pass), region).bytes;
 }
 
 bool fitsOnePage(const EngineState& state, const Pass& pass, const Region& region) {
@@ -151,19 +174,49 @@ bool fitsOnePage(const EngineState& state, const Pass& pass, const Region& regio
 bool isKeptWhole(const EngineState& state, const Pass& pass) {
   const double bytes = bytesOf(pass, pass.whole());
   return pass.source->access() == Access::whole && state.options.pageCells == 0 &&
-         bytes <= state.gpuCache.capacity(Retention::brief) && bytes <= state.budget.gpuCacheBytes / 4.;
+         bytes <= state.gpuCache.capacity(Retention::brief) &&
+         bytes <= wholeSourceCacheShare * state.budget.gpuCacheBytes;
 }
 
 double estimateSeconds(EngineState& state, const Pass& pass, const Region& region) {
-  if (!state.deviceCache().find(pass.key, region).empty()) return 0;
+  const auto isCached = [&](const PassGraph::Need& need) {
+    return !state.deviceCache().find(need.pass->key, need.region).empty();
+  };
   const bool gpu = state.options.device.isGpu();
-  const double cpuSpeed = 1.5e9 * cpuThreads(), decodingSpeed = 1.5e8 * cpuThreads();
-  double seconds = ownCost(state, pass, region).effort / (gpu && !pass.source ? 2e11 : cpuSpeed);
-  if (pass.source) seconds += unreadShare(state, pass, region) * bytesOf(pass, region) / decodingSpeed;
-  for (std::size_t i = 0; i < pass.inputs.size(); ++i) {
-    seconds += estimateSeconds(state, *pass.inputs[i], pass.neededOf(i, region));
+  double seconds = 0, fetches = 1;
+  for (const auto& [part, needed, uses] : PassGraph(pass).needs(region, isCached)) {
+    if (detail::isStillToBeMade(*part)) return INFINITY;
+    const double speed = gpu && !part->source ? gpuBytesPerSecond : cpuThreadBytesPerSecond * cpuThreads();
+    seconds += fetches * ownCost(state, *part, needed).effort / speed;
+    if (part->source) {
+      const double unread = unreadShare(state, *part, needed) * bytesOf(*part, needed);
+      seconds += fetches * unread / (decodedBytesPerThreadSecond * cpuThreads());
+    }
+    if (part->framesPerFetch > 0) fetches *= divideUp(part->neededOf(0, needed).size(frameAxis), part->framesPerFetch);
   }
   return seconds;
+}
+
+double detail::repetitionInPages(const EngineState& state, const Pass& pass) {
+  const Splitter splitter(state, {&pass}, {});
+  const Region whole = pass.whole();
+  Region middle;
+  for (int axis = 0; axis < axisCount; ++axis)
+    middle = middle.with(axis, whole.size(axis) / 2, whole.size(axis) / 2 + 1);
+  Region page = whole;
+  while (const auto cut = splitter.worthwhileCut(page, splitter.cost(page))) {
+    page = cut->halves[cut->halves[0].contains(middle) ? 0 : 1];
+  }
+
+  const PassGraph graph(pass);
+  const auto effortPerCell = [&](const Region& region) {
+    double effort = 0;
+    for (const PassGraph::Need& need : graph.needs(region)) {
+      if (!need.pass->source) effort += ownCost(state, *need.pass, need.region).effort;
+    }
+    return effort / region.cells();
+  };
+  return pass.source ? 1 : effortPerCell(page) / effortPerCell(whole);
 }
 
 }  // namespace diptych

@@ -34,4 +34,11 @@ bool isKeptWhole(const EngineState& state, const Pass& pass);
 /// A rough guess at the time that a region still takes, given what is cached.
 double estimateSeconds(EngineState& state, const Pass& pass, const Region& region);
 
+namespace detail {
+
+/// The work of computing a pass page by page, margins and all, over that of computing it at once.
+double repetitionInPages(const EngineState& state, const Pass& pass);
+
+}  // namespace detail
+
 }  // namespace diptych

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/engine/paging/sweep.h"
+#include "core/engine/passes/whole_raster.h"
 #include "kernels/reduce/reduce.h"
 #include "kernels/runtime/error.h"
 
@@ -16,9 +17,11 @@ constexpr double undefined = kernels::notANumber;
 
 /// Calls `use` for views that cover a pass, from several threads.
 using UseView = std::function<void(Stream&, const kernels::View&, std::int64_t wavelength, std::int64_t frame)>;
-void visitAll(Engine& engine, const PassPtr& pass, const Lattice& lattice, const Job& job, const UseView& use) {
+void visitAll(Engine& engine, const PassPtr& values, const Lattice& lattice, const Job& job, const UseView& use) {
+  const PassPtr pass = detail::withStores(engine, values);
+  const Job rest = detail::makeWholeRasters(engine, {pass.get()}, job);
   const std::vector<Region> pages = splitIntoPages(engine.state(), {pass}, pass->whole(), lattice);
-  sweep(engine, Purpose::reduction, pages.size(), job, [&](Evaluator& evaluator, std::size_t page) {
+  sweep(engine, Purpose::reduction, pages.size(), rest, [&](Evaluator& evaluator, std::size_t page) {
     evaluator.visit(*pass, pages[page], lattice, [&](const Tile& tile) {
       const StageTimer timer(engine.state(), &Timings::computing);
       forEachImage(tile.region, [&](std::int64_t wavelength, std::int64_t frame) {
@@ -26,14 +29,6 @@ void visitAll(Engine& engine, const PassPtr& pass, const Lattice& lattice, const
       });
     });
   });
-}
-
-Statistics toStatistics(const Moments& moments) {
-  if (moments.count == 0) return {0, undefined, undefined, undefined, undefined};
-  const double mean = moments.sum / moments.count;
-  const double variance = moments.minimum == moments.maximum ? 0 : moments.squares / moments.count - mean * mean;
-  return {static_cast<std::int64_t>(moments.count), moments.minimum, moments.maximum, mean,
-          std::sqrt(std::max(variance, 0.))};
 }
 
 std::vector<Statistics> reduceMoments(Engine& engine, const PassPtr& pass, bool skipsZeros, const Job& job) {
@@ -60,7 +55,7 @@ std::vector<Statistics> reduceMoments(Engine& engine, const PassPtr& pass, bool 
   std::vector<Moments> totals(channels);
   for (std::size_t i = 0; i < blocks.size(); ++i) totals[i % channels].add(blocks[i]);
   std::vector<Statistics> statistics(channels);
-  std::ranges::transform(totals, statistics.begin(), toStatistics);
+  std::ranges::transform(totals, statistics.begin(), detail::toStatistics);
   return statistics;
 }
 
@@ -116,17 +111,6 @@ std::shared_ptr<const std::vector<kernels::Blob>> blobsOf(Engine& engine, const 
     const StageTimer timer(engine.state(), &Timings::computing);
     return kernels::findBlobs(evaluator.stream(), tile.firstView(), background);
   });
-}
-
-Statistics pooled(std::span<const Statistics> channels) {
-  Moments total;
-  for (const Statistics& one : channels) {
-    if (one.count == 0) continue;
-    total.add({static_cast<double>(one.count), one.count * one.mean,
-               one.count * (one.deviation * one.deviation + one.mean * one.mean), static_cast<float>(one.minimum),
-               static_cast<float>(one.maximum)});
-  }
-  return toStatistics(total);
 }
 
 }  // namespace diptych

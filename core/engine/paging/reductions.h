@@ -21,7 +21,4 @@ double percentileOf(Engine& engine, const PassPtr& pass, double percent, const J
 std::shared_ptr<const std::vector<kernels::Blob>> blobsOf(Engine& engine, const PassPtr& labels, double background,
                                                           const Job& job);
 
-/// Several channels as if they were one.
-Statistics pooled(std::span<const Statistics> channels);
-
 }  // namespace diptych

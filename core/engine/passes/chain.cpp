@@ -48,6 +48,12 @@ Chain Chain::withoutEngine() const {
   return copy;
 }
 
+Chain Chain::startedFrom(PassPtr image) const {
+  Chain other(std::move(image), nullptr, sampling_, engine_, job_);
+  other.setOutputType(outputType_);
+  return other;
+}
+
 void Chain::setOutputType(std::optional<ValueType> type) {
   outputType_ = type;
   if (type) key_ = key_.with(*type);
@@ -94,6 +100,23 @@ void Chain::prepareResize(Vec3 sigmaCells) {
     const Vec3 spread = toSource.axes[axis] * sigmaCells[axis];
     held_.blurVariance = held_.blurVariance + Vec3{spread.x * spread.x, spread.y * spread.y, spread.z * spread.z};
   }
+}
+
+void Chain::regrid(const Affine& outputToInput, const Grid& output, detail::Smoothing smoothing) {
+  settle();
+  key_ = key_.with("regridded");
+  move(outputToInput, output);
+  held_.resizes = true;
+  const Vec3 span = detail::spanInSource(outputToInput);
+  const bool smooths = smoothing != detail::Smoothing::none && std::max({span.x, span.y, span.z}) > 1;
+  const bool picks = held_.map.landsOnCells() || sampling_.interpolation == Interpolation::nearest;
+  if (description_.kind == Kind::labels || description_.display.cyclic || (picks && !smooths)) return settle();
+
+  detail::Regridding regridding{outputToInput, sampling_.interpolation, smoothing, sampling_.border};
+  if (detail::leavesSource(outputToInput, image_->description.grid, output)) regridding.fill = fillFor(image_);
+  image_ = detail::regridded(key_, image_, description_, regridding);
+  labels_ = labels();
+  held_ = {};
 }
 
 void Chain::adjust(PointOpFor op, const Description& output) {

@@ -5,6 +5,7 @@
 #include "core/data/job.h"
 #include "core/data/statistics.h"
 #include "core/engine/passes/fused_pass.h"
+#include "core/engine/passes/regridded.h"
 #include "core/recipe/recipe.h"
 
 namespace diptych {
@@ -21,13 +22,16 @@ class Chain {
   const Description& description() const { return description_; }
   Engine* engine() const { return engine_; }
   const Job& job() const { return job_; }
+  const Sampling& sampling() const { return sampling_; }
   Chain withoutEngine() const;
+  /// A chain with the same settings that starts from other values, and has no labels.
+  Chain startedFrom(PassPtr image) const;
   /// The type that the result will be written as, if one was asked for.
   std::optional<ValueType> outputType() const { return outputType_; }
   void setOutputType(std::optional<ValueType> type);
 
   void beginStep() { stepKey_ = {}; }
-  /// Everything that a step's values depend on goes in here before the step adds its work.
+  /// For the planner and `StepContext`, which put in everything that they hand to a step.
   void dependOn(Key settings) {
     key_ = key_.with(settings);
     stepKey_ = stepKey_.with(settings);
@@ -38,6 +42,8 @@ class Chain {
   void bend(BendStage stage);
   /// Before a resize: keeps edges from darkening, and blurs the run's source by a sigma given in the current cells.
   void prepareResize(Vec3 sigmaCells);
+  /// A geometric step that ends the run before it and begins none, so that it sees only the current grid's cells.
+  void regrid(const Affine& outputToInput, const Grid& output, detail::Smoothing smoothing);
   /// A pointwise step.
   void adjust(PointOpFor op, const Description& output);
   /// Any other step. The chain becomes the pass's first input, and gives it its key.

@@ -55,4 +55,8 @@ Pass combiningPass(std::vector<PassPtr> inputs, Description output, CombiningKer
   return pass;
 }
 
+Encoding losslessEncoding(const Description& output) {
+  return output.kind == Kind::labels || kernels::Codec(output.encoding).isWide() ? output.encoding : Encoding{};
+}
+
 }  // namespace diptych::detail

@@ -19,4 +19,7 @@ using CombiningKernel =
 Pass combiningPass(std::vector<PassPtr> inputs, Description output, CombiningKernel kernel,
                    const std::array<std::int64_t, 3>& margin = {});
 
+/// For a pass that only copies values: plain floats, unless they are labels or more than a float holds.
+Encoding losslessEncoding(const Description& output);
+
 }  // namespace diptych::detail

@@ -1,16 +1,10 @@
 #include "core/engine/passes/pass.h"
 
+#include "core/data/description_key.h"
 #include "kernels/filter/shrink.h"
 #include "kernels/runtime/error.h"
 
 namespace diptych {
-namespace {
-
-Key withEncoding(Key key, const Encoding& encoding) {
-  return key.with(encoding.type, encoding.hasNodata, encoding.nodata, encoding.scale, encoding.offset);
-}
-
-}  // namespace
 
 Region Pass::neededOf(std::size_t input, const Region& region) const {
   return intersection(needs ? needs(input, region) : region, inputs[input]->whole());
@@ -18,19 +12,14 @@ Region Pass::neededOf(std::size_t input, const Region& region) const {
 
 PassPtr sourcePass(const Dataset& dataset) {
   const Description& description = dataset.description;
-  const Grid& grid = description.grid;
   for (const std::int64_t size : description.whole().end) {
     if (size < 1 || size >= 1 << 29) {
       throw Error(ErrorCode::file, dataset.name + ": each axis must have between 1 and 2^29 cells.");
     }
   }
   // One source may be described in several ways.
-  Key key = Key{}.with(dataset.source->serial(), description.kind, description.metresPerValue.value_or(0), grid.space,
-                       grid.crs.geographic, grid.crs.unit);
-  const auto& [axes, origin] = grid.indexToWorld;
-  for (const Vec3 v : {axes[0], axes[1], axes[2], origin}) key = key.with(v.x, v.y, v.z);
-  return std::make_shared<Pass>(
-      Pass{withEncoding(key, description.encoding), description, description.encoding, dataset.source});
+  const Key key = detail::keyOf(description).with(dataset.source->serial());
+  return std::make_shared<Pass>(Pass{key, description, description.encoding, dataset.source});
 }
 
 PassPtr withInput(const PassPtr& input, Key key, Pass pass) {
@@ -43,7 +32,7 @@ PassPtr rounded(const PassPtr& pass) {
   if (pass->source || pass->encoding == pass->description.encoding) return pass;
   auto result = std::make_shared<Pass>(*pass);
   result->encoding = pass->description.encoding;
-  result->key = withEncoding(pass->key, result->encoding);
+  result->key = pass->key.with(detail::keyOf(result->encoding));
   return result;
 }
 

@@ -34,22 +34,27 @@ std::size_t fileBudget(std::size_t memoryBytes) {
   return memoryBytes / 4;
 }
 
-Bytes allocateScratch(std::size_t bytes, std::size_t memoryBytes) {
-  if (bytes <= fileBudget(memoryBytes)) return {new std::byte[bytes], std::default_delete<std::byte[]>()};
-
+std::unique_ptr<File> detail::scratchFile(std::size_t bytes) {
   // /tmp is often held in memory, which is what is being spared here.
   const char* chosen = std::getenv("TMPDIR");
   const std::string folder = chosen && *chosen ? chosen : access("/var/tmp", W_OK) == 0 ? "/var/tmp" : "/tmp";
   std::string name = folder + "/diptych-XXXXXX";
-  Bytes mapped;
   if (const int descriptor = mkostemp(name.data(), O_CLOEXEC); descriptor >= 0) {
-    unlink(name.c_str());
-    if (reserve(descriptor, bytes)) mapped = map(descriptor, bytes, PROT_READ | PROT_WRITE);
     close(descriptor);
+    const std::shared_ptr<void> unlinked(nullptr, [&](void*) { unlink(name.c_str()); });
+    auto file = std::make_unique<File>(name, File::Mode::update);
+    if (reserve(file->descriptor(), bytes)) return file;
   }
-  if (mapped) return mapped;
-  throw fileError(folder, "has no room for " + toText(bytes / 1e9, 3) + " GB of decoded values.",
+  throw fileError(folder, "has no room for " + toText(bytes / 1e9, 3) + " GB of values.",
                   {"Set TMPDIR to a larger disk, or raise --memory."});
+}
+
+Bytes allocateScratch(std::size_t bytes, std::size_t memoryBytes) {
+  if (bytes <= fileBudget(memoryBytes)) return {new std::byte[bytes], std::default_delete<std::byte[]>()};
+  const std::unique_ptr<File> file = detail::scratchFile(bytes);
+  Bytes mapped = map(file->descriptor(), bytes, PROT_READ | PROT_WRITE);
+  if (!mapped) throw systemError(file->path(), "mapped");
+  return mapped;
 }
 
 std::shared_ptr<const std::byte> mapFile(const File& file) {

@@ -1,34 +1,20 @@
-#include "core/engine/engine_state.h"
-#include "core/engine/paging/reductions.h"
 #include "core/engine/passes/mix_pass.h"
-#include "core/io/open.h"
 #include "core/steps/geometry/geometry.h"
 
 namespace diptych {
 namespace {
 
-/// Opened once for as long as the file stays the same, so that its values stay cached too.
-Dataset openField(Engine& engine, const std::string& path) {
-  std::error_code ignored;
-  const Key key = Key{}.with("field", path, std::filesystem::last_write_time(path, ignored).time_since_epoch().count());
-  return *engine.state().memo.obtain(key, [&] { return openDataset(path, {.kind = Kind::volume}); });
-}
-
 void build(StepContext& step) {
   if (!step.arguments.has("field")) refuse("it needs field=, a file of displacements.");
   const std::string& path = step.arguments.text("field");
-  step.outcome.files.emplace_back(path);
-  Engine* engine = step.chain.engine();
-  if (!engine) return moveContent(step, {});
-
-  const Dataset dataset = openField(*engine, path);
-  const Description& field = dataset.description;
+  const PassPtr vectors = step.raster("field", Kind::volume);
+  if (!vectors) return moveContent(step, {});
+  const Description& field = vectors->description;
   const int dimensions = step.input.dimensions();
   if (field.channels != dimensions || field.dimensions() > dimensions || field.frames != 1) {
     refuse(path + " must hold one vector of " + toText(dimensions) + " components per cell in " + toText(dimensions) +
            "D, but has " + toText(field.channels) + " in " + toText(field.dimensions()) + "D.");
   }
-  const PassPtr vectors = sourcePass(dataset);
   const PassPtr padded =
       withInput(vectors, vectors->key.with("four channels"), pickPass(field, {0, 1, dimensions - 1, 0}));
 
@@ -40,7 +26,7 @@ void build(StepContext& step) {
   stage.bend.fieldToCells = toIndexMap(toCells).narrow;
 
   Bounds range;
-  const std::vector<Statistics> components = statisticsOf(*engine, vectors, false, step.chain.job());
+  const std::vector<Statistics> components = step.statistics(vectors);
   for (int axis = 0; axis < dimensions; ++axis) {
     range.low[axis] = std::fmin(components[axis].minimum, 0);
     range.high[axis] = std::fmax(components[axis].maximum, 0);
@@ -48,7 +34,6 @@ void build(StepContext& step) {
   stage.reach = [moves = range.mapped(toCells)](const Bounds& bounds) {
     return Bounds{bounds.low + moves.low, bounds.high + moves.high};
   };
-  step.chain.dependOn(vectors->key);
   step.chain.bend(std::move(stage));
 }
 

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "core/engine/paging/evaluator.h"
 #include "core/engine/passes/filter_pass.h"
 #include "core/steps/geometry/geometry.h"
 #include "kernels/intensity/cells.h"
@@ -58,7 +57,8 @@ PassPtr latticePass(Key key, const kernels::Int3& centre) {
 
 /// Whether the Jacobian's determinant is negative midway between any nodes, where the spline's slope is just their
 /// difference. Only the middle of a very large lattice is looked at.
-bool folds(Engine& engine, const BendStage& stage, const Grid& grid, const Job& job) {
+bool folds(StepContext& step, const BendStage& stage) {
+  const Grid& grid = step.input.grid;
   const Bounds under = Bounds::of(Description{.grid = grid}.whole()).mapped(stage.toLocal);
   const double reach = grid.size[2] > 1 ? 16 : 96;
   Region nodes;
@@ -67,8 +67,7 @@ bool folds(Engine& engine, const BendStage& stage, const Grid& grid, const Job& 
     nodes = nodes.with(axis, std::round(std::max(under.low[axis], middle - reach)),
                        std::round(std::min(under.high[axis], middle + reach)) + 1);
   }
-  Evaluator evaluator(engine, Purpose::reduction, job.stop);
-  const Tile tile = evaluator.onHost(*stage.field, nodes);
+  const Tile tile = step.read(stage.field, nodes);
   const kernels::View field = tile.firstView();
   const kernels::Box& box = field.box;
   const auto determinantAt = [&](int x, int y, int z) {
@@ -114,8 +113,7 @@ void build(StepContext& step) {
   stage.reach = [most = scales.strength * farthestInRms](const Bounds& bounds) { return bounds.grown(most); };
 
   constexpr double neverFoldsBelow = 0.2;
-  if (steepness > neverFoldsBelow && step.chain.engine() &&
-      folds(*step.chain.engine(), stage, grid, step.chain.job())) {
+  if (steepness > neverFoldsBelow && step.measures() && folds(step, stage)) {
     step.warn("the map folds over itself; keep strength below a fifth of sigma to avoid that.");
   }
   step.chain.bend(std::move(stage));

@@ -53,15 +53,38 @@ Affine sourceOfResize(const Grid& input, Vec3 size) {
   return Affine::translation((ratio - Vec3{1, 1, 1}) * 0.5) * Affine::scaling(ratio);
 }
 
-void addResize(Chain& chain, Vec3 size) {
+namespace {
+
+void resize(Chain& chain, Vec3 size, detail::Smoothing smoothing) {
   Grid grid = chain.description().grid;
   const Affine toInput = sourceOfResize(grid, size);
-  Vec3 sigma;
-  for (int axis = 0; axis < 3; ++axis) sigma[axis] = std::max(toInput.axes[axis][axis] - 1, 0.) / 2;
   grid.size = checkedSize(size);
   grid.indexToWorld = grid.indexToWorld * toInput;
+  if (smoothing == detail::Smoothing::triangle) return chain.regrid(toInput, grid, smoothing);
+  Vec3 sigma;
+  for (int axis = 0; axis < 3 && smoothing == detail::Smoothing::gaussian; ++axis) {
+    sigma[axis] = std::max(toInput.axes[axis][axis] - 1, 0.) / 2;
+  }
   chain.prepareResize(sigma);
   chain.move(toInput, grid);
+}
+
+}  // namespace
+
+void addResize(Chain& chain, Vec3 size) { resize(chain, size, detail::Smoothing::gaussian); }
+
+void addResize(StepContext& step, Vec3 size) { resize(step.chain, size, smoothingOf(step)); }
+
+Parameter filterParameter() {
+  return choiceOf("filter",
+                  "The smoothing before shrinking: a Gaussian, the triangle of Pillow and gdalwarp, or none as in ITK",
+                  {"gaussian", "triangle", "none"}, true);
+}
+
+detail::Smoothing smoothingOf(const StepContext& step) {
+  // Whoever asks for the nearest value wants no new ones.
+  const bool picks = step.chain.sampling().interpolation == Interpolation::nearest && !step.arguments.isGiven("filter");
+  return picks ? detail::Smoothing::none : step.arguments.choice<detail::Smoothing>("filter");
 }
 
 Parameter sizeParameter(std::string help, Role role) {

@@ -31,6 +31,10 @@ Overlay boxOverlay(const Grid& grid, const CellBox& box, std::string label);
 Affine sourceOfResize(const Grid& input, Vec3 size);
 /// Puts the current extent on a grid of `size` cells.
 void addResize(Chain& chain, Vec3 size);
+/// The same, with the step's `filter`.
+void addResize(StepContext& step, Vec3 size);
+Parameter filterParameter();
+detail::Smoothing smoothingOf(const StepContext& step);
 
 Vec3 sizeOf(const Grid& grid);
 /// Refuses sizes that no axis can have.

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <map>
 
-#include "core/engine/paging/reductions.h"
 #include "core/steps/geometry/region_crop.h"
 
 namespace diptych {
@@ -69,17 +68,16 @@ const Blob* pickBlob(const std::vector<Blob>& blobs, const StepContext& step, Ra
 
 void build(StepContext& step) {
   const Arguments& given = step.arguments;
-  const PassPtr labels = step.input.kind == Kind::labels ? step.chain.image() : step.chain.labels();
-  if (!labels) refuse("it needs labels; open them beside the image, or give --labels.");
+  const PassPtr labels = step.input.kind == Kind::labels ? step.chain.image() : step.labels();
+  if (!labels) throw usageError("it needs labels.", {"Give them with --labels FILE.", Setting::labels});
   checkClasses(given);
   const Vec3 size = given.perAxis("size", step.input.dimensions(), 1);
   given.perAxis("min-size", step.input.dimensions(), 1);
 
   const Random random = step.random();
   CellBox region{{}, sizeOf(step.input.grid)};
-  if (Engine* engine = step.chain.engine();
-      engine && random.named("foreground").uniform() < given.number("foreground")) {
-    const auto blobs = blobsOf(*engine, labels, given.number("background"), step.chain.job());
+  if (random.named("foreground").uniform() < given.number("foreground")) {
+    const auto blobs = step.blobs(labels, given.number("background"));
     if (const Blob* blob = pickBlob(*blobs, step, random.named("blob"))) {
       for (int axis = 0; axis < 3; ++axis) {
         region.start[axis] = blob->box.begin[axis];

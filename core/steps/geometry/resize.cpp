@@ -13,7 +13,7 @@ void build(StepContext& step) {
     const double factor = size.x / *std::min_element(now.begin(), now.begin() + dimensions);
     for (int axis = 0; axis < dimensions; ++axis) size[axis] = std::round(now[axis] * factor);
   }
-  addResize(step.chain, size);
+  addResize(step, size);
 }
 
 }  // namespace
@@ -24,7 +24,7 @@ StepType resizeStep() {
           .family = "geometry",
           .help = "Puts the same extent on more or fewer cells",
           .kinds = movableKinds(),
-          .parameters = {sizeParameter("The size of the result; one number is its shorter side")},
+          .parameters = {sizeParameter("The size of the result; one number is its shorter side"), filterParameter()},
           .telling = [](const Description& input) { return sizeShare(input, 0.125); },
           .build = build};
 }

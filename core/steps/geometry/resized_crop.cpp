@@ -24,8 +24,10 @@ void build(StepContext& step) {
   const Vec3 size = given.perAxis("size", 2, 1);
   const CellBox box = drawBox(sizeOf(step.input.grid), given.range("area"), given.range("ratio"), step.random());
   addCrop(step, box);
-  addResize(step.chain, size);
-  step.recordAs({cropStepFor(box, 2), {"resize", {{"size", toText(size, 2)}}}});
+  addResize(step, size);
+  Step resize{"resize", {{"size", toText(size, 2)}}};
+  if (given.isGiven("filter")) resize.values["filter"] = given.text("filter");
+  step.recordAs({cropStepFor(box, 2), resize});
 }
 
 }  // namespace
@@ -47,7 +49,8 @@ StepType resizedCropStep() {
                           .initial = "0.75..1.33",
                           .slider = {0.25, 4},
                           .limits = {1e-3, 1e3},
-                          .logarithmic = true}},
+                          .logarithmic = true},
+                         filterParameter()},
           .telling = always({{"size", "224,224"}}),
           .objection = [](const Description& input) -> std::string {
             return input.dimensions() == 2 ? "" : "it takes 2D data; for a volume use crop and resize.";

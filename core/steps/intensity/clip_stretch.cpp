@@ -22,7 +22,7 @@ double limitOf(const StepContext& step, const std::string& name) {
 void checkOrder(const StepContext& step, Interval limits) {
   // A percentile is only a placeholder until there is an engine to measure it.
   const bool comparable =
-      step.chain.engine() || step.arguments.text("low").ends_with('%') == step.arguments.text("high").ends_with('%');
+      step.measures() || step.arguments.text("low").ends_with('%') == step.arguments.text("high").ends_with('%');
   if (comparable && limits.low > limits.high) {
     refuse("low (" + toText(limits.low, 6) + ") is above high (" + toText(limits.high, 6) + ").");
   }

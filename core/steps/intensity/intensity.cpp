@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/engine/paging/reductions.h"
-
 namespace diptych {
 
 void addPointOp(StepContext& step, kernels::PointOp op, std::vector<Line> lines, const Description& output) {

@@ -100,9 +100,10 @@ double speedOf(StepContext& step, const Reconstruction& reconstruction) {
   if (std::ranges::count_if(reconstruction.image.grid.size, [](auto size) { return size >= 3; }) < 2) {
     refuse("speed=auto needs an image of at least 3 by 3 pixels.");
   }
-  if (!step.chain.engine()) return waterMetresPerSecond;
+  if (!step.measures()) return waterMetresPerSecond;
+  const auto read = [&](const PassPtr& pass, const Region& region) { return step.read(pass, region); };
   const Finding& found =
-      step.outcome.findings.emplace_back(findFocus(*step.chain.engine(), reconstruction, step.chain.job()));
+      step.outcome.findings.emplace_back(step.remembered("focus", [&] { return sharpestSpeed(reconstruction, read); }));
   if (found.value <= 1400 || found.value >= 1600)
     step.warn("the sharpest image is at the end of the 1400 to 1600 m/s tried.");
   step.recordValue("speed", toText(found.value));

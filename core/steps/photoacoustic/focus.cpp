@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <map>
 
-#include "core/engine/paging/evaluator.h"
 #include "core/steps/photoacoustic/reconstruction.h"
 
 namespace diptych {
@@ -28,17 +27,18 @@ Region sliceToFocusOn(const Description& image) {
   return image.whole().with(thinnest, slice, slice + 1).with(wavelengthAxis, 0, 1).with(frameAxis, frame, frame + 1);
 }
 
-Finding sweepSpeeds(Engine& engine, const Reconstruction& reconstruction, const Job& job) {
+}  // namespace
+
+Finding sharpestSpeed(const Reconstruction& reconstruction,
+                      const std::function<Tile(const PassPtr&, const Region&)>& read) {
   const Region slice = sliceToFocusOn(reconstruction.image);
   const std::int64_t width = slice.size(slice.size(xAxis) > 1 ? xAxis : yAxis);
-  Evaluator evaluator(engine, Purpose::reduction, job.stop);
   std::map<double, double> sharpness;
   const auto sharpestAfter = [&](double centre, double stride, int stepsEachWay) {
     for (int i = -stepsEachWay; i <= stepsEachWay; ++i) {
       const double speed = centre + i * stride;
       if (sharpness.contains(speed)) continue;
-      job.checkpoint();
-      const Tile image = evaluator.onHost(*backprojectionPass(reconstruction, speed), slice);
+      const Tile image = read(backprojectionPass(reconstruction, speed), slice);
       sharpness[speed] = sharpnessOf(image.firstView().as<float>(), width, slice.cells() / width);
     }
     return std::ranges::max_element(sharpness, {}, [](const auto& tried) { return tried.second; })->first;
@@ -51,13 +51,6 @@ Finding sweepSpeeds(Engine& engine, const Reconstruction& reconstruction, const 
     finding.scores.push_back(score);
   }
   return finding;
-}
-
-}  // namespace
-
-Finding findFocus(Engine& engine, const Reconstruction& reconstruction, const Job& job) {
-  return *engine.state().memo.obtain(reconstruction.key.with("focus"),
-                                     [&] { return sweepSpeeds(engine, reconstruction, job); });
 }
 
 }  // namespace diptych

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "core/engine/paging/reductions.h"
 #include "core/steps/photoacoustic/signals.h"
 #include "kernels/photoacoustic/cells.h"
 #include "kernels/reduce/reduce.h"

@@ -7,8 +7,6 @@
 
 namespace diptych {
 
-class Engine;
-
 /// All that a backprojection depends on, but for the speed of sound.
 struct Reconstruction {
   Key key;
@@ -21,6 +19,8 @@ struct Reconstruction {
 PassPtr backprojectionPass(const Reconstruction& reconstruction, double speedMetresPerSecond);
 
 /// The speed that gives the sharpest image in the scan's middle frame, and the sharpness of all that were tried.
-Finding findFocus(Engine& engine, const Reconstruction& reconstruction, const Job& job);
+/// `read` gives a region of a pass in host memory.
+Finding sharpestSpeed(const Reconstruction& reconstruction,
+                      const std::function<Tile(const PassPtr&, const Region&)>& read);
 
 }  // namespace diptych

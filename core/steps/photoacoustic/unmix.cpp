@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/engine/paging/reductions.h"
 #include "core/steps/photoacoustic/absorbers.h"
 #include "core/steps/photoacoustic/choose.h"
 #include "core/steps/photoacoustic/signals.h"
@@ -40,8 +39,7 @@ Vector weightsFor(std::vector<Vector> spectra, std::size_t wanted) {
 std::vector<Absorber> absorbersOf(StepContext& step) {
   std::vector<Absorber> absorbers = haemoglobins();
   if (!step.arguments.has("spectra")) return absorbers;
-  for (Absorber& added : loadAbsorbers(step.outcome.files.emplace_back(step.arguments.text("spectra")))) {
-    step.chain.dependOn(Key{}.with(added.name, added.nanometres, added.extinction));
+  for (Absorber& added : loadAbsorbers(step.file("spectra"))) {
     const auto same = std::ranges::find(absorbers, added.name, &Absorber::name);
     (same == absorbers.end() ? absorbers.emplace_back() : *same) = std::move(added);
   }
@@ -106,10 +104,10 @@ void build(StepContext& step) {
   const PassPtr images = step.chain.image();
   if (wanted == "so2") {
     mixture.threshold = step.arguments.number("threshold");
-    if (Engine* engine = step.chain.engine(); engine && step.arguments.text("threshold").ends_with('%')) {
+    if (step.arguments.text("threshold").ends_with('%')) {
       const PassPtr blood =
           mixturePass(images->key.with(wavelengths, total), images, output, {wavelengths, total, total});
-      mixture.threshold = percentileOf(*engine, blood, step.arguments.number("threshold"), step.chain.job());
+      mixture.threshold = step.percentile(blood, step.arguments.number("threshold"));
     }
   }
   step.chain.continueFrom(mixturePass(step.chain.key(), images, output, mixture));

@@ -9,7 +9,7 @@ namespace {
 
 using kernels::ColourStop;
 
-std::vector<ColourStop> stopsOf(const ColourRamp& ramp, Chain& chain) {
+std::vector<ColourStop> stopsOf(const ColourRamp& ramp, const Chain& chain) {
   Statistics heights;
   if (std::ranges::any_of(ramp.entries, &ColourRamp::Entry::percent)) heights = chain.statistics().front();
   std::vector<ColourStop> stops;
@@ -17,7 +17,6 @@ std::vector<ColourStop> stopsOf(const ColourRamp& ramp, Chain& chain) {
     const double height =
         percent && heights.count > 0 ? std::lerp(heights.minimum, heights.maximum, value / 100) : value;
     stops.push_back({static_cast<float>(height), colour});
-    chain.dependOn(Key{}.with(value, percent, colour, ramp.missing));
   }
   std::ranges::stable_sort(stops, {}, &ColourStop::value);
   return stops;
@@ -25,8 +24,7 @@ std::vector<ColourStop> stopsOf(const ColourRamp& ramp, Chain& chain) {
 
 void build(StepContext& step) {
   const std::string& name = step.arguments.text("ramp");
-  if (std::ranges::count(builtInRamps(), name) == 0) step.outcome.files.emplace_back(name);
-  const ColourRamp ramp = loadRamp(name);
+  const ColourRamp ramp = loadRamp(std::ranges::count(builtInRamps(), name) > 0 ? name : step.file("ramp").string());
   const std::vector<ColourStop> stops = stopsOf(ramp, step.chain);
 
   Pass pass{

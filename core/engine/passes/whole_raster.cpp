@@ -1,0 +1,172 @@
+#include "core/engine/passes/whole_raster.h"
+
+#include <algorithm>
+#include <atomic>
+#include <map>
+#include <set>
+
+#include "core/engine/paging/pass_graph.h"
+#include "core/engine/paging/sweep.h"
+
+namespace diptych::detail {
+namespace {
+
+/// An engine remembers this many stores that are on disk.
+constexpr int mostSpilledStores = 8;
+/// Writing a result and reading it again costs about as much as computing a few passes once more.
+constexpr double mostRepetition = 2;
+
+/// A store, and the work that fills it.
+class WholeRaster final : public Store {
+ public:
+  WholeRaster(const Description& output, std::size_t memoryBytes, std::vector<PassPtr> inputs, WholeRasterWork work)
+      : Store(output, memoryBytes), inputs_(std::move(inputs)), work_(std::move(work)) {}
+
+  bool isMade() const { return made_; }
+
+  std::vector<PassPtr> inputs() const {
+    const std::scoped_lock lock(mutex_);
+    return inputs_;
+  }
+
+  /// One thread does the work. If it fails or is cancelled, the next that waits starts again.
+  void make(Engine& engine, const Job& job) {
+    std::unique_lock lock(mutex_);
+    idle_.wait(lock, job.stop, [&] { return !busy_; });
+    throwIfStopped(job.stop);
+    if (made_) return;
+    busy_ = true;
+    lock.unlock();
+    const std::shared_ptr<void> finished(nullptr, [&](void*) {
+      const std::scoped_lock again(mutex_);
+      busy_ = false;
+      // Stores further up go as soon as nothing else needs them.
+      if (made_) inputs_.clear();
+      idle_.notify_all();
+    });
+    open();
+    work_({engine, inputs_, *this, job});
+    work_ = {};
+    made_ = true;
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  std::condition_variable_any idle_;
+  bool busy_ = false;
+  std::atomic<bool> made_ = false;
+  std::vector<PassPtr> inputs_;
+  WholeRasterWork work_;
+};
+
+using WholeRasterPtr = std::shared_ptr<WholeRaster>;
+
+PassPtr passOf(Key key, const Description& description, const Encoding& encoding, const WholeRasterPtr& raster) {
+  return std::make_shared<Pass>(Pass{key, description, encoding, raster});
+}
+
+/// Each after those that it needs.
+void listUnmade(const Pass& result, std::set<const Source*>& seen, std::vector<WholeRasterPtr>& unmade) {
+  const PassGraph graph(result);
+  for (const Pass* pass : graph.passes()) {
+    if (!isStillToBeMade(*pass) || !seen.insert(pass->source.get()).second) continue;
+    const auto raster = std::const_pointer_cast<WholeRaster>(std::static_pointer_cast<const WholeRaster>(pass->source));
+    for (const PassPtr& input : raster->inputs()) listUnmade(*input, seen, unmade);
+    unmade.push_back(raster);
+  }
+}
+
+/// Puts stores into a graph, from its sources on, wherever one more pass would repeat too much.
+class StorePlacer {
+ public:
+  StorePlacer(const EngineState& state, const Pass& result) : state_(state) {
+    for (const PassGraph::Need& need : PassGraph(result).needs(result.whole())) {
+      if (2 * need.region.cells() >= need.pass->whole().cells()) mostlyNeeded_.insert(need.pass->key);
+    }
+  }
+
+  PassPtr placed(const PassPtr& pass) {
+    if (pass->inputs.empty()) return pass;
+    if (const auto known = placed_.find(pass->key); known != placed_.end()) return known->second;
+    const auto copy = std::make_shared<Pass>(*pass);
+    for (PassPtr& input : copy->inputs) input = placed(input);
+    if (repetitionInPages(state_, *copy) > mostRepetition) {
+      for (PassPtr& input : copy->inputs) {
+        if (!input->source && input->whole() == copy->whole() && mostlyNeeded_.contains(input->key))
+          input = stored(input);
+      }
+    }
+    return placed_[pass->key] = copy;
+  }
+
+ private:
+  PassPtr stored(const PassPtr& pass) {
+    PassPtr& known = placed_[pass->key];
+    if (known && known->source) return known;
+    Description values = pass->description;
+    values.encoding = pass->encoding;
+    const auto copyPages = [](const WholeRasterJob& work) {
+      work.forEachPage(0, work.job, [&](const Tile& page) { work.result.write(page); });
+    };
+    return known =
+               passOf(pass->key.with("stored"), pass->description, pass->encoding,
+                      std::make_shared<WholeRaster>(values, state_.budget.storeBytes, std::vector{pass}, copyPages));
+  }
+
+  const EngineState& state_;
+  std::set<Key> mostlyNeeded_;  ///< A small crop is not worth storing all that it was cut from.
+  std::map<Key, PassPtr> placed_;
+};
+
+}  // namespace
+
+void WholeRasterJob::forEachPage(std::size_t input, const Job& part,
+                                 const std::function<void(const Tile&)>& use) const {
+  const PassPtr& pass = inputs_[input];
+  const std::vector<Region> pages = splitIntoPages(engine_.state(), {pass}, pass->whole());
+  Turnstile turnstile;
+  sweep(engine_, Purpose::sweep, pages.size(), part, [&](Evaluator& evaluator, std::size_t page) {
+    const Tile tile = evaluator.onHost(*pass, pages[page]);
+    turnstile.pass(page, evaluator.stop(), [&] { use(tile); });
+  });
+}
+
+PassPtr wholeRasterPass(Engine* engine, Key key, const Description& output, std::vector<PassPtr> inputs,
+                        WholeRasterWork work) {
+  if (engine == nullptr) {
+    return passOf(key, output, output.encoding,
+                  std::make_shared<WholeRaster>(output, 0, std::move(inputs), std::move(work)));
+  }
+  EngineState& state = engine->state();
+  const std::scoped_lock lock(state.mutex);
+  auto raster = std::const_pointer_cast<WholeRaster>(state.stores.find<WholeRaster>(key));
+  if (!raster) {
+    raster = std::make_shared<WholeRaster>(output, state.budget.storeBytes, std::move(inputs), std::move(work));
+    state.stores.keep(key, raster, raster->spills() ? state.budget.storeBytes / mostSpilledStores : raster->bytes());
+  }
+  return passOf(key, output, output.encoding, raster);
+}
+
+bool isStillToBeMade(const Pass& pass) {
+  const auto* raster = dynamic_cast<const WholeRaster*>(pass.source.get());
+  return raster != nullptr && !raster->isMade();
+}
+
+Job makeWholeRasters(Engine& engine, const std::vector<const Pass*>& passes, const Job& job) {
+  std::set<const Source*> seen;
+  std::vector<WholeRasterPtr> unmade;
+  for (const Pass* pass : passes) listUnmade(*pass, seen, unmade);
+  const double share = 1. / (unmade.size() + 1);
+  for (std::size_t i = 0; i < unmade.size(); ++i) {
+    std::exchange(unmade[i], nullptr)->make(engine, job.part(i * share, (i + 1) * share));
+  }
+  return job.part(1 - share, 1);
+}
+
+PassPtr withStores(Engine& engine, const PassPtr& pass) {
+  const bool isOnePass = std::ranges::all_of(pass->inputs, [](const PassPtr& input) { return input->inputs.empty(); });
+  if (isOnePass || repetitionInPages(engine.state(), *pass) <= mostRepetition) return pass;
+  return StorePlacer(engine.state(), *pass).placed(pass);
+}
+
+}  // namespace diptych::detail

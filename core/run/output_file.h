@@ -1,0 +1,40 @@
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+
+#include "core/engine/passes/tile.h"
+#include "core/io/write.h"
+
+namespace diptych::detail {
+
+/// A dense tile in host memory, in another encoding. Adds the number of values that did not fit to `saturated`.
+Tile converted(const Tile& tile, const Encoding& encoding, std::atomic<std::int64_t>& saturated);
+
+/// One file on its way out. All that `apply`, `batch` and the window write goes through here.
+class OutputFile {
+ public:
+  /// For a part of some values. Throws if the part is empty, or the format cannot hold it.
+  OutputFile(std::filesystem::path path, const Description& description, const Region& part,
+             const WriteOptions& options);
+
+  const Region& region() const { return region_; }
+  Index block() const { return open_.sink->block(); }
+
+  /// A dense tile in host memory as the file wants it. Thread-safe.
+  Tile encoded(const Tile& tile) { return converted(tile, open_.encoding, saturated_); }
+  /// Takes what `encoded` gave, one call at a time.
+  void write(const Tile& tile);
+  void finish(const std::stop_token& stop) { open_.sink->finish(stop); }
+  /// Gives the finished file its name, and says what it has lost.
+  void commit(Warnings& warnings);
+
+ private:
+  std::filesystem::path path_;
+  Region region_;
+  std::int64_t values_;
+  OpenSink open_;
+  std::atomic<std::int64_t> saturated_ = 0;
+};
+
+}  // namespace diptych::detail

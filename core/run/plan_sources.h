@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "core/engine/passes/pass.h"
+
+namespace diptych {
+
+class Engine;
+
+namespace detail {
+
+/// The inputs of a plan as passes.
+struct PlanSources {
+  struct Layer {
+    PassPtr pass;
+    int picture = 0;  ///< As in a `Branch`.
+  };
+
+  PassPtr image, labels;
+  std::map<std::string, Layer> layers;
+  std::int64_t coarseness = 1;
+};
+
+/// A layer with no place of its own takes the input's, if it has the same size. Throws for a wrong name, and for labels
+/// on another grid.
+PlanSources sourcesOf(const Inputs& inputs);
+/// With cells `factor` times as long in x and y as the input's.
+PlanSources coarsened(Engine& engine, PlanSources sources, std::int64_t factor);
+
+}  // namespace detail
+
+}  // namespace diptych

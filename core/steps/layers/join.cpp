@@ -1,0 +1,64 @@
+#include "core/engine/passes/combining_pass.h"
+#include "core/steps/declare.h"
+#include "kernels/layers/cells.h"
+#include "kernels/runtime/for_each_cell.h"
+
+namespace diptych {
+namespace {
+
+/// What is said of all the channels is only what holds for each.
+void addChannels(Description& joined, const Description& added, bool mayLackValues) {
+  joined.channels += added.channels;
+  if (joined.kind == Kind::labels && (added.kind != Kind::labels || mayLackValues)) {
+    joined.kind = joined.grid.space == Space::pixels   ? Kind::picture
+                  : joined.grid.space == Space::ground ? Kind::elevation
+                                                       : Kind::volume;
+  }
+  if (withoutScale(added.encoding) != joined.encoding || (mayLackValues && !joined.encoding.hasNodata)) {
+    const bool wide = kernels::Codec(joined.encoding).isWide() || kernels::Codec(added.encoding).isWide();
+    joined.encoding = {.type = wide ? ValueType::float64 : ValueType::float32};
+    if (joined.kind == Kind::elevation)
+      joined.encoding = {joined.encoding.type, true, spareNodata(joined.encoding.type)};
+  }
+  if (added.quantity != joined.quantity) joined.quantity.clear();
+  if (added.unit != joined.unit) joined.unit.clear();
+  if (added.metresPerValue != joined.metresPerValue) joined.metresPerValue.reset();
+  if (added.display != joined.display) joined.display = {};
+}
+
+void build(StepContext& step) {
+  std::vector<PassPtr> inputs{step.chain.image()};
+  Description output = step.input;
+  output.hasAlpha = false;
+  for (const std::string& given : split(withOf(step), ",")) {
+    const std::string name = trimmed(given);
+    const PassPtr& layer = inputs.emplace_back(step.layer(name));
+    addChannels(output, layer->description, !step.covers(name));
+  }
+  Pass pass =
+      detail::combiningPass(std::move(inputs), std::move(output),
+                            [](Stream& stream, std::span<const kernels::View> views, const kernels::View& to) {
+                              int first = 0;
+                              for (const kernels::View& from : views) {
+                                kernels::forEachCell(stream, to.box, kernels::detail::CopyChannels{from, to, first});
+                                first += from.channels;
+                              }
+                            });
+  pass.encoding = detail::losslessEncoding(pass.description);
+  pass.effortPerCell = 6. * pass.description.channels;
+  step.combine(std::move(pass));
+}
+
+}  // namespace
+
+StepType joinStep() {
+  return {.name = "join",
+          .title = "Join",
+          .family = "layers",
+          .help = "Adds layers as further channels",
+          .kinds = movableKinds(),
+          .parameters = {withParameter("The layers, in order and separated by commas", ParameterType::layers)},
+          .build = build};
+}
+
+}  // namespace diptych
