@@ -10,4 +10,5 @@ target_compile_options(diptych_kernels PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU>
 target_link_libraries(diptych_kernels PRIVATE CUDA::cudart_static TBB::tbb ${CMAKE_DL_LIBS})
 
 # Jump threading turns a formula's chained selections into branches, which keep its loop from vectorising.
-set_source_files_properties(terrain/neighbourhood_cpu.cpp PROPERTIES COMPILE_OPTIONS -fno-thread-jumps)
+set_source_files_properties(formula/formula_cpu.cpp terrain/neighbourhood_cpu.cpp
+  PROPERTIES COMPILE_OPTIONS -fno-thread-jumps)

@@ -44,6 +44,7 @@
   step(clipStep) \
   step(stretchStep) \
   step(channelsStep) \
+  step(formulaStep) \
   step(blendStep) \
   step(colorizeStep) \
   step(maskStep) \

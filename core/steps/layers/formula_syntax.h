@@ -8,6 +8,7 @@
 
 #include "core/steps/layers/formula_text.h"
 #include "kernels/formula/operation.h"
+#include "kernels/runtime/error.h"
 
 namespace diptych::detail {
 
@@ -39,5 +40,8 @@ using Terms = std::vector<Term>;
 
 /// Without `layers`, any name that is not the formula's own passes for a layer's.
 std::variant<Terms, FormulaMistake> parseFormula(const std::string& formula, const std::vector<std::string>* layers);
+
+/// A usage error that gives the mistake's column, and shows it in its surroundings.
+Error errorFor(const FormulaMistake& mistake, const std::string& formula);
 
 }  // namespace diptych::detail

@@ -14,6 +14,10 @@ GroundMetric gradientMetric(const Affine& cellsToGround) {
           static_cast<float>(column.x / area)};
 }
 
+double metresPerHeight(const Description& input) {
+  return input.metresPerValue.value_or(input.grid.crs.geographic ? 1 : input.grid.crs.unit);
+}
+
 }  // namespace
 
 Parameter azimuthParameter() {
@@ -101,11 +105,24 @@ Ground::Ground(StepContext& step) : grid_(step.input.grid), heightScale_(step.ar
   if (step.arguments.has("scale")) {
     scale_ = step.arguments.number("scale");
   } else {
-    heightScale_ *= input.metresPerValue.value_or(grid_.crs.geographic ? 1 : grid_.crs.unit);
+    heightScale_ *= metresPerHeight(input);
   }
   if (!input.holdsHeights()) {
     step.warn("it takes its input for heights, but that is " + input.quantity + ".");
   }
+}
+
+Ground::Ground(const Description& input)
+    : grid_(input.grid), heightScale_(input.holdsHeights() || input.metresPerValue ? metresPerHeight(input) : 1) {}
+
+void Ground::prepare(TerrainParameters& given, Stream& stream, const kernels::View& heights,
+                     const kernels::Box& result) const {
+  given.heightScale = heights.codec.scale * heightScale_;
+  given.metric = gradientMetric(metricOfRow(0));
+  if (!variesByRow()) return;
+  std::vector<GroundMetric> rows(result.size(1));
+  for (int i = 0; i < result.size(1); ++i) rows[i] = gradientMetric(metricOfRow(result.begin[1] + i));
+  given.rowMetrics = stream.send(rows);
 }
 
 Affine Ground::metricOfRow(double row) const {
@@ -125,20 +142,14 @@ void setLight(TerrainParameters& parameters, double azimuthDegrees, double altit
 Pass neighbourhoodPass(const Description& output, TerrainParameters parameters, const std::optional<Ground>& ground) {
   parameters.width = output.grid.size[0];
   parameters.height = output.grid.size[1];
-  if (ground) parameters.metric = gradientMetric(ground->metricOfRow(0));
 
   Pass pass{.description = output, .encoding = isShade(parameters.formula) ? output.encoding : Encoding{}};
   // Four more columns rather than one keep rows aligned for a GPU's wide loads.
   pass.needs = around(4, 1, 0);
   pass.run = eachImage([parameters, ground](Stream& stream, const kernels::View& heights, const kernels::View& result) {
     TerrainParameters given = parameters;
-    given.heightScale = heights.codec.scale * (ground ? ground->heightScale() : 1);
-    if (ground && ground->variesByRow()) {
-      std::vector<GroundMetric> rows(result.box.size(1));
-      for (int i = 0; i < result.box.size(1); ++i)
-        rows[i] = gradientMetric(ground->metricOfRow(result.box.begin[1] + i));
-      given.rowMetrics = stream.send(rows);
-    }
+    given.heightScale = heights.codec.scale;
+    if (ground) ground->prepare(given, stream, heights, result.box);
     kernels::terrainNeighbourhood(stream, heights, result, given);
   });
   return pass;

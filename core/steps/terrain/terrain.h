@@ -28,12 +28,17 @@ class Ground {
  public:
   /// Warns of an input that does not look like heights over metres.
   explicit Ground(StepContext& step);
+  /// By the input alone. Values that are not heights are taken as they are.
+  explicit Ground(const Description& input);
 
   /// Turns a difference of values into ground units.
   double heightScale() const { return heightScale_; }
   bool variesByRow() const { return grid_.crs.geographic && !scale_; }
   /// Maps an offset in cells to ground units east and north.
   Affine metricOfRow(double row) const;
+  /// Gives a kernel the height scale and the metric for the rows of its result.
+  void prepare(kernels::TerrainParameters& given, Stream& stream, const kernels::View& heights,
+               const kernels::Box& result) const;
 
  private:
   Grid grid_;
