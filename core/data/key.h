@@ -34,6 +34,8 @@ class Key {
   template <class T>
   void add(const T& part) {
     if constexpr (std::is_same_v<T, Key>) {
+      // Words are joined by exclusive or, so without one in between a key with itself would be a constant.
+      addWord(0x6B6579);
       addWord(part.value_);
     } else if constexpr (std::is_convertible_v<T, std::string_view>) {
       const std::string_view text = part;

@@ -9,6 +9,9 @@
 namespace diptych {
 namespace {
 
+/// True for levels that have only become reals to make room for nodata, as those of a masked photograph.
+bool holdsLevels(const Description& data) { return data.display.range == Interval{0, 255}; }
+
 /// Maps the colours' range onto 0..255 and opacity's 0..largest likewise, in place. Nodata becomes 0.
 void stretchToBytes(const Description& description, std::byte* values) {
   const std::int64_t count = description.whole().cells() * description.channels;
@@ -26,6 +29,7 @@ void stretchToBytes(const Description& description, std::byte* values) {
     Interval& range = ranges[isAlpha(i)];
     if (std::isfinite(value)) range = {std::min(range.low, value), std::max(range.high, value)};
   }
+  if (holdsLevels(description)) ranges.front() = {0, 255};
   for (std::int64_t i = 0; i < count; ++i) {
     const Interval& range = ranges[isAlpha(i)];
     const double level = 255 * (valueAt(i) - range.low) / (range.high - range.low);
@@ -73,6 +77,8 @@ WritePlan PictureWriter::plan() {
     if (data.encoding.hasNodata && data.encoding.nodata != 0) noteNodataLost(data, plan);  // Black is as expected.
   } else if (data.kind == Kind::labels) {
     plan.encoding.type = abilities_.sixteenBits ? ValueType::uint16 : ValueType::uint8;
+  } else if (holdsLevels(data)) {
+    plan.losses.emplace_back("holds whole levels from 0 to 255, and nodata as black. Use .tif or .npy to keep more.");
   } else {
     plan.losses.push_back("cannot hold " + toText(type) +
                           " values, so their range is stretched to 0..255. Use .tif or .npy to keep them.");

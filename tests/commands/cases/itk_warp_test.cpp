@@ -93,5 +93,49 @@ TEST_P(ItkWarp, MatchesInsideAnObliqueAnisotropicLeftHandedVolume) {
   EXPECT_GT(compared, 10000);
 }
 
+/// A scan in awkward cells around the same middle as another.
+Volume scanAround(const Volume& other, const std::vector<std::int64_t>& size, double cellScale) {
+  Volume scan{size, 1, "float", awkwardPlace() * Affine::scaling({cellScale, cellScale, cellScale}),
+              counting(size[0] * size[1] * size[2])};
+  const auto middleOf = [](const Volume& volume) {
+    return volume.indexToWorld(Vec3{volume.size[0] - 1., volume.size[1] - 1., volume.size[2] - 1.} * 0.5);
+  };
+  scan.indexToWorld.origin = scan.indexToWorld.origin + middleOf(other) - middleOf(scan) + Vec3{11.3, -7.1, 3.7};
+  return scan;
+}
+
+TEST_P(ItkWarp, ResampleLikeMatchesUpToTheEdge) {
+  std::vector<std::string> scans{"sample:head"};
+  if (std::filesystem::exists(realFile(""))) scans.emplace_back("real:volumes/mni152_t1.nii.gz");
+  for (const std::string& scan : scans) {
+    ASSERT_THAT(run("apply " + scan + " crop size=90,100,40 --type float32 --overwrite -o mr.nrrd"), succeeds());
+    const Volume mr = readVolume(folder / "mr.nrrd"), ct = scanAround(mr, {70, 60, 30}, 1.6);
+    writeVolume(folder / "ct.nrrd", ct);
+    ASSERT_THAT(run("apply mr.nrrd --with ct=ct.nrrd resample like=ct filter=none --fill -5 --overwrite -o out.nrrd "
+                    "--interpolation " +
+                    GetParam()),
+                succeeds());
+
+    const auto filter = itk::ResampleImageFilter<Image, Image>::New();
+    filter->SetInput(toItk(mr));
+    filter->SetOutputParametersFromImage(toItk(ct));
+    filter->SetDefaultPixelValue(-5);
+    if (GetParam() == "nearest") filter->SetInterpolator(itk::NearestNeighborInterpolateImageFunction<Image>::New());
+    filter->Update();
+    const Volume ours = readVolume(folder / "out.nrrd");
+    EXPECT_LT(largestDifference(ours.indexToWorld, ct.indexToWorld), 1e-9);
+    ASSERT_EQ(ours.values.size(), ct.values.size());
+    int different = 0, outside = 0;
+    for (std::size_t i = 0; i < ours.values.size(); ++i) {
+      different += std::abs(ours.values[i] - filter->GetOutput()->GetBufferPointer()[i]) > 0.05;
+      outside += ours.values[i] == -5;
+    }
+    // A position within rounding of a cell's edge may find either neighbour.
+    EXPECT_LE(different, GetParam() == "nearest" ? 10 : 0);
+    EXPECT_GT(outside, 1000);
+    EXPECT_LT(outside, 100000);
+  }
+}
+
 }  // namespace
 }  // namespace diptych::test

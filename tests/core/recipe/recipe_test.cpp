@@ -129,7 +129,8 @@ TEST(Declarations, AreCompleteAndTheirTellingValuesWork) {
       Engine engine;
       const std::string error =
           errorOf([&] { compute(engine, {noisy(input)}, {{{type.name, tellingValues(type, input)}}}); });
-      EXPECT_THAT(error, testing::AnyOf("", HasSubstr("needs field="), HasSubstr("needs labels")));
+      EXPECT_THAT(error,
+                  testing::AnyOf("", HasSubstr("needs field="), HasSubstr("needs with="), HasSubstr("needs labels")));
     }
   }
   EXPECT_FALSE(presets().empty());

@@ -111,6 +111,15 @@ Raster gdaldem(const std::string& mode, const std::filesystem::path& input, cons
       checked(GDALDEMProcessing("", source.get(), mode.c_str(), colourFile, options.get(), nullptr)).get());
 }
 
+Raster gdalwarp(const std::string& arguments, const std::filesystem::path& input, const std::filesystem::path& output) {
+  const GdalDataset source = open(input);
+  CPLStringList words(CSLTokenizeString(arguments.c_str()));
+  const std::unique_ptr<GDALWarpAppOptions, decltype(&GDALWarpAppOptionsFree)> options(
+      GDALWarpAppOptionsNew(words.List(), nullptr), GDALWarpAppOptionsFree);
+  GDALDatasetH sources = source.get();
+  return contentsOf(checked(GDALWarp(output.c_str(), nullptr, 1, &sources, options.get(), nullptr)).get());
+}
+
 Values plane(int width, int height, double rightward, double upward, double base) {
   Values values;
   for (int y = 0; y < height; ++y) {

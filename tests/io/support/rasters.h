@@ -36,6 +36,9 @@ std::string vrtOver(const std::string& source, const std::string& bandAttributes
 Raster gdaldem(const std::string& mode, const std::filesystem::path& input, const std::vector<std::string>& arguments,
                const std::string& colours = {});
 
+/// Runs `gdalwarp ARGUMENTS INPUT OUTPUT`, and reads the result.
+Raster gdalwarp(const std::string& arguments, const std::filesystem::path& input, const std::filesystem::path& output);
+
 /// A plane that rises by so much per cell to the right and per cell upwards.
 Values plane(int width, int height, double rightward, double upward, double base = 100);
 
