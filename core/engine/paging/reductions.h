@@ -7,10 +7,10 @@
 #include "core/engine/passes/pass.h"
 #include "kernels/labels/blobs.h"
 
-class Engine;
-
 // What depends on all of a pass's values. Results are exact, the same for any page size, and remembered.
 namespace diptych {
+
+class Engine;
 
 std::vector<Statistics> statisticsOf(Engine& engine, const PassPtr& pass, bool skipsZeros, const Job& job);
 
