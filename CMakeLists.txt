@@ -32,6 +32,9 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;-lineinfo;-Xcompiler=-ffp-contract=off>")
 
+# The project's own targets do not see the old paths and names that `packaging/library` keeps for other programs.
+define_property(TARGET PROPERTY DIPTYCH_OWN INITIALIZE_FROM_VARIABLE NEXT_TARGETS_ARE_DIPTYCH_OWN)
+set(NEXT_TARGETS_ARE_DIPTYCH_OWN ON)
 add_subdirectory(kernels)
 add_subdirectory(core)
 add_subdirectory(ui)
@@ -41,3 +44,4 @@ if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)
 endif()
+unset(NEXT_TARGETS_ARE_DIPTYCH_OWN)

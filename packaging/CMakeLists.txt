@@ -3,7 +3,8 @@ add_custom_command(OUTPUT diptych.1 diptych.bash DEPENDS diptych
   COMMAND diptych manual > diptych.1
   COMMAND diptych completion > diptych.bash)
 add_custom_target(installable ALL DEPENDS diptych.1 diptych.bash)
-add_dependencies(installable diptych-window)
+add_subdirectory(library)
+add_dependencies(installable diptych-window diptych-library)
 
 install(TARGETS diptych diptych-window DESTINATION bin)
 # The compiler adds the build environment's own folder, which CMake does not know to take out.

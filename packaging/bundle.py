@@ -90,6 +90,13 @@ def make_bundle(build: Path, environment: Path, bundle: Path) -> None:
     shutil.copy(HERE / "launcher.sh", bundle / "diptych")
 
 
+def point_cmake_at(bundle: Path) -> None:
+    """CMake looks in a prefix's `lib/diptych/cmake`, but no deeper."""
+    (bundle / "cmake").mkdir()
+    for name in ("DiptychConfig.cmake", "DiptychConfigVersion.cmake"):
+        (bundle / "cmake" / name).write_text(f'include("${{CMAKE_CURRENT_LIST_DIR}}/../lib/cmake/Diptych/{name}")\n')
+
+
 def desktop_entry(text: str, program: Path) -> str:
     """Names the program in full, since a desktop's PATH is not the shell's."""
     quoted = re.sub(r'(["`$\\])', r"\\\1", str(program)).replace("\\", "\\\\").replace("%", "%%")
@@ -104,6 +111,7 @@ def install(build: Path, environment: Path, prefix: Path) -> None:
     home.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".diptych", dir=home.parent) as staging:
         make_bundle(build, environment, Path(staging, "new"))
+        point_cmake_at(Path(staging, "new"))
         if home.exists():
             home.rename(Path(staging, "old"))
         Path(staging, "new").rename(home)

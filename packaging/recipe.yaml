@@ -30,6 +30,9 @@ requirements:
     - vtk-base 9.7.*
 
 tests:
+  - package_contents:
+      include: [diptych/export.h]
+      files: [lib/libdiptych.so, lib/cmake/Diptych/DiptychConfig.cmake]
   - script:
       - diptych apply sample:terrain hillshade -o shade.tif
       - diptych apply sample:head rotate z=20 -o head.nii.gz

@@ -19,6 +19,7 @@ set(CMAKE_PREFIX_PATH "${environment}" "${environment}/x86_64-conda-linux-gnu/sy
 set(CUDAToolkit_ROOT "${environment}/targets/x86_64-linux")
 set(CMAKE_EXE_LINKER_FLAGS_INIT
     "-Wl,--as-needed,--allow-shlib-undefined,-rpath,${environment}/lib,-rpath-link,${environment}/lib")
+set(CMAKE_SHARED_LINKER_FLAGS_INIT "${CMAKE_EXE_LINKER_FLAGS_INIT}")
 
 # Paths relative to the checkout let checkouts share compiled files.
 get_filename_component(checkout "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)

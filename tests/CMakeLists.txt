@@ -24,12 +24,6 @@ endforeach()
 add_test_program(kernel-tests FOLDERS kernels)
 add_test_program(core-tests FOLDERS core LIBRARIES diptych_folders)
 
-foreach(folder IN ITEMS core/run io commands window benchmarks fuzz)
+foreach(folder IN ITEMS core/run io commands window benchmarks fuzz packaging)
   add_subdirectory(${folder})
 endforeach()
-
-# `./run` installs from this folder only.
-if(PROJECT_BINARY_DIR STREQUAL "${PROJECT_SOURCE_DIR}/build")
-  add_test(NAME Install.RunsWithoutTheBuildEnvironment COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/packaging/install_test.sh")
-  set_tests_properties(Install.RunsWithoutTheBuildEnvironment PROPERTIES RESOURCE_LOCK display TIMEOUT 1200)
-endif()
