@@ -21,10 +21,12 @@ TRAFFIC_GIB = {
     "gpu/slope": 2,
     "gpu/aspect": 2,
     "gpu/hillshade": 1.25,
+    "gpu/formula": 0.75,
     "gpu/rotate": 1,
     "gpu/elastic": 240 * 240 * 155 * 8 / 2**30,
     "gpu/pictures": 256 * 224 * 224 * 15 / 2**30,
     "cpu/slope": 0.5,
+    "cpu/formula": 0.75,
     "cpu/rotate": 0.125,
 }
 

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 
 import numpy as np
+from formula_peers import cupy_formula, numpy_formula
 from photoacoustic_peers import jax_backprojection, patato_backprojection, patato_chain
 from picture_peers import dali_pictures, torch_pictures
 from rows import Measured, Workload, relative_difference
@@ -40,6 +41,8 @@ PEERS: dict[str, list[Callable[[Workload], Iterator[Measured]]]] = {
     "gpu/pictures": [torch_pictures, dali_pictures],
     "gpu/backproject-floor": [patato_backprojection, jax_backprojection],
     "gpu/backproject-linear": [patato_backprojection, jax_backprojection],
+    "gpu/formula": [cupy_formula],
+    "cpu/formula": [numpy_formula],
     "gpu/sky-view": [rvt_sky_view],
     "cpu/sky-view": [rvt_sky_view],
     "cpu/patato": [patato_chain],

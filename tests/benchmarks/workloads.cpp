@@ -42,7 +42,9 @@ void save(const std::string& name, const Workload& workload, const std::vector<P
           const Tiles& outputs) {
   std::ofstream in = fileFor(name, ".in"), out = fileFor(name, ".out"), records = fileFor(name, ".steps");
   if (!in.is_open()) return;
-  for (const Dataset& input : workload.inputs) {
+  std::vector<Dataset> inputs = workload.inputs;
+  for (const auto& named : workload.layers) inputs.push_back(named.second);
+  for (const Dataset& input : inputs) {
     in.write(reinterpret_cast<const char*>(input.source->resident({})),
              input.description.whole().cells() * input.description.cellBytes());
   }
@@ -63,7 +65,7 @@ void timeWorkload(benchmark::State& state, Device device, const std::string& nam
     const auto planned = Clock::now();
     for (std::size_t i = 0; i < plans.size(); ++i) {
       workload.recipes[i].sample += workload.drawsAnew ? 1 : 0;
-      plans[i] = makePlan(engine, {workload.inputs[i]}, workload.recipes[i]);
+      plans[i] = makePlan(engine, {.image = workload.inputs[i], .layers = workload.layers}, workload.recipes[i]);
       passes[i] = rounded(plans[i].image);
     }
     planning = secondsSince(planned);

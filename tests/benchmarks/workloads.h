@@ -14,7 +14,8 @@ namespace diptych::bench {
 struct Workload {
   std::vector<Dataset> inputs;
   std::vector<Recipe> recipes;
-  bool drawsAnew = false;  ///< Each run is another sample, so that nothing random comes from the cache.
+  bool drawsAnew = false;                 ///< Each run is another sample, so that nothing random comes from the cache.
+  std::map<std::string, Dataset> layers;  ///< For every input. They are saved after the inputs.
 };
 
 /// Times the engine from the call until the result is complete on the device: "gpu/NAME" or "cpu/NAME". Planning and
