@@ -25,7 +25,7 @@ const std::vector<Option>& options() {
       {"--interpolation", "nearest|linear|cubic", stepping, "How geometric steps sample (linear)."},
       {"--border", "constant|nearest|reflect|mirror|wrap", stepping, "What lies beyond the input (constant)."},
       {"--fill", "V", stepping, "The constant: 0 for pictures, the minimum for volumes, nodata for elevation."},
-      {"--labels", "FILE", "apply view gallery", "A label map that moves with the input."},
+      {"--labels", "FILE", "apply view gallery stats", "A label map that moves with the input."},
       {"--with", "NAME=FILE", stepping,
        "Opens another input as a layer; in batch and stats, a folder is paired by name."},
       {"--label-interpolation", "nearest|vote", stepping, "How labels are sampled (nearest)."},

@@ -67,12 +67,12 @@ int runStats(CommandLine& line) {
   Workspace workspace;
   if (line.has("--regions")) workspace = loadWorkspace(writing.protectedFiles.emplace_back(line.text("--regions")));
   const Edits& edits = workspace.edits;
-  const auto openingOf = [&](const std::string& name) {
-    OpenOptions options = workspace.inputs.options;
-    // A series is one folder's own.
-    if (std::error_code ignored; !std::filesystem::equivalent(name, workspace.inputs.image, ignored))
-      options.series.clear();
-    return openOptionsFrom(line, options);
+  const auto open = [&](const std::string& name) {
+    InputNames own = workspace.inputs;
+    // A series and labels are one input's own.
+    if (std::error_code ignored; !std::filesystem::equivalent(name, own.image, ignored))
+      own.labels = own.options.series = "";
+    return openInputs(name, line.text("--labels", own.labels), openOptionsFrom(line, own.options));
   };
   // The regions were drawn on the result of the workspace's recipe, so that applies unless other steps are given.
   const Recipe recipe = hasSteps(line) || line.has("--") ? recipeFrom(line) : adjusted(edits.recipe, line);
@@ -87,7 +87,7 @@ int runStats(CommandLine& line) {
   const RegionColumns columns{.integral = line.has("--integral")};
   std::string csv = regionHeader(columns);
   for (std::size_t i = 0; i < names.size(); ++i) {
-    Inputs inputs = openInputs(names[i], "", openingOf(names[i]));
+    Inputs inputs = open(names[i]);
     inputs.layers = opener.layersOf(names[i]);
     const Plan sketch = sketchPlan(inputs, recipe);
     bar.clear();

@@ -30,7 +30,7 @@ Grid withoutShear(const Grid& grid) {
 
 bool isAlongWorldAxes(const Grid& grid) { return grid.indexToWorld.axes[0].y == 0 && grid.indexToWorld.axes[1].x == 0; }
 
-/// A grid over the same extent with cells of exactly `ratio` of its own. A map's edges fall on multiples of them.
+/// The cells of exactly `ratio` of a grid's own whose centres lie in it. A map's edges fall on multiples of them.
 Grid withExactCells(const Grid& grid, Vec3 ratio, int dimensions) {
   Affine toOld = Affine::scaling(ratio);
   Vec3 size = sizeOf(grid);
@@ -39,8 +39,8 @@ Grid withExactCells(const Grid& grid, Vec3 ratio, int dimensions) {
     if (grid.space == Space::ground && isAlongWorldAxes(grid) && axis != zAxis) {
       const double cell = grid.indexToWorld.axes[axis][axis] * ratio[axis];
       const double start = grid.indexToWorld({-0.5, -0.5, 0})[axis] / cell;
-      firstEdge = std::floor(start + roundingCells) - start;
-      cells = std::ceil(size[axis] / ratio[axis] - firstEdge - roundingCells);
+      firstEdge = std::ceil(start - 0.5 - roundingCells) - start;
+      cells = std::ceil(size[axis] / ratio[axis] - firstEdge - 0.5 - roundingCells);
     }
     toOld.origin[axis] = (firstEdge + 0.5) * ratio[axis] - 0.5;
     size[axis] = std::max(cells, 1.);

@@ -307,11 +307,11 @@ TEST_P(Layers, ResampleKeepsAnExactSpacingOnRoundEdges) {
   const Result result = run(filled(movedBy(terrain(40, 30), {1003, 2004}), tilted), "resample spacing=7 keep=spacing");
   const Grid& grid = result.description.grid;
   // The input spans 998 to 1398, and 2009 down to 1709.
-  EXPECT_THAT(grid.size, ElementsAre(58, 43, 1));
-  EXPECT_NEAR(length(grid.indexToWorld({-0.5, -0.5, 0}) - Vec3{994, 2009}), 0, 1e-9);
+  EXPECT_THAT(grid.size, ElementsAre(57, 43, 1));
+  EXPECT_NEAR(length(grid.indexToWorld({-0.5, -0.5, 0}) - Vec3{1001, 2009}), 0, 1e-9);
   EXPECT_NEAR(length(grid.spacing() - Vec3{7, 7, 1}), 0, 1e-12);
   EXPECT_NEAR(result.at(20, 20), tilted(grid.indexToWorld({20, 20, 0})), 1e-3);
-  EXPECT_THAT(result.at(0, 20), IsNan());
+  EXPECT_THAT(result.values, Each(Not(IsNan())));
 }
 
 TEST_P(Layers, ResampleRemovesAShear) {
