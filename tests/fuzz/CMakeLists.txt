@@ -11,7 +11,8 @@ set(parsers
     io/storage/number_table io/storage/raw_array io/storage/text_file io/storage/typed_numbers io/terrain/ascii_grid
     io/volumes/dicom_elements io/volumes/itk_formats io/volumes/meta_header io/volumes/nifti_header
     io/volumes/nrrd_header recipe/json_text recipe/parameter steps/json steps/words steps/terrain/colour_ramp
-    workspace/workspace_file)
+    steps/layers/formula_builder steps/layers/formula_meaning steps/layers/formula_program steps/layers/formula_syntax
+    steps/layers/formula_text workspace/workspace_file)
 list(TRANSFORM parsers REPLACE ".+" "${PROJECT_SOURCE_DIR}/core/\\0.cpp")
 add_executable(fuzz-parsers EXCLUDE_FROM_ALL parsers.cpp ${parsers})
 target_include_directories(fuzz-parsers SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})

@@ -5,11 +5,14 @@
 
 #include "core/batch/manifest.h"
 #include "core/data/text.h"
+#include "core/engine/engine.h"
 #include "core/io/photoacoustic/detector_table.h"
 #include "core/io/pictures/exif.h"
 #include "core/io/storage/text_file.h"
 #include "core/io/volumes/dicom_elements.h"
+#include "core/run/statistics.h"
 #include "core/steps/json.h"
+#include "core/steps/layers/formula_syntax.h"
 #include "core/steps/terrain/colour_ramp.h"
 #include "core/steps/words.h"
 #include "core/workspace/workspace_file.h"
@@ -64,11 +67,27 @@ void readList(std::string bytes) {
     listItems({.inputs = {saved("a.txt", bytes)}, .outFolder = "out"}, [](const std::string&) {});
 }
 
+/// A mistake must lie within the text, and a formula without one must run.
+void computeFormula(const std::string& formula) {
+  if (const auto mistake = findMistake(formula, {"old"})) {
+    if (mistake->offset + mistake->length > formula.size() || mistake->cause.empty()) std::abort();
+    throw detail::errorFor(*mistake, formula);
+  }
+  static Engine engine;
+  static const Dataset data = datasetInMemory({.grid = {{3, 2, 1}}, .channels = 2}, std::vector<float>(12, 2));
+  try {
+    measure(engine, {.image = data, .layers = {{"old", data}}}, {{{"formula", {{"value", formula}}}}});
+  } catch (const Error& error) {
+    if (error.message().cause.find("has no channel") == std::string::npos) std::abort();
+  }
+}
+
 std::function<void(const std::string&)> parserNamed(const std::string& name) {
   const std::map<std::string, std::function<void(const std::string&)>> parsers{
       {"colours", [](const std::string& bytes) { parseRamp(bytes); }},
       {"dicom", [](const std::string& bytes) { hasWholeImage(saved("a.dcm", bytes)); }},
       {"exif", [](const std::string& bytes) { exifOrientation(bytes); }},
+      {"formula", computeFormula},
       {"list", readList},
       {"manifest", readManifest},
       {"msot",
