@@ -54,7 +54,7 @@ DIPTYCH_PORTABLE double raised(double base, double exponent) {
   const double size = exponential(exponent * logarithm(fabs(base)));
   const double withSign = rint(exponent / 2) * 2 == exponent ? size : copysign(size, base);
   const double real = rint(exponent) == exponent ? withSign : base < 0 ? notANumber : size;
-  return (exponent == 0) & !isMissing(base) ? 1 : real;
+  return exponent == 0 && !isMissing(base) ? 1 : real;
 }
 
 /// An angle in turns, from -1/2 to 1/2. 1 / 2 pi comes in pieces of 29 bits, whose products with a float are exact, so

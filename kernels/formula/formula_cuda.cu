@@ -126,8 +126,9 @@ __device__ __forceinline__ void write(const Launch& launch, const Int3& corner, 
     repeat<patchHeight>([&](int j) {
       Quad<float> quad = result[j];
       for (float& value : quad.values) value = output.codec.encode<float>(finiteOrNodata(value));
-      if (j < rows)
-        __stwb(reinterpret_cast<float4*>(output.as<float>() + first + j * output.rowPitch), bitCast<float4>(quad));
+      auto* row = reinterpret_cast<Quad<float>*>(output.as<float>() + first + j * output.rowPitch);
+      __builtin_assume(__isGlobal(row));
+      if (j < rows) *row = quad;
     });
     return;
   }

@@ -145,8 +145,8 @@ void FormulaBuilder::endNeighbour(std::string_view token) {
   for (std::size_t axis = 0; axis < offsets.size(); ++axis) {
     const std::optional<double> cells = wholeNumber(offsets[axis]);
     if (!cells || std::abs(*cells) > farthestNeighbour) {
-      const std::string limit = std::to_string(farthestNeighbour);
-      fail(textOf(offsets[axis]), "A neighbour's offset is a whole number from -" + limit + " to " + limit + ".");
+      fail(textOf(offsets[axis]), "A neighbour's offset is a whole number from " + toText(-farthestNeighbour) + " to " +
+                                      toText(farthestNeighbour) + ".");
     }
     (*value.neighbour)[axis] = static_cast<int>(*cells);
   }

@@ -37,6 +37,17 @@ Meaning times(const Meaning& p, double factor) {
       .data = p.data, .weight = p.weight * factor, .scaled = p.scaled || std::abs(factor) != 1, .absolute = p.absolute};
 }
 
+/// Heights that were multiplied into the unit of others count as those.
+Meaning beside(const Meaning& p, const Meaning& other) {
+  const auto isHeight = [](const Meaning& one) {
+    return one.data && one.data->holdsHeights() && one.data->metresPerValue;
+  };
+  if (!isHeight(p) || !isHeight(other) || other.scaled) return p;
+  const Meaning converted{.data = other.data,
+                          .weight = p.weight * *other.data->metresPerValue / *p.data->metresPerValue};
+  return p.scaled && (converted.weighs(1) || converted.weighs(-1)) ? converted : p;
+}
+
 Meaning sum(const Meaning& p, const Meaning& q) {
   if (p.constant && q.constant) return {.constant = *p.constant + *q.constant};
   return {.data = commonData(p, q),
@@ -60,8 +71,8 @@ Meaning meaningOf(const Calculation& calculation, const std::vector<Meaning>& ea
   const Meaning p = operand(0), last = earlier[calculation.operands.back()];
   switch (calculation.operation) {
     case Operation::negate: return times(p, -1);
-    case Operation::add: return sum(p, last);
-    case Operation::subtract: return sum(p, times(last, -1));
+    case Operation::add: return sum(beside(p, last), beside(last, p));
+    case Operation::subtract: return sum(beside(p, last), times(beside(last, p), -1));
     case Operation::multiply:
       if (p.constant) return times(last, *p.constant);
       return last.constant ? times(p, *last.constant) : Meaning{};

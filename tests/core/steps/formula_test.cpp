@@ -172,7 +172,8 @@ TEST_P(Formula, ConvertedHeightsGiveTheSameSlope) {
 }
 
 TEST(FormulaResult, ClaimsOnlyWhatFollowsFromTheFormula) {
-  const Inputs inputs{.image = noisy(heights()), .layers = {{"old", noisy(heights())}}};
+  const Inputs inputs{.image = noisy(heights()),
+                      .layers = {{"old", noisy(heights())}, {"feet", noisy(heights("ft", 0.3048))}}};
   const auto described = [&](const std::vector<Step>& steps) {
     const Description result = outline(inputs, {steps}).output;
     return result.quantity + "|" + result.unit + "|" + result.display.colourMap +
@@ -184,6 +185,8 @@ TEST(FormulaResult, ClaimsOnlyWhatFollowsFromTheFormula) {
     EXPECT_EQ(described({formula(text)}), "formula result||viridis") << text;
   EXPECT_EQ(described({formula("where(abs(v - old) > a, v - old, 0)")}), "change in height|m|diverging");
   EXPECT_EQ(described({formula("(v - old) * 100", {{"unit", "cm"}})}), "change in height|cm|diverging");
+  EXPECT_EQ(described({formula("feet * 0.3048 - v")}), "change in height|m|diverging");
+  EXPECT_EQ(described({formula("feet - v")}), "formula result||viridis");
   EXPECT_EQ(described({formula("abs(v - old)")}), "absolute change in height|m|viridis");
   EXPECT_EQ(described({formula("v * 3", {{"unit", "kPa"}})}), "formula result|kPa|viridis");
   EXPECT_THAT(described({{"aspect"}, formula("where(input > 5, v, nodata)")}), testing::EndsWith("cyclic"));
@@ -211,9 +214,9 @@ TEST_P(Formula, IsTheSameInAnyPages) {
 TEST_P(Formula, ComputesTheLongestAndDeepestOfFormulas) {
   // Each neighbour is used twice, too far apart for all to wait in slots.
   std::string sum = "0", nested = "v", chained = "v";
-  for (int i = 0; i < 99; ++i) sum += "+v(" + toText(i % 33 - 16) + "," + toText(i / 33) + ")";
-  for (int i = 0; i < 64; ++i) nested = "(v+" + toText(i) + ")-(" + nested + ")";
-  for (int i = 0; i < 64; ++i) chained = "v-9<(" + chained + ")<v+" + toText(i + 1);
+  for (int i = 0; i < 99; ++i) sum += "+v(" + toText(i % 33 - 16) + "," + std::to_string(i / 33) + ")";
+  for (int i = 0; i < 64; ++i) nested.insert(0, "(v+" + toText(i) + ")-(").append(")");
+  for (int i = 0; i < 64; ++i) chained.insert(0, "v-9<(").append(")<v+" + toText(i + 1));
   expectValues(of(row({3}), sum + "+" + sum), {594});
   expectValues(of(row({3}), nested), {35});
   expectValues(of(row({3, 20}), chained), {1, 0});
