@@ -60,7 +60,8 @@ LayerFiles layersFrom(const CommandLine& line, LayerFiles layers) {
     if (!given.insert(name).second) throw usageError("--with gives the name '" + name + "' twice.");
     layers[name] = {word.substr(equals + 1), openOptionsFrom(line.ofLayer(name))};
   }
-  for (auto& [name, layer] : layers) layer.options.memoryBytes = memoryFrom(line);
+  // Each reader keeps a share of its budget, and all the layers together get one such share.
+  for (auto& [name, layer] : layers) layer.options.memoryBytes = memoryFrom(line) / layers.size();
   return layers;
 }
 

@@ -21,7 +21,8 @@ void printOverview() {
                "       diptych COMMAND ...\n\n"
                "Commands:\n"
             << columns(rows, 2) << "\nAn INPUT is a file, a folder or a built-in sample: " << join(sampleNames, ", ")
-            << ".\nA STEP is a name followed by key=value words. Vectors are x,y,z; low..high is drawn at random.\n\n"
+            << ".\nA STEP is a name followed by key=value words. Vectors are x,y,z; low..high is drawn at random.\n"
+               "as=NAME names a step's result as a layer, and from=NAME starts a step from one.\n\n"
                "  diptych apply sample:terrain blur sigma=20 hillshade azimuth=270 -o shade.tif\n\n"
                "diptych COMMAND --help lists a command's options.\n"
                "Exit status: 0 done, 1 a file or device failed, 2 a wrong command or recipe, 130 interrupted.\n";

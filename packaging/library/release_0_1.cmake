@@ -32,6 +32,8 @@ moved(core/recipe/json.h core/steps/json.h)
 moved(core/recipe/presets.h core/steps/presets.h)
 moved(core/recipe/recipe.h core/recipe/recipe.h core/steps/validation.h)
 moved(core/recipe/words.h core/steps/words.h)
+moved(core/steps/photoacoustic/reconstruction.h core/steps/photoacoustic/reconstruction.h
+  core/engine/paging/evaluator.h)
 moved(core/view/colour_map.h core/data/colour_map.h)
 moved(core/view/look.h core/view/look.h core/data/default_look.h)
 
@@ -46,6 +48,10 @@ renamed(core/engine/tile.h forEachImage "template <class Visit>
 renamed(core/engine/view_window.h imageRegion
   "DEPRECATED inline Region layerOf(const Description& description, std::int64_t wavelength, std::int64_t frame) {
   return imageRegion(description, wavelength, frame); }")
+renamed(core/steps/photoacoustic/reconstruction.h sharpestSpeed
+  "DEPRECATED inline Finding findFocus(Engine& engine, const Reconstruction& reconstruction, const Job& job) {
+  return sharpestSpeed(reconstruction, [&](const PassPtr& pass, const Region& region) {
+  job.checkpoint(); return Evaluator(engine, Purpose::reduction, job.stop).onHost(*pass, region); }); }")
 renamed(core/engine/written.h OutputPass "using Written DEPRECATED = OutputPass;")
 renamed(core/engine/written.h outputPassOf
   "DEPRECATED inline OutputPass writtenImage(const Plan& plan, std::optional<ValueType> type) {

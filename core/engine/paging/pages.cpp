@@ -208,6 +208,8 @@ double detail::repetitionInPages(const EngineState& state, const Pass& pass) {
     page = cut->halves[cut->halves[0].contains(middle) ? 0 : 1];
   }
 
+  if (splitter.cost(page).bytes > state.budget.pageBytes) return INFINITY;
+
   const PassGraph graph(pass);
   const auto effortPerCell = [&](const Region& region) {
     double effort = 0;

@@ -36,7 +36,8 @@ double estimateSeconds(EngineState& state, const Pass& pass, const Region& regio
 
 namespace detail {
 
-/// The work of computing a pass page by page, margins and all, over that of computing it at once.
+/// The work of computing a pass page by page, margins and all, over that of computing it at once. Infinite if no page
+/// fits the budget.
 double repetitionInPages(const EngineState& state, const Pass& pass);
 
 }  // namespace detail

@@ -6,6 +6,7 @@
 #include "core/data/text.h"
 #include "core/engine/passes/chain.h"
 #include "core/io/crs.h"
+#include "core/io/formats.h"
 #include "kernels/runtime/error.h"
 
 namespace diptych::detail {
@@ -119,6 +120,20 @@ void warnOfHeightUnits(const std::string& name, const Description& layer, const 
                 .remedy = {"In a formula, multiply " + name + " by " + toText(factor, 7) + "."}});
 }
 
+/// Frames and wavelengths are paired by their number, and the cells of pictures as they are shown.
+void warnOfPairing(const std::string& name, const Description& layer, const Description& target, Warnings& warnings) {
+  const std::vector<double>&own = layer.wavelengthsNanometres, &others = target.wavelengthsNanometres;
+  if (own.size() > 1 && own.size() == others.size() && own != others) {
+    warnings.add({.cause = "the layer '" + name +
+                           "' has other wavelengths than those that it meets; they are paired in order."});
+  }
+  if (target.metadata.contains(exifOrientationKey) && !layer.metadata.contains(exifOrientationKey)) {
+    warnings.add(
+        {.cause = "the picture is turned upright as its EXIF orientation asks, and the layer '" + name + "' is not.",
+         .remedy = {"If the layer was drawn on the picture as stored, pass --exif ignore.", Setting::exif}});
+  }
+}
+
 }  // namespace
 
 bool hasPlace(const Grid& grid) { return grid.space != Space::pixels && grid.space != Space::sinogram; }
@@ -143,6 +158,7 @@ PassPtr aligned(const std::string& name, const PassPtr& layer, const Description
                 Interpolation interpolation, Warnings& warnings) {
   const Description& own = layer->description;
   warnOfHeightUnits(name, own, target, warnings);
+  warnOfPairing(name, own, target, warnings);
   if (toLayer == Affine{} && own.grid.size == target.grid.size) return layer;
 
   const Key key = layer->key.with("aligned", keyOf(toLayer), keyOf(target.grid), interpolation);

@@ -4,6 +4,7 @@
 
 #include "core/data/colour_map.h"
 #include "core/io/crs.h"
+#include "core/io/formats.h"
 #include "core/run/plan.h"
 #include "core/run/preview.h"
 #include "core/view/final_patches.h"
@@ -198,6 +199,18 @@ TEST_P(Layers, OneFrameServesForAll) {
   EXPECT_THAT(with(withValues(three, {1, 2, 3}), row({9}), "join with=other").values, ElementsAre(1, 9, 2, 9, 3, 9));
   EXPECT_THAT(with(row({9}), withValues(three, {1, 2, 3}), "join with=other").values, ElementsAre(9, 1, 9, 2, 9, 3));
   EXPECT_THAT(refusalWith(noisy(three), noisy(two), "join with=other"), HasSubstr("3 and 2 frames"));
+}
+
+TEST_P(Layers, OtherWavelengthsAndATurnedPictureAreWarnedOf) {
+  Description own = picture(2, 2);
+  own.wavelengths = 2;
+  own.wavelengthsNanometres = {700, 800};
+  Description other = own;
+  EXPECT_THAT(warningsWith(noisy(own), noisy(other), "join with=other"), IsEmpty());
+  other.wavelengthsNanometres = {800, 700};
+  own.metadata[exifOrientationKey] = "3";
+  EXPECT_THAT(warningsWith(noisy(own), noisy(other), "join with=other"),
+              ElementsAre(HasSubstr("other wavelengths"), HasSubstr("EXIF")));
 }
 
 TEST_P(Layers, BlendFollowsTheW3cFormulas) {
