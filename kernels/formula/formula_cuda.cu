@@ -126,9 +126,8 @@ __device__ __forceinline__ void write(const Launch& launch, const Int3& corner, 
     repeat<patchHeight>([&](int j) {
       Quad<float> quad = result[j];
       for (float& value : quad.values) value = output.codec.encode<float>(finiteOrNodata(value));
-      auto* row = reinterpret_cast<Quad<float>*>(output.as<float>() + first + j * output.rowPitch);
-      __builtin_assume(__isGlobal(row));
-      if (j < rows) *row = quad;
+      auto* row = reinterpret_cast<float4*>(output.as<float>() + first + j * output.rowPitch);
+      if (j < rows) __stwt(row, bitCast<float4>(quad));  // The compiler splits a plain assignment into four.
     });
     return;
   }
