@@ -5,6 +5,7 @@
 
 #include "core/data/names.h"
 #include "core/view/difference.h"
+#include "core/view/sides.h"
 
 namespace diptych {
 namespace {
@@ -18,21 +19,24 @@ struct Order {
 };
 
 Order orderFor(const Inputs& inputs, const FrameRequest& request) {
-  const Description output = outline(inputs, request.recipe).output;
+  const BySide<Description> sides = detail::describeSides(inputs, outline(inputs, request.recipe), request.layers);
   Order order;
   for (std::size_t slice = 0; slice < request.slices.size(); ++slice) {
     for (const Side side : bothSides) {
       if (!request.slices[slice].wanted[side]) continue;
-      const Description& data = side == Side::before ? inputs.image.description : output;
+      const Description& data = sides[side];
       const auto add = [&](Layer layer) {
         order.requests.push_back({.side = side,
                                   .layer = layer,
                                   .viewport = request.slices[slice].camera.viewport(),
                                   .frame = std::min(request.frame, data.frames - 1),
-                                  .wavelength = std::min(request.wavelength, data.wavelengths - 1)});
+                                  .wavelength = std::min(request.wavelength, data.wavelengths - 1),
+                                  .name = request.layers[side]});
         order.slices.push_back(slice);
       };
       add(Layer::values);
+      // The labels and the warp belong to the image, and say nothing of another layer.
+      if (!request.layers[side].empty()) continue;
       // Their tints would be taken for changes.
       if (request.labels && inputs.labels && request.compare != Compare::difference) add(Layer::labels);
       if (request.gridSpacing > 0 && side == Side::after) add(Layer::displacement);
@@ -109,12 +113,15 @@ bool shareLook(const BySide<Legend>& legends) {
 void chooseColourings(BySide<Legend>& legends, const FrameRequest& request) {
   for (const Side side : bothSides) {
     Legend& legend = legends[side];
-    const std::string subject = subjectOf(legend.description);
+    legend.layer = request.layers[side];
+    legend.subject = subjectOf(legend.description);
+    if (!request.linked && !legend.layer.empty()) legend.subject = detail::ownSubject(legend.subject, legend.layer);
+    const std::string& subject = legend.subject;
     const auto held = request.heldRanges.find(subject);
     legend.automatic = automaticRange(legend.description, legend.histogram);
     if (!legend.description.display.range && held != request.heldRanges.end()) {
       legend.automatic = held->second;
-    } else if (subject == subjectOf(legends.before.description) && legends.before.histogram.count > 0 &&
+    } else if (subject == legends.before.subject && legends.before.histogram.count > 0 &&
                legend.description.display == legends.before.description.display) {
       legend.automatic = legends.before.automatic;
     }

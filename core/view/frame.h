@@ -49,6 +49,8 @@ struct FrameRequest {
   Looks looks;
   /// Automatic ranges by subject that stand in for those of the visible values, so that panning keeps the contrast.
   std::map<std::string, Interval> heldRanges;
+  BySide<std::string> layers;  ///< Each takes the place of its side's own data, unless it is empty.
+  bool linked = true;          ///< False gives each of those layers a look of its own.
   bool operator==(const FrameRequest&) const = default;
 };
 
@@ -65,6 +67,8 @@ struct Legend {
   Histogram histogram;
   Interval automatic;
   Colouring colouring;
+  std::string layer;    ///< Empty for the side's own data.
+  std::string subject;  ///< Its key in `Looks` and among the held ranges.
 };
 
 /// A preview, ready to be drawn.

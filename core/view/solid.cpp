@@ -7,12 +7,15 @@
 #include "core/run/resampled.h"
 #include "core/view/difference.h"
 #include "core/view/final_patches.h"
+#include "core/view/sides.h"
 
 namespace diptych {
 namespace {
 
 // The most cells on an axis.
 constexpr std::int64_t voxelLimit = 160, meshLimit = 400, drapeLimit = 2048;
+/// How far beyond its drape, as a share of it, the ground is still drawn: the last cells of a shrunken copy overhang.
+constexpr double drapeOverhang = 0.01;
 
 Voxels toVoxels(const Patch& values, const Patch* labels, const Legend& legend, double labelOpacity, Vec3 middle) {
   const Grid& grid = values.description.grid;
@@ -69,6 +72,8 @@ Surface toSurface(const Patch& heights, Picture drape, const Affine& toScene) {
       append(surface.normals, normal * (1 / std::copysign(length(normal), normal.z)));
       surface.drapeAt.insert(surface.drapeAt.end(), {float(onDrape.x), float(onDrape.y)});
       if (x == 0 || y == 0) continue;
+      // A layer may cover only a part of the ground.
+      if (std::max(std::abs(onDrape.x - 0.5), std::abs(onDrape.y - 0.5)) > 0.5 + drapeOverhang) continue;
       if (!std::isfinite(heightAt(x, y) + heightAt(x - 1, y) + heightAt(x, y - 1) + heightAt(x - 1, y - 1))) continue;
       // Anticlockwise from above, so that the lit face is the upper one.
       const auto here = static_cast<std::int32_t>(y * width + x),
@@ -96,13 +101,32 @@ void chequer(const std::uint32_t* before, std::uint32_t* after, const std::array
   }
 }
 
-/// The steps up to the last whose result is still heights.
-Recipe groundOf(const Inputs& inputs, Recipe recipe) {
-  while (!recipe.steps.empty() && subjectOf(outline(inputs, recipe).output) != subjectOf(inputs.image.description)) {
-    recipe.steps.pop_back();
+/// The heights that a side is draped on: a recipe's result, or the input of this name.
+struct Ground {
+  Recipe recipe;
+  std::string layer;
+};
+
+/// Follows a layer, or the result if the name is empty, back along its branch to the last that is still heights.
+Ground groundOf(const Inputs& inputs, const Recipe& recipe, std::string name) {
+  const Outline whole = outline(inputs, recipe);
+  for (std::size_t count = recipe.steps.size();; name = recipe.steps[--count].from) {
+    if (const LayerOutline* layer = detail::findLayer(whole, name)) {
+      const bool isElevation = layer->description.kind == Kind::elevation;
+      if (!layer->step) return {.layer = isElevation && layer->description.holdsHeights() ? name : ""};
+      count = *layer->step + 1;
+    }
+    if (count == 0) return {};
+    const Recipe part = detail::upTo(recipe, count - 1);
+    if (subjectOf(outline(inputs, part).output) == subjectOf(inputs.image.description)) return {part};
   }
-  return recipe;
 }
+
+double metresPerHeight(const Description& heights) {
+  return heights.metresPerValue.value_or(heights.grid.crs.geographic ? 1 : heights.grid.crs.unit);
+}
+
+double meanHeight(const Patch& heights) { return histogramOf({&heights}, 0).mean; }
 
 }  // namespace
 
@@ -110,13 +134,20 @@ bool hasSolids(const Description& input, const Description& output) {
   return isVolume(input.grid) || isVolume(output.grid) || input.kind == Kind::elevation;
 }
 
+bool detail::sidesHaveSolids(const Description& input, const BySide<Description>& sides) {
+  const bool comparable = shareWorld(sides.before.grid, sides.after.grid);
+  if (input.kind == Kind::elevation) return comparable && shareWorld(input.grid, sides.after.grid);
+  return isVolume(sides.after.grid) || (comparable && isVolume(sides.before.grid));
+}
+
 std::shared_ptr<const Solids> makeSolids(Engine& engine, const Inputs& inputs, const FrameRequest& request,
                                          double labelOpacity, bool coarseWillDo, const Job& job) {
-  const BySide<Description> data{inputs.image.description, outline(inputs, request.recipe).output};
-  const bool isGround = data.before.kind == Kind::elevation;
+  const BySide<Description> data = detail::describeSides(inputs, outline(inputs, request.recipe), request.layers);
+  const bool comparable = detail::shareWorld(data.before.grid, data.after.grid);
+  const bool isGround = inputs.image.description.kind == Kind::elevation;
   const auto solids = std::make_shared<Solids>();
-  const auto whole = [&](const Recipe& recipe, Side side, Layer layer, std::int64_t limit) {
-    std::vector<ViewRequest> wanted{{side, layer, {}, request.frame, request.wavelength, limit}};
+  const auto whole = [&](const Recipe& recipe, Side side, const std::string& name, Layer layer, std::int64_t limit) {
+    std::vector<ViewRequest> wanted{{side, layer, {}, request.frame, request.wavelength, limit, name}};
     // With the drape's size among them, the mesh is made from the drape's coarse copy and not from one of its own.
     if (limit == meshLimit) wanted.push_back({Side::before, layer, {}, request.frame, request.wavelength, drapeLimit});
     auto patch = finalPatches(engine, inputs, recipe, wanted, job, coarseWillDo).front();
@@ -126,9 +157,10 @@ std::shared_ptr<const Solids> makeSolids(Engine& engine, const Inputs& inputs, c
 
   BySide<std::shared_ptr<const Patch>> values;
   for (const Side side : bothSides) {
-    if (!isGround && !isVolume(data[side].grid)) continue;
-    values[side] = whole(request.recipe, side, Layer::values, isGround ? drapeLimit : voxelLimit);
+    if ((!isGround && !isVolume(data[side].grid)) || (side == Side::before && !comparable)) continue;
+    values[side] = whole(request.recipe, side, request.layers[side], Layer::values, isGround ? drapeLimit : voxelLimit);
   }
+  if (!values.before && !values.after) return solids;
   const Compare compare = values.before && values.after ? request.compare : Compare::wipe;
   if (compare == Compare::difference) {
     values.after =
@@ -145,10 +177,7 @@ std::shared_ptr<const Solids> makeSolids(Engine& engine, const Inputs& inputs, c
   const Grid& grid = (values.before ? values.before : values.after)->full.grid;
   Vec3 middle = worldCentre(grid), metres = grid.unitLengthAt(grid.centreIndex());
   solids->radius = length(Affine::scaling(metres)(worldCorners(grid).front() - middle));
-  if (isGround) {
-    middle.z = solids->legends.before.histogram.mean;
-    metres.z = data.before.metresPerValue.value_or(grid.crs.geographic ? 1 : grid.crs.unit);
-  }
+  std::optional<double> levelMetres;  // The height at the middle of the scene, which both sides share.
   const auto drapeOf = [&](const Patch& patch, Side side) {
     return toPicture(patch, solids->legends[side].colouring, {0, 0, 1});
   };
@@ -156,13 +185,21 @@ std::shared_ptr<const Solids> makeSolids(Engine& engine, const Inputs& inputs, c
   for (const Side side : bothSides) {
     if (!values[side]) continue;
     if (isGround) {
+      const bool isInput = side == Side::before && request.layers.before.empty();
+      const Ground ground = isInput ? Ground{} : groundOf(inputs, request.recipe, request.layers[side]);
+      const auto heights = whole(ground.recipe, ground.recipe.steps.empty() ? Side::before : Side::after, ground.layer,
+                                 Layer::values, meshLimit);
+      metres.z = metresPerHeight(heights->full);
+      if (!levelMetres) levelMetres = meanHeight(*heights) * metres.z;
+      middle.z = *levelMetres / metres.z;
       solids->sides[side].surface =
-          toSurface(*whole(groundOf(inputs, request.recipe), side, Layer::values, meshLimit),
-                    drapeOf(*values[side], side), Affine::scaling(metres) * Affine::translation(middle * -1));
+          toSurface(*heights, drapeOf(*values[side], side), Affine::scaling(metres) * Affine::translation(middle * -1));
       continue;
     }
     const bool isDifference = side == Side::after && compare == Compare::difference;
-    if (inputs.labels && !isDifference) labels[side] = whole(request.recipe, side, Layer::labels, voxelLimit);
+    if (inputs.labels && !isDifference && request.layers[side].empty()) {
+      labels[side] = whole(request.recipe, side, "", Layer::labels, voxelLimit);
+    }
     solids->sides[side].voxels =
         toVoxels(*values[side], labels[side].get(), solids->legends[side], labelOpacity, middle);
   }

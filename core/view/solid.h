@@ -40,6 +40,11 @@ struct Solids {
 /// True for volumes, and for elevation models, on which their results are draped.
 bool hasSolids(const Description& input, const Description& output);
 
+namespace detail {
+/// The same for any two layers of a work on `input`.
+bool sidesHaveSolids(const Description& input, const BySide<Description>& sides);
+}  // namespace detail
+
 /// The request's slices are not used. A difference or a checkerboard is made as after, on its cells.
 /// Labels tint the voxels, and at full opacity hide all others.
 std::shared_ptr<const Solids> makeSolids(Engine& engine, const Inputs& inputs, const FrameRequest& request,

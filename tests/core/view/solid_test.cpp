@@ -38,6 +38,22 @@ TEST(Solids, OfHugeTerrainFirstComeFromItsOverviews) {
   EXPECT_THAT(solids->sides.after.surface.triangles, testing::Not(testing::IsEmpty()));
 }
 
+TEST(Solids, DrapeEachSideOnItsOwnHeights) {
+  Description inFeet = terrain(20, 20);
+  inFeet.metresPerValue = 0.3048;
+  const Inputs surveys{.image = filled(terrain(20, 20), level), .layers = {{"old", filled(inFeet, level)}}};
+  Engine engine;
+  const auto riseOfAfter = [&](const std::string& words, const BySide<std::string>& layers) {
+    const auto solids = makeSolids(engine, surveys, {.recipe = recipeOf(words), .layers = layers}, 0, false);
+    return solids->sides.after.surface.points.at(2) - solids->sides.before.surface.points.at(2);
+  };
+  const double toOld = 500 * (0.3048 - 1);
+  EXPECT_NEAR(riseOfAfter("slope", {"", "old"}), toOld, 1e-3);
+  EXPECT_NEAR(riseOfAfter("slope", {"old", ""}), -toOld, 1e-3);
+  EXPECT_NEAR(riseOfAfter("blur hillshade from=old", {}), toOld, 1e-3);
+  EXPECT_NEAR(riseOfAfter("hillshade from=old as=shade slope from=input", {"shade", ""}), -toOld, 1e-3);
+}
+
 TEST(Solids, AsACheckerboardDrapeBeforeAndAfterInTurn) {
   const Inputs ground{filled(terrain(20, 20), level)};
   Engine engine;
