@@ -55,7 +55,8 @@ std::string regionRows(const std::string& inputName, const RegionTable& table, c
 std::string toCsv(const Profile& profile) {
   std::vector<std::string> names{"distance_" + profile.data.after.grid.lengthUnit(), "x", "y", "z"};
   for (const Side side : bothSides) {
-    const std::string name = side == Side::before ? "before" : "after";
+    const std::string name = std::string(side == Side::before ? "before" : "after") +
+                             (profile.layers[side].empty() ? "" : "_" + profile.layers[side]);
     const std::size_t channels = profile.values[side].size();
     for (std::size_t c = 0; c < channels; ++c) names.push_back(channels == 1 ? name : name + "_" + std::to_string(c));
   }

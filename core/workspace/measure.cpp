@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/view/final_patches.h"
+#include "core/view/sides.h"
 
 namespace diptych {
 namespace {
@@ -40,8 +41,8 @@ class Tally {
 /// One side of a recipe, read cell for cell.
 class Reader {
  public:
-  Reader(Engine& engine, const Inputs& inputs, const Recipe& recipe, Side side, Job job)
-      : engine_(engine), inputs_(inputs), recipe_(recipe), side_(side), job_(std::move(job)) {
+  Reader(Engine& engine, const Inputs& inputs, const Recipe& recipe, Side side, Job job, std::string layer)
+      : engine_(engine), inputs_(inputs), recipe_(recipe), side_(side), job_(std::move(job)), layer_(std::move(layer)) {
     job_.progress = {};
     // Where a step puts its result may depend on the values, so an outline will not do.
     data = fetch({.side = side})->full;
@@ -60,7 +61,8 @@ class Reader {
   Description data;
 
  private:
-  std::shared_ptr<const Patch> fetch(const ViewRequest& request) const {
+  std::shared_ptr<const Patch> fetch(ViewRequest request) const {
+    request.name = layer_;
     return finalPatches(engine_, inputs_, recipe_, {request}, job_).front();
   }
 
@@ -69,6 +71,7 @@ class Reader {
   const Recipe& recipe_;
   Side side_;
   Job job_;
+  std::string layer_;
 };
 
 const float* channelsAt(const Patch& patch, Index cell) {
@@ -220,12 +223,12 @@ std::vector<Vec3> outlineOf(const Mark& mark) {
 }
 
 RegionTable measureRegions(Engine& engine, const Inputs& inputs, const Recipe& recipe, const std::vector<Mark>& marks,
-                           const Job& job) {
+                           const Job& job, const std::string& layer) {
   std::vector<Mark> regions = marks;
   std::erase_if(regions, [](const Mark& mark) { return mark.shape == Mark::Shape::line; });
   if (regions.empty()) regions.push_back({.name = "all"});
-  const Reader reader(engine, inputs, recipe, Side::after, job);
-  RegionTable table{reader.data};
+  const Reader reader(engine, inputs, recipe, Side::after, job, layer);
+  RegionTable table{.data = reader.data, .layer = layer};
   for (std::size_t i = 0; i < regions.size(); ++i) {
     measureRegion(reader, regions[i], table.rows, job.part(1.0 * i / regions.size(), (i + 1.0) / regions.size()));
   }
@@ -233,9 +236,10 @@ RegionTable measureRegions(Engine& engine, const Inputs& inputs, const Recipe& r
 }
 
 Profile measureProfile(Engine& engine, const Inputs& inputs, const Recipe& recipe, const Mark& line, std::int64_t frame,
-                       std::int64_t wavelength, const Job& job) {
-  const BySide<Reader> readers{{engine, inputs, recipe, Side::before, job}, {engine, inputs, recipe, Side::after, job}};
-  Profile profile{.data = {readers.before.data, readers.after.data}};
+                       std::int64_t wavelength, const Job& job, const BySide<std::string>& layers) {
+  const BySide<Reader> readers{{engine, inputs, recipe, Side::before, job, layers.before},
+                               {engine, inputs, recipe, Side::after, job, layers.after}};
+  Profile profile{.data = {readers.before.data, readers.after.data}, .layers = layers};
   const Grid& grid = profile.data.after.grid;
   const Affine toIndex = grid.indexToWorld.inverse();
   const Vec3 from = line.points.front(), run = line.points.back() - from, cells = toIndex.direction(run);
@@ -250,7 +254,7 @@ Profile measureProfile(Engine& engine, const Inputs& inputs, const Recipe& recip
     distance += length(Affine::scaling(grid.unitLengthAt(toIndex(halfway)))(run)) / steps;
   }
   for (const Side side : bothSides) {
-    if (profile.data[side].grid.space != grid.space) continue;
+    if (!detail::shareWorld(profile.data[side].grid, grid)) continue;
     profile.values[side] = sampleAt(readers[side], profile.positions, frame, wavelength);
   }
   return profile;
