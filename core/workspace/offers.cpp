@@ -5,6 +5,8 @@
 #include "core/run/outline.h"
 #include "core/steps/presets.h"
 #include "core/steps/step_type.h"
+#include "core/workspace/layer_names.h"
+#include "core/workspace/starting_values.h"
 
 namespace diptych {
 namespace {
@@ -18,53 +20,122 @@ bool isMadeFor(const StepType& type, Kind kind) {
   return (kind == Kind::elevation || kind == Kind::signals) && type.kinds == std::vector{kind};
 }
 
+using detail::readsLayers;
+
+bool readsFile(const Inputs& inputs, const std::vector<Step>& steps) {
+  return std::ranges::any_of(detail::namesReadBy({.steps = steps}),
+                             [&](const std::string& name) { return inputs.layers.contains(name); });
+}
+
+/// Puts new steps where they fit, or at the end and starting from a layer.
 class Offerer {
  public:
-  Offerer(const Inputs& inputs, const Recipe& recipe)
-      : inputs_(inputs), recipe_(recipe), outline_(outline(inputs, recipe)) {
-    if (isStillLike(outline_.output, input())) return;
-    for (std::size_t i = 0; i < outline_.steps.size(); ++i) {
-      if (isStillLike(outline_.steps[i].input, input())) turn_ = i;
+  Offerer(const Inputs& inputs, const Recipe& recipe) : inputs_(inputs), recipe_(recipe) {
+    for (const auto& [name, layer] : inputs.layers) files_[name] = {layer.name};
+    const Outline planned = outline(inputs, recipe);
+    output_ = planned.output;
+    if (isStillLike(output_, input())) return;
+    // Only the last branch leads to the result.
+    for (std::size_t i = recipe.steps.size(); i-- > 0;) {
+      const Step& step = recipe.steps[i];
+      if (isStillLike(planned.steps[i].input, input())) {
+        // What combines layers is no mere view of the heights, and no other step takes its place.
+        if (std::ranges::none_of(findStepType(step.op).parameters, readsLayers)) turn_ = {i, planned.steps[i].input};
+        return;
+      }
+      if (!step.from.empty()) return;
     }
   }
 
-  const Description& input() const { return inputs_.image.description; }
-
-  const Description& output() const { return outline_.output; }
-
-  /// What a step of this type would work on.
-  const Description& inputOf(const StepType& type) const {
-    return goesAtTurn(type) ? outline_.steps[*turn_].input : outline_.output;
+  Offerer(const Inputs& inputs, const Recipe& recipe, const detail::LayerChoice& from, LayerFiles files)
+      : inputs_(inputs), recipe_(recipe), from_(from), files_(std::move(files)) {
+    Recipe probe = recipe;
+    detail::addBranch(probe, from, {{.op = stepTypes().front().name, .enabled = false}}, files_);
+    output_ = outline(inputs, probe).steps.back().input;
   }
 
-  Offer place(Offer offer, const std::vector<Step>& steps) const {
-    const bool atTurn = goesAtTurn(findStepType(steps.front().op));
-    const auto at = recipe_.steps.begin() + static_cast<std::ptrdiff_t>(atTurn ? *turn_ : recipe_.steps.size());
-    offer.recipe = recipe_;
-    offer.recipe.steps.assign(recipe_.steps.begin(), at);
-    std::ranges::copy(steps, std::back_inserter(offer.recipe.steps));
-    offer.steps = steps;
-    if (!atTurn) return offer;
+  const Inputs& inputs() const { return inputs_; }
+  const Description& input() const { return inputs_.image.description; }
+  const Description& output() const { return output_; }
 
-    const bool replaces = !isStillLike(outline(inputs_, offer.recipe).output, input());
-    offer.recipe.steps.insert(offer.recipe.steps.end(), at + (replaces ? 1 : 0), recipe_.steps.end());
-    offer.placement = (replaces ? "Takes the place of " : "Goes before ") + findStepType(at->op).title;
-    return offer;
+  /// What a step of this type would work on.
+  const Description& inputOf(const StepType& type) const { return goesAtTurn(type) ? turn_->input : output_; }
+
+  Offer place(Offer offer, const std::vector<Step>& steps) const {
+    offer.recipe = recipe_;
+    offer.steps = steps;
+    if (goesAtTurn(findStepType(steps.front().op))) return placeAtTurn(std::move(offer));
+
+    Offer atEnd = placeAtEnd(offer, from_);
+    const std::vector<Parameter>& parameters = findStepType(steps.front().op).parameters;
+    const bool isFormula = std::ranges::count(parameters, ParameterType::formula, &Parameter::type) > 0;
+    if (!turn_ || !isFormula || readsFile(inputs_, atEnd.steps)) return atEnd;
+    // Another survey is to be taken from the heights, and not from their hillshade.
+    const Step& turning = recipe_.steps[turn_->index];
+    detail::LayerChoice source{turning.from.empty() ? inputLayer : turning.from};
+    if (turning.from.empty() && turn_->index > 0) source = {.step = turn_->index - 1};
+    Offer branch = placeAtEnd(offer, source);
+    branch.placement = "Starts a branch from before " + findStepType(turning.op).title;
+    return readsFile(inputs_, branch.steps) ? branch : atEnd;
   }
 
  private:
+  /// The step after which the data is no longer like the input.
+  struct Turn {
+    std::size_t index;
+    Description input;
+  };
+
   bool goesAtTurn(const StepType& type) const { return turn_ && isMadeFor(type, input().kind); }
+
+  Offer placeAtEnd(Offer offer, const std::optional<detail::LayerChoice>& from) const {
+    std::vector<Step>& all = offer.recipe.steps;
+    if (from) {
+      detail::addBranch(offer.recipe, *from, offer.steps, files_);
+    } else {
+      std::ranges::copy(offer.steps, std::back_inserter(all));
+    }
+    if (offer.steps.size() == 1) detail::chooseStartingLayers(inputs_, offer.recipe, all.size() - 1);
+    offer.steps.back().values = all.back().values;
+    return offer;
+  }
+
+  Offer placeAtTurn(Offer offer) const {
+    std::vector<Step>& all = offer.recipe.steps;
+    Step turning = all[turn_->index];
+    all.resize(turn_->index);
+    std::ranges::copy(offer.steps, std::back_inserter(all));
+    all[turn_->index].from = std::exchange(turning.from, "");
+
+    const bool replaces = !isStillLike(outline(inputs_, offer.recipe).output, input());
+    if (replaces) all.back().as = turning.as;
+    if (!replaces) all.push_back(turning);
+    all.insert(all.end(), recipe_.steps.begin() + static_cast<std::ptrdiff_t>(turn_->index) + 1, recipe_.steps.end());
+    offer.placement = (replaces ? "Takes the place of " : "Goes before ") + findStepType(turning.op).title;
+    return offer;
+  }
 
   const Inputs& inputs_;
   const Recipe& recipe_;
-  Outline outline_;
-  std::optional<std::size_t> turn_;  ///< The step after which the data is no longer like the input.
+  std::optional<detail::LayerChoice> from_;
+  LayerFiles files_;
+  Description output_;
+  std::optional<Turn> turn_;
 };
 
-}  // namespace
+/// A step that can do without a layer is offered once more with each file, as in "Resample like ct".
+void offerWithFiles(const Offerer& offerer, const StepType& type, std::vector<Offer>& offers) {
+  const Offer plain = offers.back();
+  for (const Parameter& parameter : type.parameters) {
+    if (parameter.type != ParameterType::layer || plain.steps.front().values.contains(parameter.name)) continue;
+    for (const auto& [name, layer] : offerer.inputs().layers) {
+      offers.push_back(offerer.place({type.title + " " + parameter.name + " " + name, parameter.help, plain.keywords},
+                                     {{.op = type.name, .values = {{parameter.name, name}}}}));
+    }
+  }
+}
 
-std::vector<Offer> offersFor(const Inputs& inputs, const Recipe& recipe) {
-  const Offerer offerer(inputs, recipe);
+std::vector<Offer> offersOf(const Offerer& offerer) {
   std::vector<const StepType*> types;
   for (const StepType& type : stepTypes()) {
     if (whyUnsuitable(type, offerer.inputOf(type)).empty()) types.push_back(&type);
@@ -80,6 +151,7 @@ std::vector<Offer> offersFor(const Inputs& inputs, const Recipe& recipe) {
   for (const StepType* type : types) {
     offers.push_back(offerer.place({type->title, type->help, type->name + " " + type->family},
                                    {{.op = type->name, .values = tellingValues(*type, offerer.inputOf(*type))}}));
+    offerWithFiles(offerer, *type, offers);
   }
   for (const Preset& preset : presets()) {
     // A whole chain in the middle of another would repeat its work.
@@ -87,7 +159,18 @@ std::vector<Offer> offersFor(const Inputs& inputs, const Recipe& recipe) {
     if (preset.kind != (preset.recipe.steps.size() == 1 ? offerer.inputOf(first) : offerer.output()).kind) continue;
     offers.push_back(offerer.place({"Preset: " + preset.name, preset.help}, preset.recipe.steps));
   }
+  // Whoever has added a file wants to use it.
+  std::ranges::stable_partition(offers, [&](const Offer& offer) { return readsFile(offerer.inputs(), offer.steps); });
   return offers;
+}
+
+}  // namespace
+
+std::vector<Offer> offersFor(const Inputs& inputs, const Recipe& recipe) { return offersOf({inputs, recipe}); }
+
+std::vector<Offer> detail::offersFrom(const Inputs& inputs, const Recipe& recipe, const LayerChoice& from,
+                                      const LayerFiles& files) {
+  return offersOf({inputs, recipe, from, files});
 }
 
 }  // namespace diptych

@@ -5,6 +5,7 @@
 
 #include "core/data/dataset.h"
 #include "core/recipe/recipe.h"
+#include "core/workspace/branches.h"
 
 namespace diptych {
 
@@ -20,5 +21,11 @@ struct Offer {
 /// The steps that are made for this kind of input come first. Once a recipe has turned heights or signals into
 /// something else, such a step goes before the one that did so, or takes its place if it would do the same.
 std::vector<Offer> offersFor(const Inputs& inputs, const Recipe& recipe);
+
+namespace detail {
+/// The same, each added at the end and starting from a layer.
+std::vector<Offer> offersFrom(const Inputs& inputs, const Recipe& recipe, const LayerChoice& from,
+                              const LayerFiles& files);
+}  // namespace detail
 
 }  // namespace diptych

@@ -62,6 +62,8 @@ struct ViewSettings {
   bool overlays = true;
   Orbit orbit;
   double exaggeration = 1.5;
+  BySide<std::string> layers;  ///< Shown in place of the input and of the result, unless empty.
+  bool linked = true;          ///< Those layers share their look with the other side if they show the same quantity.
   bool operator==(const ViewSettings&) const = default;
 };
 

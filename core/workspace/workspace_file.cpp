@@ -8,6 +8,7 @@
 #include "core/io/storage/text_file.h"
 #include "core/recipe/json_text.h"
 #include "core/steps/json.h"
+#include "core/steps/layers/names.h"
 #include "core/steps/step_type.h"
 
 namespace diptych {
@@ -103,6 +104,7 @@ InputNames readInputs(const Json& workspace, const fs::path& folder) {
   const Json layers = section(workspace, "layers");
   require(layers.is_object(), "its 'layers' must be a JSON object, in braces.");
   for (const auto& [name, layer] : layers.items()) {
+    require(whyNoLayerName(name).empty(), whyNoLayerName(name));
     names.layers[name] = {readPath(layer, folder), readOptions(layer, folder)};
   }
   return names;
@@ -159,6 +161,9 @@ Json viewJson(const ViewSettings& view) {
   if (view.lastStep) json["lastStep"] = *view.lastStep;
   if (view.crosshair) json["crosshair"] = pointJson(*view.crosshair);
   if (!view.soloPane.empty()) json["soloPane"] = view.soloPane;
+  if (!view.layers.before.empty()) json["before"] = view.layers.before;
+  if (!view.layers.after.empty()) json["after"] = view.layers.after;
+  if (!view.linked) json["linked"] = false;
   for (const auto& [pane, framing] : view.framings) {
     json["panes"][pane] = {{"centre", pointJson(framing.centre)}, {"pixelLength", framing.pixelLength}};
   }
@@ -184,6 +189,8 @@ ViewSettings readView(const Json& json) {
   view.deformedGrid = json.value("deformedGrid", view.deformedGrid);
   view.overlays = json.value("overlays", view.overlays);
   view.soloPane = json.value("soloPane", "");
+  view.layers = {json.value("before", ""), json.value("after", "")};
+  view.linked = json.value("linked", view.linked);
   if (json.contains("lastStep")) read(json, "lastStep", view.lastStep.emplace(), 0, 1e9);
   if (json.contains("crosshair")) view.crosshair = readPoint(json["crosshair"]);
   const Json panes = section(json, "panes");

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/data/text.h"
 #include "core/io/samples/samples.h"
 #include "tests/core/results.h"
 
@@ -27,6 +28,31 @@ TEST(Offers, ThatWantHeightsTakeThePlaceOfTheStepThatUsedThemUp) {
   EXPECT_THAT(stepsAfterTaking(ground, "color-relief", "Aspect"), ElementsAre("aspect"));
   EXPECT_THAT(stepsAfterTaking(ground, "hillshade", "Preset: relief"), ElementsAre("color-relief"));
   EXPECT_THAT(stepsAfterTaking(ground, "hillshade", "Blur"), ElementsAre("hillshade", "blur"));
+}
+
+std::string wordsAfterTaking(const std::vector<Offer>& offers, const std::string& title) {
+  const auto offer = std::ranges::find(offers, title, &Offer::title);
+  return offer == offers.end() ? "not offered" : join(toWords(offer->recipe), " ");
+}
+
+TEST(Offers, KeepTheBranchesJoinedAndNeverReplaceAFormula) {
+  const Inputs ground{noisy(terrain(20, 20))};
+  EXPECT_EQ(wordsAfterTaking(offersFor(ground, recipeOf("hillshade as=h slope from=input as=s")), "Aspect"),
+            "hillshade as=h aspect from=input as=s");
+  EXPECT_EQ(wordsAfterTaking(offersFor(ground, recipeOf("formula value=dzdx")), "Aspect"), "formula value=dzdx aspect");
+  EXPECT_EQ(wordsAfterTaking(detail::offersFrom(ground, recipeOf("blur hillshade"), {.step = 0}, {}), "Slope"),
+            "blur as=blur hillshade as=hillshade slope from=blur");
+}
+
+TEST(Offers, StartWithTheLayerThatNothingReadsYet) {
+  const Dataset survey = noisy(terrain(20, 20));
+  const Inputs inputs{.image = survey, .layers = {{"first", survey}, {"second", survey}}};
+  const std::vector<Offer> offers = offersFor(inputs, recipeOf("mask with=first"));
+  EXPECT_EQ(wordsAfterTaking(offers, "Formula"), "mask with=first formula value=v - second");
+  EXPECT_EQ(wordsAfterTaking(offers, "Join"), "mask with=first join with=second");
+  EXPECT_EQ(wordsAfterTaking(offers, "Resample like first"), "mask with=first resample like=first");
+  EXPECT_EQ(wordsAfterTaking(offersFor(inputs, recipeOf("hillshade")), "Formula"),
+            "hillshade as=hillshade formula from=input value=v - first");
 }
 
 TEST(Offers, ThatFilterSignalsComeFirstAndGoBeforeTheReconstruction) {

@@ -57,7 +57,8 @@ TEST(WorkspaceFile, KeepsEverything) {
   saved.view.wipe = saved.view.labelOpacity = 1.0 / 3;
   saved.view.channel = saved.view.wavelength = saved.view.exaggeration = 2;
   saved.view.deformedGrid = true;
-  saved.view.overlays = false;
+  saved.view.overlays = saved.view.linked = false;
+  saved.view.layers = {"old", "shade"};
   const Workspace loaded = workspaceFromJson(toJson(saved, "/maps/work"), "/maps/work");
   EXPECT_EQ(loaded.edits, saved.edits);
   EXPECT_EQ(loaded.view, saved.view);
@@ -101,6 +102,7 @@ TEST(WorkspaceFile, RefusesWhatItCannotRead) {
            {std::string(formatOne).substr(0, 300), "damaged"},
            {std::string(100000, '['), "nested"},
            {start + R"("regions": [{"name": "A", "shape": "ellipse", "points": [[0, 0, 0]]}]})", "'A'"},
+           {start + R"("layers": {"a b": {"path": "b"}}})", "'a b'"},
            {start + R"("layers": [{"path": "b"}]})", "'layers'"},
            {start + R"("view": {"wipe": "half"}})", "damaged"},
            {start + R"("recipe": {"steps": [{"op": "slop"}]}})", "slope"}}) {
