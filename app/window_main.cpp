@@ -20,6 +20,7 @@ void openFiles(const ViewArguments& arguments, Opener& opener) {
     if (!arguments.compare.empty()) request.compare = parseCompare(arguments.compare);
     if (i == 0) {
       request.names.labels = arguments.labels;
+      request.names.layers = arguments.layers;
       request.settings = arguments.recipe;
       if (arguments.hasSteps) request.steps = arguments.recipe.steps;
     }

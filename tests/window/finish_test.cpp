@@ -109,8 +109,17 @@ TEST_F(Finish, RandomActionsLeaveAWorkingWindow) {
       [&] {
         if (!workbench->jobs.tasks().empty()) workbench->jobs.cancel(workbench->jobs.tasks().begin()->first);
       },
-      [&] { document().closeCurrent(); }};
-  std::discrete_distribution<int> choice{2, 9, 5, 4, 8, 1, 1, 2, 1};
+      [&] { document().closeCurrent(); },
+      [&] {
+        const std::string name = names[below(names.size() - 1)].toStdString();
+        if (document().layerFiles().contains("other") && below(2) == 0) return document().removeLayer("other");
+        document().setLayer("other", {name}, openDataset(name));
+      },
+      [&] {
+        const std::vector<LayerOutline> layers = document().showableLayers();
+        document().showLayer(bothSides[below(2)], layers[below(layers.size())].name);
+      }};
+  std::discrete_distribution<int> choice{2, 9, 5, 4, 8, 1, 1, 2, 1, 3, 3};
   for (int i = 0; i < 150; ++i) {
     actions[document().isOpen() ? choice(random) : 0]();
     waitUntil("a file to open", [&] { return document().isOpen() || workbench->jobs.tasks().empty(); });

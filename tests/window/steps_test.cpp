@@ -21,13 +21,6 @@ class Steps : public PlaneTest {
     return values.substr(values.find("after ") + 6);
   }
 
-  static std::vector<std::string> textsIn(const QWidget* parent) {
-    std::vector<std::string> texts;
-    for (const QLabel* label : parent->findChildren<QLabel*>()) {
-      if (label->isVisible()) texts.push_back(label->text().toStdString());
-    }
-    return texts;
-  }
   std::vector<std::string> words() { return toWords(document().recipe()); }
 };
 

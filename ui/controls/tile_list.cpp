@@ -47,6 +47,14 @@ QSize TileList::sizeFor(int columns, int rows) const {
   return {columns * gridSize().width() + scrollBarWidth, rows * gridSize().height() + 2};
 }
 
+// Qt's own search can miss a tile that lies beside hidden ones.
+QModelIndex TileList::indexAt(const QPoint& point) const {
+  for (int row = 0; row < count(); ++row) {
+    if (!isRowHidden(row) && visualItemRect(item(row)).contains(point)) return model()->index(row, 0);
+  }
+  return {};
+}
+
 void TileList::keyPressEvent(QKeyEvent* event) {
   const bool enter = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
   if (enter && currentItem() != nullptr && !currentItem()->isHidden()) return Q_EMIT chosen(currentRow());

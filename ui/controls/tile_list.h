@@ -21,6 +21,7 @@ class TileList : public QListWidget {
   QSize thumbnailSize() const { return iconSize() * devicePixelRatio(); }
   /// The size that shows so many tiles.
   QSize sizeFor(int columns, int rows) const;
+  QModelIndex indexAt(const QPoint& point) const override;
 
  Q_SIGNALS:
   /// By a click or the Enter key.

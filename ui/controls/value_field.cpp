@@ -3,6 +3,7 @@
 #include <QKeyEvent>
 #include <QPainter>
 
+#include "ui/style/text.h"
 #include "ui/style/theme.h"
 
 namespace diptych {
@@ -20,13 +21,9 @@ ValueField::ValueField(const QString& name, Content content) {
   });
 }
 
-void ValueField::enterPending(const QWidget* window) {
-  if (auto* field = qobject_cast<ValueField*>(window->focusWidget())) Q_EMIT field->editingFinished();
-}
-
 void ValueField::setUnit(const QString& unit) {
   unit_ = unit;
-  setTextMargins(0, 0, unit.isEmpty() ? 0 : fontMetrics().horizontalAdvance(unit) + (unit == "°" ? 0 : 3), 0);
+  setTextMargins(0, 0, fontMetrics().horizontalAdvance(gapBefore(unit) + unit), 0);
 }
 
 void ValueField::setValue(const QString& value) {

@@ -2,10 +2,12 @@
 
 #include <QLineEdit>
 
+#include "ui/controls/typed_field.h"
+
 namespace diptych {
 
 /// A field for a typed value, with its unit inside it.
-class ValueField : public QLineEdit {
+class ValueField : public QLineEdit, public TypedField {
   Q_OBJECT
 
  public:
@@ -19,8 +21,7 @@ class ValueField : public QLineEdit {
   void setUnit(const QString& unit);
   /// Does nothing while the user is typing.
   void setValue(const QString& value);
-  /// Enters what the user has typed into the field of a window that has the keyboard, as leaving it would.
-  static void enterPending(const QWidget* window);
+  void enter() override { Q_EMIT editingFinished(); }
 
  Q_SIGNALS:
   void entered(const std::string& value);

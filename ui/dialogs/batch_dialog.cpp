@@ -9,10 +9,12 @@
 #include "core/batch/batch.h"
 #include "core/data/text.h"
 #include "core/workspace/command.h"
+#include "core/workspace/layer_names.h"
 #include "ui/controls/choice_box.h"
 #include "ui/controls/widgets.h"
 #include "ui/dialogs/form_dialog.h"
 #include "ui/model/workbench.h"
+#include "ui/style/messages.h"
 #include "ui/style/text.h"
 
 namespace diptych {
@@ -20,19 +22,19 @@ namespace {
 
 Notice run(const Batch& batch, const Job& job) {
   constexpr std::size_t mostRemarks = 3;
-  std::vector<std::string> failures, warnings;
-  const auto keepIn = [](std::vector<std::string>& list) {
-    return [&list](const std::string& remark) {
+  std::vector<Message> failures, warnings;
+  const auto keepIn = [](std::vector<Message>& list) {
+    return [&list](const Message& remark) {
       if (list.size() < mostRemarks) list.push_back(remark);
     };
   };
-  const BatchReport report = runBatch(batch, {.warned = keepIn(warnings), .failed = keepIn(failures)}, job);
+  const BatchReport report = runBatch(batch, {.onWarning = keepIn(warnings), .onFailure = keepIn(failures)}, job);
   const QString counts = QString("Batch done: %1 written, %2 already there, %3 failed.")
                              .arg(report.written)
                              .arg(report.alreadyThere)
                              .arg(report.failed);
-  if (!failures.empty()) return {Notice::Level::error, counts + "\n" + sentence(join(failures, "\n"))};
-  if (!warnings.empty()) return {Notice::Level::warning, counts + "\n" + sentence(join(warnings, "\n"))};
+  if (!failures.empty()) return {Notice::Level::error, counts + "\n" + sentences(failures)};
+  if (!warnings.empty()) return {Notice::Level::warning, counts + "\n" + sentences(warnings)};
   return {Notice::Level::news, counts};
 }
 
@@ -47,10 +49,12 @@ class BatchDialog : public FormDialog {
   BatchDialog(Workbench& workbench, QWidget* parent)
       : FormDialog(parent, "Batch", "Start"),
         workbench_(workbench),
-        recipe_(workbench.document.shownRecipe()),
+        recipe_(workbench.document.recipe()),
+        layers_(detail::filesReadBy(recipe_, workbench.document.layerFiles())),
         open_(optionsForOthers(workbench.document.work().workspace.inputs.options)),
         inputs_(addPathRow("Inputs", QFileDialog::Directory)),
         labels_(addPathRow("Their labels", QFileDialog::Directory)),
+        layerPaths_(addLayerRows()),
         outputs_(addPathRow("Outputs", QFileDialog::Directory)),
         labelOutputs_(addPathRow("Output labels", QFileDialog::Directory)),
         count_(new QSpinBox),
@@ -65,7 +69,7 @@ class BatchDialog : public FormDialog {
     count_->setAccessibleName("Samples of each");
     count_->setRange(1, 1'000'000);
     format_->addItem("As each input");
-    for (const FileFormat& format : formatsFor(workbench.document.output())) {
+    for (const FileFormat& format : formatsFor(workbench.document.outline().output)) {
       format_->addItem(toQt(format.name + " (" + format.extensions[0] + ")"), toQt(format.extensions[0]));
     }
     form()->addRow("Samples of each", count_);
@@ -75,13 +79,16 @@ class BatchDialog : public FormDialog {
     form()->addRow("", afresh_);
     form()->addRow("", makeLabel("Started again, a batch makes only what is missing.", "muted"));
     openedAlike_->setChecked(true);
-    openedAlike_->setToolTip(plainTip(toQt(join(toWords(open_), " "))));
-    form()->setRowVisible(openedAlike_, !toWords(open_).empty());
+    openedAlike_->setToolTip(plainTip(openingText()));
+    form()->setRowVisible(openedAlike_, !openingText().isEmpty());
     form()->setRowVisible(mosaic_, workbench.document.input().kind == Kind::elevation);
     goButton()->setEnabled(false);
-    for (const QLineEdit* needed : {inputs_, outputs_}) {
-      connect(needed, &QLineEdit::textChanged, this,
-              [this] { goButton()->setEnabled(!inputs_->text().isEmpty() && !outputs_->text().isEmpty()); });
+    std::vector needed{inputs_, outputs_};
+    for (const auto& [name, field] : layerPaths_) needed.push_back(field);
+    for (const QLineEdit* field : needed) {
+      connect(field, &QLineEdit::textChanged, this, [this, needed] {
+        goButton()->setEnabled(std::ranges::none_of(needed, &QString::isEmpty, &QLineEdit::text));
+      });
     }
     // A batch that was refused or stopped is likely to be started again.
     for (QLineEdit* field : {inputs_, labels_, outputs_, labelOutputs_}) {
@@ -108,7 +115,8 @@ class BatchDialog : public FormDialog {
                                 .protectedFiles = workbench_.document.filesInUse(),
                                 .layout = open.layout,
                                 .memoryBytes = memoryBytes},
-                      .devices = {workbench_.jobs.device()}};
+                      .devices = {workbench_.jobs.device()},
+                      .layers = chosenLayers()};
     Notices& notices = workbench_.notices;
     workbench_.jobs.compute("Batch of " + shortName(batch.inputs.front()), &notices,
                             [&notices, batch](Engine&, const Job& job) -> Reply {
@@ -118,10 +126,46 @@ class BatchDialog : public FormDialog {
   }
 
  private:
+  std::map<std::string, QLineEdit*> addLayerRows() {
+    std::map<std::string, QLineEdit*> fields;
+    for (const auto& [name, file] : layers_) {
+      fields[name] = addFileOrFolderRow("Layer " + toQt(name));
+      fields[name]->setText(toQt(file.name));
+    }
+    if (!fields.empty()) {
+      form()->addRow("", makeLabel("A file serves every input. A folder holds one for each, by name.", "muted"));
+    }
+    return fields;
+  }
+
+  LayerFiles chosenLayers() const {
+    LayerFiles chosen = layers_;
+    for (auto& [name, file] : chosen) {
+      const std::string path = toPath(layerPaths_.at(name)->text());
+      if (path == file.name) continue;
+      file = {path, openedAlike_->isChecked() ? optionsForOthers(file.options)
+                                              : OpenOptions{.memoryBytes = file.options.memoryBytes}};
+    }
+    return chosen;
+  }
+
+  /// The options that the box for opening alike stands for.
+  QString openingText() const {
+    QStringList lines{toQt(join(toWords(open_), " "))};
+    for (const auto& [name, file] : layers_) {
+      const std::vector<std::string> words = toWords(optionsForOthers(file.options));
+      if (!words.empty()) lines << toQt(name + ": " + join(words, " "));
+    }
+    return lines.join('\n').trimmed();
+  }
+
   Workbench& workbench_;
   Recipe recipe_;
+  LayerFiles layers_;
   OpenOptions open_;
-  QLineEdit *inputs_, *labels_, *outputs_, *labelOutputs_;
+  QLineEdit *inputs_, *labels_;
+  std::map<std::string, QLineEdit*> layerPaths_;
+  QLineEdit *outputs_, *labelOutputs_;
   QSpinBox* count_;
   QComboBox* format_;
   QCheckBox *openedAlike_, *mosaic_, *afresh_;

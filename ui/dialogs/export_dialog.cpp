@@ -8,14 +8,16 @@
 #include <QLineEdit>
 #include <QPushButton>
 
-#include "core/data/text.h"
 #include "core/io/samples/samples.h"
+#include "core/view/sides.h"
 #include "core/workspace/command.h"
+#include "core/workspace/layer_names.h"
 #include "ui/controls/choice_box.h"
 #include "ui/controls/widgets.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/model/recent_files.h"
 #include "ui/model/workbench.h"
+#include "ui/style/messages.h"
 #include "ui/style/text.h"
 
 namespace diptych {
@@ -34,6 +36,7 @@ QString suggestedStem(const std::string& name, const Recipe& recipe) {
 std::optional<Region> partInView(const Workbench& workbench) {
   const Description& result = workbench.document.output();
   if (!workbench.previewer.frame() || isVolume(result.grid)) return std::nullopt;
+  if (!detail::shareWorld(result.grid, workbench.document.shown(Side::after).grid)) return std::nullopt;
   const Region region = visibleRegion(result, workbench.previewer.frame()->request.slices.front().camera);
   return region.empty() || region == result.whole() ? std::nullopt : std::optional(region);
 }
@@ -140,6 +143,8 @@ void ExportDialog::refresh() {
   replaces_ = !warnings.isEmpty() && !isRefused;
   if (workbench_.document.view().lastStep)
     warnings << "The steps after the marked one are left out, as in the picture.";
+  if (const std::string& layer = workbench_.document.shownLayers().after; !layer.empty())
+    warnings << "The view shows the layer " + toQt(layer) + ", but this writes the result of the steps.";
   setNote(warning_, warnings.join('\n'));
   copy_->setEnabled(!chosen.region);
   goButton()->setText(replaces_ ? "Replace" : "Export");
@@ -151,7 +156,9 @@ void ExportDialog::copyCommand() {
   for (auto* path : {&chosen.path, &chosen.labelsPath}) {
     if (!path->empty()) *path = std::filesystem::absolute(*path);
   }
-  QGuiApplication::clipboard()->setText(toQt(applyCommand(names_, chosen)));
+  InputNames names = names_;
+  names.layers = detail::filesReadBy(recipe_, names.layers);
+  QGuiApplication::clipboard()->setText(toQt(applyCommand(names, chosen)));
   workbench_.notices.tell("Copied the command.");
 }
 
@@ -165,7 +172,7 @@ void ExportDialog::accept() {
     checkFormat(chosen.path);
     checkWritable(chosen.path, options);
   } catch (const Error& error) {
-    return setNote(warning_, sentence(error.what()));
+    return setNote(warning_, sentence(error));
   }
 
   Notices& notices = workbench_.notices;
@@ -173,7 +180,7 @@ void ExportDialog::accept() {
     const ExportReport report = exportOutputs(engine, inputs, {chosen}, options, job);
     return [&notices, name = shortName(chosen.path), warnings = report.warnings] {
       if (warnings.empty()) return notices.tell("Exported " + name + ".");
-      notices.warn("Exported " + name + ". " + sentence(join(warnings, "\n")));
+      notices.warn("Exported " + name + ". " + sentences(warnings.messages()));
     };
   };
   workbench_.jobs.compute("Exporting " + shortName(chosen.path), &notices, work);

@@ -3,6 +3,7 @@
 #include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QLineEdit>
+#include <QMenu>
 #include <QPushButton>
 #include <algorithm>
 
@@ -80,6 +81,17 @@ QLineEdit* FormDialog::addPathRow(const QString& label, QFileDialog::FileMode mo
   return *field = addPathRow(label, [=, this] {
     askForFiles(this, label, mode, {}, [field](const QString& path) { (*field)->setText(path); });
   });
+}
+
+QLineEdit* FormDialog::addFileOrFolderRow(const QString& label) {
+  auto* menu = new QMenu(this);
+  QLineEdit* field = addPathRow(label, [menu] { menu->popup(QCursor::pos()); });
+  for (const QFileDialog::FileMode mode : {QFileDialog::ExistingFile, QFileDialog::Directory}) {
+    menu->addAction(mode == QFileDialog::Directory ? "A folder…" : "A file…", this, [=, this] {
+      askForFiles(this, label, mode, {}, [field](const QString& path) { field->setText(path); });
+    });
+  }
+  return field;
 }
 
 QLineEdit* FormDialog::addPathRow(const QString& label, const std::function<void()>& browse) {

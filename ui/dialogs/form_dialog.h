@@ -21,6 +21,8 @@ class FormDialog : public QDialog {
   QLineEdit* addPathRow(const QString& label, const std::function<void()>& browse);
   /// The same, for a file or a folder that exists.
   QLineEdit* addPathRow(const QString& label, QFileDialog::FileMode mode);
+  /// The same, where either will do.
+  QLineEdit* addFileOrFolderRow(const QString& label);
 
  protected:
   bool event(QEvent* event) override;

@@ -29,7 +29,8 @@ QCheckBox* addSwitch(FormDialog* dialog, const QString& text, bool on, bool appl
 
 }  // namespace
 
-void askHowToOpen(QWidget* parent, const InputNames& names, const OpenWith& open) {
+void askHowToOpen(QWidget* parent, const InputNames& names, const OpenWith& open, About about) {
+  const bool isInput = about == About::input;
   const OpenOptions& old = names.options;
   const QString name = shortName(names.image), lowerName = name.toLower();
   auto* dialog = new FormDialog(parent, "Open " + name + " as", "Open");
@@ -49,12 +50,12 @@ void askHowToOpen(QWidget* parent, const InputNames& names, const OpenWith& open
   detectors->setText(toQt(old.detectors));
   QLineEdit* rate = dialog->addTextRow("Sampling rate", "For traces, in MHz");
   if (old.samplingHertz != 0) rate->setText(toQt(toText(old.samplingHertz / 1e6)));
-  for (const int row : {3, 4}) dialog->form()->setRowVisible(row, lowerName.endsWith(".npy"));
+  for (const int row : {3, 4}) dialog->form()->setRowVisible(row, isInput && lowerName.endsWith(".npy"));
   QCheckBox* channelsFirst =
       addSwitch(dialog, "The channels come first", old.layout == Layout::channelsFirst, lowerName.endsWith(".npy"));
   QCheckBox* asStored = addSwitch(dialog, "Do not turn it upright", old.ignoreExif, lowerName.contains(".jp"));
   QCheckBox* joined =
-      addSwitch(dialog, "With _0001 and the rest as channels", old.joinChannels, name.contains("_0000."));
+      addSwitch(dialog, "With _0001 and the rest as channels", old.joinChannels, isInput && name.contains("_0000."));
 
   for (QLineEdit* field : {nodata, detectors, rate}) {
     QObject::connect(field, &QLineEdit::textChanged, dialog, [=] {

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "ui/style/messages.h"
+
 class QWidget;
 
 namespace diptych {
@@ -14,7 +16,8 @@ struct SeriesChoice;
 using OpenWith = std::function<void(const InputNames&)>;
 
 /// Asks for what a file does not say or says wrongly: its kind, CRS and nodata, and what else its format leaves open.
-void askHowToOpen(QWidget* parent, const InputNames& names, const OpenWith& open);
+/// A layer has only those options that a command can give it.
+void askHowToOpen(QWidget* parent, const InputNames& names, const OpenWith& open, About about = About::input);
 
 void askWhichSeries(QWidget* parent, const InputNames& names, const std::vector<SeriesChoice>& choices,
                     const OpenWith& open);

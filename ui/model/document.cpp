@@ -2,15 +2,27 @@
 
 #include <QFileInfo>
 #include <algorithm>
+#include <ranges>
+
+#include "core/view/sides.h"
+#include "core/view/solid.h"
+#include "core/workspace/layer_names.h"
+#include "kernels/runtime/error.h"
 
 namespace diptych {
+namespace {
 
-bool Work::isModified() const {
-  // Someone who only looks at a file is not asked to save its contrast.
-  const bool looksCount = !file.empty() && workspace.edits.looks != saved.looks;
-  return workspace.edits.recipe != saved.recipe || workspace.edits.marks != saved.marks || looksCount ||
-         hasUnsavedInputs;
+bool haveSameOps(const Recipe& a, const Recipe& b) {
+  return std::ranges::equal(a.steps, b.steps, {}, &Step::op, &Step::op);
 }
+
+bool haveSameSources(const std::map<std::string, Dataset>& some, const std::map<std::string, Dataset>& others) {
+  return std::ranges::equal(some, others, [](const auto& a, const auto& b) {
+    return a.first == b.first && a.second.source == b.second.source;
+  });
+}
+
+}  // namespace
 
 Document::Document() {
   // An editor may save in several steps.
@@ -21,11 +33,14 @@ Document::Document() {
 }
 
 void Document::open(Work work) {
+  Q_EMIT leaving();
   works_.push_back(std::move(work));
-  select(works_.size() - 1);
+  current_ = works_.size() - 1;
+  announceInputs();
 }
 
 void Document::select(std::size_t index) {
+  Q_EMIT leaving();
   current_ = index;
   announceInputs();
 }
@@ -33,7 +48,8 @@ void Document::select(std::size_t index) {
 void Document::closeCurrent() {
   if (!isOpen()) return;
   works_.erase(works_.begin() + static_cast<std::ptrdiff_t>(current_));
-  select(isOpen() ? std::min(current_, works_.size() - 1) : 0);
+  current_ = isOpen() ? std::min(current_, works_.size() - 1) : 0;
+  announceInputs();
 }
 
 void Document::setLabels(std::optional<Dataset> labels, const std::string& name) {
@@ -48,9 +64,10 @@ std::optional<std::size_t> Document::indexOf(const Dataset& input) const {
   return found == works_.end() ? std::nullopt : std::optional<std::size_t>(found - works_.begin());
 }
 
-void Document::markSaved(std::size_t index, const std::filesystem::path& file, const Edits& saved) {
+void Document::markSaved(std::size_t index, const std::filesystem::path& file, const Workspace& saved) {
   works_[index].file = file;
-  works_[index].saved = saved;
+  works_[index].saved = saved.edits;
+  works_[index].savedLayers = saved.inputs.layers;
   works_[index].hasUnsavedInputs = false;
   Q_EMIT changed();
 }
@@ -64,15 +81,59 @@ std::vector<std::filesystem::path> Document::filesInUse() const {
   return files;
 }
 
+bool Document::canCompareBy(Compare compare) const {
+  const bool showsLayers = shownLayers_ != BySide<std::string>{};
+  return comparable_ &&
+         (compare != Compare::difference || !showsLayers || detail::measureAlike(shown_.before, shown_.after));
+}
+
+Compare Document::compare() const {
+  return canCompareBy(view().compare) ? view().compare : comparable_ ? Compare::wipe : Compare::sideBySide;
+}
+
 void Document::edit(const std::function<void(Edits&)>& change) {
   if (!isOpen()) return;
   Edits edited = edits();
   change(edited);
   if (edited == edits()) return;
-  if (!dragHasEdited_) current().past.push_back(edits());
-  dragHasEdited_ = dragging_;
-  current().future.clear();
-  replaceEdits(std::move(edited));
+  revise([&](Work& work) {
+    // Whoever adds a step wants to see what it does.
+    if (!haveSameOps(edited.recipe, recipe())) work.workspace.view.layers.after.clear();
+    work.workspace.edits = std::move(edited);
+  });
+}
+
+void Document::setLayer(const std::string& name, const LayerFile& file, const Dataset& dataset) {
+  revise([&](Work& work) {
+    // Without steps, both sides would show the input.
+    std::string& after = work.workspace.view.layers.after;
+    if (recipe().steps.empty() && after.empty()) after = name;
+    work.workspace.inputs.layers[name] = file;
+    work.inputs.layers[name] = dataset;
+  });
+}
+
+void Document::removeLayer(const std::string& name) {
+  revise([&](Work& work) {
+    work.workspace.inputs.layers.erase(name);
+    work.inputs.layers.erase(name);
+  });
+}
+
+void Document::renameLayer(const std::string& name, const std::string& newName) {
+  if (name == newName) return;
+  if (const std::string why = detail::whyNotFree(newName, recipe(), layerFiles()); !why.empty()) throw usageError(why);
+  revise([&](Work& work) {
+    detail::renameLayer(work.workspace, name, newName);
+    if (auto layer = work.inputs.layers.extract(name)) work.inputs.layers[newName] = layer.mapped();
+  });
+}
+
+void Document::showLayer(Side side, const std::string& name) {
+  changeView([&](ViewSettings& view) {
+    view.layers[side] = side == Side::before && name == inputLayer ? "" : name;
+    if (!name.empty() && detail::findLayer(shownOutline_, name) == nullptr) view.lastStep.reset();
+  });
 }
 
 void Document::changeView(const std::function<void(ViewSettings&)>& change) {
@@ -80,7 +141,7 @@ void Document::changeView(const std::function<void(ViewSettings&)>& change) {
   const ViewSettings old = view();
   change(current().workspace.view);
   if (view() == old) return;
-  if (view().lastStep != old.lastStep) {
+  if (view().lastStep != old.lastStep || view().layers != old.layers) {
     followRecipe();
     Q_EMIT recipeChanged();
   }
@@ -96,23 +157,36 @@ void Document::undo() { travel(current().past, current().future); }
 
 void Document::redo() { travel(current().future, current().past); }
 
-void Document::travel(std::vector<Edits>& from, std::vector<Edits>& to) {
-  if (from.empty()) return;
-  dragHasEdited_ = false;
-  to.push_back(edits());
-  Edits target = std::move(from.back());
-  from.pop_back();
-  replaceEdits(std::move(target));
+void Document::revise(const std::function<void(Work&)>& change) {
+  const Revision old = work().revision();
+  change(current());
+  if (!dragHasEdited_) current().past.push_back(old);
+  dragHasEdited_ = dragging_;
+  current().future.clear();
+  announceRevision(old);
 }
 
-void Document::replaceEdits(Edits edits) {
-  const Recipe old = recipe();
-  current().workspace.edits = std::move(edits);
-  if (recipe() != old) {
-    // A step's position means another step once the list has changed.
-    if (!std::ranges::equal(old.steps, recipe().steps, {}, &Step::op, &Step::op)) {
-      current().workspace.view.lastStep.reset();
-    }
+void Document::travel(std::vector<Revision>& from, std::vector<Revision>& to) {
+  if (from.empty()) return;
+  dragHasEdited_ = false;
+  const Revision old = to.emplace_back(work().revision());
+  current().restore(std::move(from.back()));
+  from.pop_back();
+  announceRevision(old);
+}
+
+void Document::announceRevision(const Revision& old) {
+  ViewSettings& settings = current().workspace.view;
+  // A step's position means another step once the list has changed.
+  if (!haveSameOps(old.edits.recipe, recipe())) settings.lastStep.reset();
+  for (const Side side : bothSides) {
+    if (!work().hasLayer(settings.layers[side])) settings.layers[side].clear();
+  }
+  if (!haveSameSources(old.layers, inputs().layers) ||
+      !std::ranges::equal(std::views::keys(old.files), std::views::keys(layerFiles()))) {
+    return announceInputs();
+  }
+  if (recipe() != old.edits.recipe) {
     followRecipe();
     Q_EMIT recipeChanged();
   }
@@ -122,16 +196,30 @@ void Document::replaceEdits(Edits edits) {
 void Document::followRecipe() {
   outline_ = isOpen() ? diptych::outline(inputs(), recipe()) : Outline{};
   watchStepFiles();
-  Recipe shown = recipe();
-  for (std::size_t i = 0; i < shown.steps.size(); ++i) shown.steps[i].enabled &= i <= view().lastStep.value_or(i);
-  const Outline shownOutline = shown == recipe() ? outline_ : diptych::outline(inputs(), shown);
-  mistake_ = shownOutline.error;
+  const Recipe shown = view().lastStep ? detail::upTo(recipe(), *view().lastStep) : recipe();
+  shownOutline_ = shown == recipe() ? outline_ : diptych::outline(inputs(), shown);
+  mistake_ = shownOutline_.error;
+  Recipe& lastGood = current().lastGood;
   if (mistake_.empty()) {
-    current().lastGood = std::move(shown);
-    output_ = shownOutline.output;
+    lastGood = shown;
   } else {
-    output_ = diptych::outline(inputs(), shownRecipe()).output;
+    // Even that may read a layer which has gone since.
+    const std::vector<StepOutcome> steps = diptych::outline(inputs(), lastGood).steps;
+    lastGood.steps.resize(std::ranges::find_if(steps, [](const auto& step) { return !step.error.empty(); }) -
+                          steps.begin());
+    shownOutline_ = diptych::outline(inputs(), lastGood);
   }
+  followSides();
+}
+
+void Document::followSides() {
+  for (const Side side : bothSides) {
+    const std::string& name = view().layers[side];
+    shownLayers_[side] = detail::findLayer(shownOutline_, name) != nullptr ? name : "";
+  }
+  shown_ = detail::describeSides(inputs(), shownOutline_, shownLayers_);
+  comparable_ = detail::shareWorld(shown_.before.grid, shown_.after.grid);
+  hasSolids_ = detail::sidesHaveSolids(input(), shown_);
 }
 
 void Document::watchStepFiles() {

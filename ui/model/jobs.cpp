@@ -2,7 +2,7 @@
 
 #include <QPointer>
 
-#include "ui/style/text.h"
+#include "ui/style/messages.h"
 
 namespace diptych {
 
@@ -104,8 +104,8 @@ Scheduler::Observer Jobs::observer(QObject* receiver, Failure failure) {
       Q_EMIT tasksChanged();
     }
     if (status.state == JobState::failed) {
-      if (failure && alive) failure(sentence(status.error));
-      if (!failure || status.errorCode == ErrorCode::device) Q_EMIT failed(sentence(status.error), status.errorCode);
+      if (failure && alive) failure(sentence(status.failure));
+      if (!failure || status.errorCode == ErrorCode::device) Q_EMIT failed(sentence(status.failure), status.errorCode);
     }
     if (!ended) return;
     asked_.erase(status.id);

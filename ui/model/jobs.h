@@ -18,7 +18,7 @@ using Reply = std::function<void()>;
 using Send = std::function<void(Reply)>;
 
 /// Who asks for urgent work. New work on the first two lets running work show something; on the others it cancels it.
-enum class Channel { slices, cursor, solids, thumbnails, measurements };
+enum class Channel { slices, cursor, solids, thumbnails, measurements, layers };
 
 /// A job that the user sees and can cancel.
 struct Task {

@@ -16,7 +16,11 @@ Previewer::Previewer(Document& document, Jobs& jobs) : document_(document), jobs
     Q_EMIT frameChanged();
   });
   connect(&document, &Document::recipeChanged, this, [this] {
-    std::erase_if(heldRanges_, [this](const auto& held) { return held.first != subjectOf(document_.input()); });
+    // Only the range of a file on the side of before does not depend on the steps.
+    const std::string& before = document_.shownLayers().before;
+    const bool isFile = before.empty() || document_.inputs().layers.contains(before);
+    const std::string steady = isFile && frame_ ? frame_->legends.before.subject : "";
+    std::erase_if(heldRanges_, [&](const auto& held) { return held.first != steady; });
   });
   connect(&document, &Document::changed, this, &Previewer::refreshSoon);
   connect(&jobs, &Jobs::deviceChanged, this, [this] {
@@ -50,14 +54,16 @@ FrameRequest Previewer::currentRequest() const {
       std::ranges::max(slices_, {}, [](const SliceRequest& s) { return s.camera.height; }).camera.height;
   return {.recipe = document_.shownRecipe(),
           .slices = slices_,
-          .compare = comparable ? view.compare : Compare::sideBySide,
+          .compare = document_.compare(),
           .frame = view.frame,
           .wavelength = view.wavelength,
           .channel = view.channel,
           .labels = view.labelOpacity > 0,
           .gridSpacing = view.deformedGrid && comparable ? height / gridLinesDown : 0,
           .looks = document_.edits().looks,
-          .heldRanges = heldRanges_};
+          .heldRanges = heldRanges_,
+          .layers = document_.shownLayers(),
+          .linked = view.linked};
 }
 
 // One change often comes as several signals, and they should make one request.
@@ -68,7 +74,12 @@ void Previewer::refreshSoon() {
 void Previewer::refresh() {
   refreshQueued_ = false;
   if (!document_.isOpen() || slices_.empty()) return;
-  if (requested_ && requested_->channel != document_.view().channel) heldRanges_.clear();
+  const ViewSettings& view = document_.view();
+  if (requested_ &&
+      (requested_->channel != view.channel || requested_->layers.before != document_.shownLayers().before ||
+       requested_->linked != view.linked)) {
+    heldRanges_.clear();
+  }
   const FrameRequest request = currentRequest();
   if (request == requested_) return;
   requested_ = request;
@@ -98,7 +109,7 @@ void Previewer::take(std::shared_ptr<const Frame> frame, std::uint64_t serial) {
       const Legend& legend = frame_->legends[side];
       const bool varies = legend.histogram.extent.high > legend.histogram.extent.low;
       if (varies && !legend.description.display.range) {
-        heldRanges_.try_emplace(subjectOf(legend.description), legend.automatic);
+        heldRanges_.try_emplace(legend.subject, legend.automatic);
       }
     }
     requested_->heldRanges = heldRanges_;

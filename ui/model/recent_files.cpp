@@ -4,6 +4,8 @@
 #include <QFileInfo>
 #include <QSettings>
 
+#include "core/io/samples/samples.h"
+
 namespace diptych {
 
 QStringList recentFiles() { return QSettings().value("recent").toStringList(); }
@@ -18,5 +20,9 @@ void rememberFile(const QString& path) {
 }
 
 QString recentFolder() { return recentFiles().isEmpty() ? QDir::currentPath() : QFileInfo(recentFiles()[0]).path(); }
+
+std::string absoluteName(const std::string& name) {
+  return name.empty() || isSampleName(name) ? name : std::filesystem::absolute(name).lexically_normal().string();
+}
 
 }  // namespace diptych

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QStringList>
+#include <string>
 
 namespace diptych {
 
@@ -10,5 +11,8 @@ void rememberFile(const QString& path);
 
 /// Where file dialogs start: beside the file that was used last.
 QString recentFolder();
+
+/// An input's name in full, so that it means the same in a workspace or a command that is used from elsewhere.
+std::string absoluteName(const std::string& name);
 
 }  // namespace diptych

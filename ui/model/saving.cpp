@@ -4,6 +4,7 @@
 
 #include "core/io/write.h"
 #include "ui/model/workbench.h"
+#include "ui/style/messages.h"
 #include "ui/style/text.h"
 
 namespace diptych {
@@ -16,7 +17,7 @@ void saveFile(Workbench& workbench, const QString& path, const std::function<std
     try {
       writeTextFile(toPath(path), contents(), options);
     } catch (const std::exception& error) {
-      return [&notices, why = sentence(error.what())] { notices.fail("Not saved. " + why); };
+      return [&notices, why = sentence(error)] { notices.fail("Not saved. " + why); };
     }
     return [=, &notices] {
       notices.tell("Saved " + shortName(path.toStdString()) + ".");

@@ -62,11 +62,7 @@ CursorReadout::CursorReadout(Workbench& workbench)
   row->setContentsMargins(10, 0, 0, 0);
   row->addWidget(position_);
   row->addWidget(values_, 1);
-  connect(&workbench.document, &Document::inputsChanged, this, [this] {
-    workbench_.jobs.cancel(Channel::cursor);
-    const auto make = [crs = workbench_.document.input().grid.crs] { return GlobeLocator(crs); };
-    globe_ = std::async(std::launch::deferred, make);
-  });
+  connect(&workbench.document, &Document::inputsChanged, this, [this] { workbench_.jobs.cancel(Channel::cursor); });
   connect(&workbench.pointer, &Pointer::moved, this, &CursorReadout::refresh);
   connect(&workbench.document, &Document::changed, this, &CursorReadout::refresh);
 }
@@ -82,26 +78,35 @@ void CursorReadout::refresh() {
   values_->clear();
 }
 
+std::shared_future<GlobeLocator> CursorReadout::globeFor(const Crs& crs) {
+  if (std::exchange(globeCrs_, crs) != crs || !globe_.valid()) {
+    globe_ = std::async(std::launch::deferred, [crs] { return GlobeLocator(crs); });
+  }
+  return globe_;
+}
+
 void CursorReadout::askForValues(const Spot& spot) {
   const Document& document = workbench_.document;
-  const BySide<Description> described{document.input(), document.output()};
+  const BySide<Description> described{document.shown(Side::before), document.shown(Side::after)};
+  const BySide<std::string> layers = document.shownLayers();
   std::vector<ProbeRequest> requests;
   for (const Side side : bothSides) {
     if (!spot.sides[side]) continue;
     requests.push_back({side, Layer::values, spot.world, std::min(document.view().frame, described[side].frames - 1),
-                        std::min(document.view().wavelength, described[side].wavelengths - 1)});
-    if (document.inputs().labels) requests.push_back({side, Layer::labels, spot.world});
+                        std::min(document.view().wavelength, described[side].wavelengths - 1), layers[side]});
+    if (document.inputs().labels && layers[side].empty()) requests.push_back({side, Layer::labels, spot.world});
   }
-  const auto work = [=, this, globe = globe_, inputs = document.inputs(), recipe = document.shownRecipe()](
+  const Grid& grid = described[requests.front().side].grid;
+  const auto work = [=, this, globe = globeFor(grid.crs), inputs = document.inputs(), recipe = document.shownRecipe()](
                         Engine& engine, const Job& job, const Send& send) {
-    const QString position = positionText(described[requests.front().side].grid, spot.world, globe.get());
+    const QString position = positionText(grid, spot.world, globe.get());
     const std::vector<std::vector<float>> found = probe(engine, inputs, recipe, requests, job);
     QString values;
     for (std::size_t i = 0; i < requests.size(); ++i) {
       if (found[i].empty()) continue;
       const Side side = requests[i].side;
       if (requests[i].layer == Layer::values) {
-        values += (side == Side::before ? "      before " : "      after ") + valueText(found[i], described[side].unit);
+        values += "      " + sideName(layers, side) + " " + valueText(found[i], described[side].unit);
       } else if (found[i].front() != 0) {
         values += " (label " + valueText(found[i], "") + ")";
       }

@@ -20,9 +20,11 @@ class CursorReadout : public QWidget {
  private:
   void refresh();
   void askForValues(const Spot& spot);
+  std::shared_future<GlobeLocator> globeFor(const Crs& crs);
 
   Workbench& workbench_;
   QLabel *position_, *values_;
+  Crs globeCrs_;
   std::shared_future<GlobeLocator> globe_;  ///< Made by the first background job that needs it.
 };
 

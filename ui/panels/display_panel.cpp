@@ -60,9 +60,17 @@ DisplayPanel::DisplayPanel(Workbench& workbench)
 QLayout* DisplayPanel::makeHeader() {
   QHBoxLayout* row = makeRow(nullptr, 2);
   row->addWidget(makeLabel("Display", "heading"), 1);
+  link_ = makeIconButton("link", "Link the contrast");
+  link_->setToolTip("Both sides share one colour map and range. Switch it off for scans of different kinds.");
+  link_->setCheckable(true);
+  link_->hide();
+  connect(link_, &QToolButton::clicked, this,
+          [this](bool on) { workbench_.document.changeView([on](ViewSettings& view) { view.linked = on; }); });
+  row->addWidget(link_);
+  row->addSpacing(6);
   for (const Side side : bothSides) {
     QToolButton* button = sideButtons_[side] = new QToolButton;
-    button->setText(side == Side::before ? "Before" : "After");
+    button->setText(sideTitle({}, side));
     button->setProperty("small", true);
     button->setCheckable(true);
     button->setAutoExclusive(true);
@@ -86,9 +94,9 @@ QLayout* DisplayPanel::makeRangeRow() {
   connect(low_, &ValueField::entered, this, [this](const auto& text) { enterEnd(&Interval::low, text); });
   connect(high_, &ValueField::entered, this, [this](const auto& text) { enterEnd(&Interval::high, text); });
 
-  QToolButton* contrast = makeIconButton("contrast", "Contrast");
-  contrast->setMenu(new QMenu(contrast));
-  connect(contrast->menu(), &QMenu::aboutToShow, this, [this, contrast] { fillContrastMenu(contrast->menu()); });
+  contrast_ = makeIconButton("contrast", "Contrast");
+  contrast_->setMenu(new QMenu(contrast_));
+  connect(contrast_->menu(), &QMenu::aboutToShow, this, [this] { fillContrastMenu(contrast_->menu()); });
 
   QHBoxLayout* row = makeRow(nullptr, 4);
   row->addWidget(colourMap_, 1);
@@ -96,7 +104,7 @@ QLayout* DisplayPanel::makeRangeRow() {
     field->setFixedWidth(70);
     row->addWidget(field);
   }
-  row->addWidget(contrast);
+  row->addWidget(contrast_);
   return row;
 }
 
@@ -125,7 +133,10 @@ const Legend* DisplayPanel::legend() const {
 
 void DisplayPanel::refresh() {
   const Legend* shown = legend();
-  setEnabled(shown != nullptr && shown->colouring.method != Colouring::Method::labels);
+  const bool adjustable = shown != nullptr && shown->colouring.method != Colouring::Method::labels;
+  for (QWidget* control : std::initializer_list<QWidget*>{histogram_, numbers_, colourMap_, low_, high_, contrast_}) {
+    control->setEnabled(adjustable);
+  }
   if (shown == nullptr) {
     histogram_->setLegend({}, std::nullopt);
     numbers_->clear();
@@ -133,6 +144,7 @@ void DisplayPanel::refresh() {
     return;
   }
   const Frame& frame = *workbench_.previewer.frame();
+  refreshHeader(frame);
   const Histogram& other = frame.legends[side_ == Side::after ? Side::before : Side::after].histogram;
   histogram_->setLegend(*shown, shareLook(frame.legends) ? std::optional(other) : std::nullopt);
   numbers_->setText(numbersText(shown->histogram));
@@ -144,10 +156,21 @@ void DisplayPanel::refresh() {
   high_->setValue(numberText(shown->colouring.range.high));
 }
 
+void DisplayPanel::refreshHeader(const Frame& frame) {
+  constexpr int widestTitle = 90;
+  const BySide<std::string>& layers = frame.request.layers;
+  for (const Side side : bothSides) {
+    sideButtons_[side]->setText(fontMetrics().elidedText(sideTitle(layers, side), Qt::ElideMiddle, widestTitle));
+  }
+  link_->setChecked(frame.request.linked);
+  link_->setVisible(layers != BySide<std::string>{} &&
+                    subjectOf(frame.legends.before.description) == subjectOf(frame.legends.after.description));
+}
+
 void DisplayPanel::editLook(const std::function<void(Look&)>& change) {
   if (legend() == nullptr) return;
   workbench_.document.edit([&](Edits& edits) {
-    change(edits.looks[subjectOf(legend()->description)]);
+    change(edits.looks[legend()->subject]);
     std::erase_if(edits.looks, [](const auto& look) { return look.second == Look{}; });
   });
 }

@@ -27,6 +27,7 @@ class DisplayPanel : public QWidget {
   QLayout* makeRangeRow();
   void fillContrastMenu(QMenu* menu);
   void refresh();
+  void refreshHeader(const Frame& frame);
   /// Null until there is a frame.
   const Legend* legend() const;
   void editLook(const std::function<void(Look&)>& change);
@@ -35,6 +36,7 @@ class DisplayPanel : public QWidget {
   Workbench& workbench_;
   Side side_ = Side::after;
   BySide<QToolButton*> sideButtons_;
+  QToolButton *link_ = nullptr, *contrast_ = nullptr;
   HistogramView* histogram_;
   QLabel* numbers_;
   QComboBox* colourMap_;

@@ -147,20 +147,23 @@ void MeasurePanel::measure() {
   const Document& document = workbench_.document;
   const Mark& mark = document.edits().marks[selected()];
   const bool isLine = mark.shape == Mark::Shape::line;
-  const Question question =
-      isLine ? Question{document.shownRecipe(), {mark}, document.view().frame, document.view().wavelength}
-             : Question{document.shownRecipe(), document.edits().marks};
+  const Question question = isLine ? Question{document.shownRecipe(),
+                                              document.shownLayers(),
+                                              {mark},
+                                              document.view().frame,
+                                              document.view().wavelength}
+                                   : Question{document.shownRecipe(), document.shownLayers(), document.edits().marks};
   if (std::exchange(asked_, question) == question) return;
 
   save_->setEnabled(false);
   summary_->setEnabled(false);
   const auto work = [=, this, serial = ++serial_, inputs = document.inputs()](Engine& engine, const Job& job,
                                                                               const Send& send) {
-    const auto& [recipe, marks, frame, wavelength] = question;
+    const auto& [recipe, layers, marks, frame, wavelength] = question;
     std::optional<Profile> profile;
     std::optional<RegionTable> regions;
-    if (isLine) profile = measureProfile(engine, inputs, recipe, marks.front(), frame, wavelength, job);
-    if (!isLine) regions = measureRegions(engine, inputs, recipe, marks, job);
+    if (isLine) profile = measureProfile(engine, inputs, recipe, marks.front(), frame, wavelength, job, layers);
+    if (!isLine) regions = measureRegions(engine, inputs, recipe, marks, job, layers.after);
     send([=, this] {
       if (serial != serial_) return;
       profile_ = profile;
@@ -180,8 +183,7 @@ void MeasurePanel::showProfile() {
     if (profile_->values[side].empty()) continue;
     const Description& measured = profile_->data[side];
     const int channel = std::max(shownChannel(measured, workbench_.document.view().channel), 0);
-    const QStringList words{side == Side::before ? "Before" : "After", quantityText(measured),
-                            channelName(measured, channel)};
+    const QStringList words{sideTitle(profile_->layers, side), quantityText(measured), channelName(measured, channel)};
     content.curves.push_back({words.join(' ').simplified(),
                               themed(side == Side::before ? colour::muted : colour::accent), profile_->distances,
                               profile_->values[side][channel],
@@ -211,7 +213,8 @@ void MeasurePanel::showRegions() {
       const bool isNow = row.frame == now.frame && row.wavelength == now.wavelength;
       const bool isListed = i == selected() || (!plots && measured.channels == 1);
       if (isNow && isListed && (row.channel == now.channel || !plots)) {
-        lines << (toQt(row.region) + " " + channelName(measured, row.channel)).trimmed() + ":  " +
+        const QString layer = regions_->layer.empty() ? "" : " in " + toQt(regions_->layer);
+        lines << (toQt(row.region) + layer + " " + channelName(measured, row.channel)).trimmed() + ":  " +
                      statisticsText(row.statistics, measured.unit);
       }
       if (row.channel != now.channel || (measured.frames > 1 && row.wavelength != now.wavelength)) continue;
@@ -227,7 +230,8 @@ void MeasurePanel::showRegions() {
 
 void MeasurePanel::saveCsv() {
   const std::string& input = workbench_.document.work().workspace.inputs.image;
-  std::string text = profile_ ? toCsv(*profile_) : regionHeader() + regionRows(input, *regions_);
+  const std::string measured = profile_ || regions_->layer.empty() ? input : input + ", layer " + regions_->layer;
+  std::string text = profile_ ? toCsv(*profile_) : regionHeader() + regionRows(measured, *regions_);
   askWhereToSave(this, "Save CSV", bareName(input) + (profile_ ? "-profile.csv" : "-regions.csv"), "CSV (*.csv)",
                  [this, text](const QString& path) { saveFile(workbench_, path, [text] { return text; }); });
 }

@@ -24,6 +24,7 @@ class MeasurePanel : public QWidget {
   /// All that a measurement depends on.
   struct Question {
     Recipe recipe;
+    BySide<std::string> layers;
     std::vector<Mark> marks;  ///< One line, or else all of them.
     std::int64_t frame = 0, wavelength = 0;
     bool operator==(const Question&) const = default;

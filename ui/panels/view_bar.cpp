@@ -37,6 +37,7 @@ void setSteadyText(QLabel* label, const QString& text) {
 ViewBar::ViewBar(Workbench& workbench) : workbench_(workbench) {
   makeRow(this, 22)->setContentsMargins(12, 5, 12, 5);
   const Document& document = workbench.document;
+  for (const Side side : bothSides) addLayerPicker(side);
   addPlayer("Frame", &ViewSettings::frame, &Description::frames, frameText);
   addPlayer("Wavelength", &ViewSettings::wavelength, &Description::wavelengths, wavelengthText);
   addChannelPicker();
@@ -61,6 +62,7 @@ void ViewBar::addGroup(const QString& title, const std::vector<QWidget*>& widget
   for (QWidget* widget : widgets) row->addWidget(widget);
   group->setMaximumWidth(380);
   static_cast<QBoxLayout*>(layout())->addWidget(group, group->findChild<ValueSlider*>() != nullptr ? 1 : 0);
+  group->hide();  // All of them together would widen the window.
   groups_.emplace_back(group, refresh);
 }
 
@@ -68,7 +70,8 @@ void ViewBar::addPlayer(const QString& title, Position position, std::int64_t De
                         const std::function<QString(const Description&, std::int64_t)>& describe) {
   Document& document = workbench_.document;
   const auto longer = [&document, count]() -> const Description& {
-    return document.output().*count >= document.input().*count ? document.output() : document.input();
+    const Description &before = document.shown(Side::before), &after = document.shown(Side::after);
+    return after.*count >= before.*count ? after : before;
   };
   auto* slider = new ValueSlider(title, {});
   connect(slider, &ValueSlider::draggingChanged, &document, &Document::setDragging);
@@ -100,6 +103,28 @@ void ViewBar::addPlayer(const QString& title, Position position, std::int64_t De
   });
 }
 
+void ViewBar::addLayerPicker(Side side) {
+  Document& document = workbench_.document;
+  const bool isBefore = side == Side::before;
+  auto* box = new ChoiceBox(isBefore ? "Layer before" : "Layer after");
+  box->setMinimumContentsLength(9);
+  box->setMinimumWidth(60);
+  connect(box, &QComboBox::activated, this, [&document, box, side](int index) {
+    document.showLayer(side, box->itemData(index).toString().toStdString());
+  });
+  addGroup(isBefore ? "Compare" : "with", {box}, [&document, box, side, isBefore] {
+    std::vector<ChoiceBox::Choice> choices{{isBefore ? inputLayer : "Result", ""}};
+    bool hasOthers = false;
+    for (const LayerOutline& layer : document.showableLayers()) {
+      if (!isBefore || layer.name != inputLayer) choices.push_back({toQt(layer.name), toQt(layer.name)});
+      hasOthers |= layer.name != inputLayer && layer.name != labelsLayer;
+    }
+    box->setChoices(choices);
+    box->setCurrentIndex(box->findData(toQt(document.shownLayers()[side])));
+    return hasOthers || document.shownLayers() != BySide<std::string>{};
+  });
+}
+
 void ViewBar::addChannelPicker() {
   Document& document = workbench_.document;
   auto* box = new ChoiceBox("Channel");
@@ -108,8 +133,8 @@ void ViewBar::addChannelPicker() {
     document.changeView([box](ViewSettings& view) { view.channel = box->currentData().toInt(); });
   });
   addGroup("Channel", {box}, [&document, box] {
-    const Description& richer =
-        document.output().channels > document.input().channels ? document.output() : document.input();
+    const Description &before = document.shown(Side::before), &after = document.shown(Side::after);
+    const Description& richer = after.channels > before.channels ? after : before;
     const bool colour = isColour(richer);
     if (box->count() != richer.channels + colour || (box->itemData(0) == allColours) != colour) {
       box->clear();
@@ -119,7 +144,7 @@ void ViewBar::addChannelPicker() {
     }
     box->setCurrentIndex(box->findData(shownChannel(richer, document.view().channel)));
     // A step that paints a map in colour should not make a bar appear.
-    return document.input().channels > 1 || (richer.channels > 1 && !colour);
+    return before.channels > 1 || (richer.channels > 1 && !colour);
   });
 }
 

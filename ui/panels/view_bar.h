@@ -9,7 +9,8 @@ namespace diptych {
 
 struct Workbench;
 
-/// Under the views, the controls that only some data needs: frames, wavelengths, channel, labels and exaggeration.
+/// Under the views, the controls that only some data needs: the sides' layers, frames, wavelengths, channel, labels
+/// and exaggeration.
 class ViewBar : public QWidget {
  public:
   explicit ViewBar(Workbench& workbench);
@@ -21,6 +22,7 @@ class ViewBar : public QWidget {
   void addGroup(const QString& title, const std::vector<QWidget*>& widgets, const std::function<bool()>& refresh);
   void addPlayer(const QString& title, Position position, std::int64_t Description::* count,
                  const std::function<QString(const Description&, std::int64_t)>& describe);
+  void addLayerPicker(Side side);
   void addChannelPicker();
   void addAmount(const QString& title, double ViewSettings::* amount, Interval span,
                  const std::function<QString(double)>& describe, const std::function<bool()>& applies);

@@ -12,6 +12,7 @@
 #include "ui/controls/value_slider.h"
 #include "ui/controls/widgets.h"
 #include "ui/dialogs/file_dialogs.h"
+#include "ui/steps/row_widths.h"
 #include "ui/style/icons.h"
 #include "ui/style/text.h"
 #include "ui/style/theme.h"
@@ -19,7 +20,7 @@
 namespace diptych {
 namespace {
 
-constexpr int labelWidth = 84, fieldWidth = 86, menuWidth = 20;
+using row::fieldWidth, row::labelWidth, row::menuWidth;
 
 /// One value stands for every component.
 std::string componentOf(const std::string& value, int component) {
@@ -58,11 +59,11 @@ bool looksTheSame(const Parameter& a, const Parameter& b) {
          a.choices == b.choices && a.count == b.count && a.advanced == b.advanced;
 }
 
-ParameterRow::ParameterRow(Parameter parameter) : parameter_(std::move(parameter)) {
+ParameterRow::ParameterRow(Parameter parameter, QString title) : parameter_(std::move(parameter)) {
   setObjectName(toQt(parameter_.name));
   setToolTip(plainTip(toQt(parameter_.help)));
   makeColumn(this, 4);
-  const QString title = parameter_.role == Role::probability ? "Probability" : titleOf(parameter_.name);
+  if (title.isEmpty()) title = parameter_.role == Role::probability ? "Probability" : titleOf(parameter_.name);
   if (componentCount() > 0) {
     for (int i = 0; i < componentCount(); ++i) {
       const QString suffix = componentCount() > 3 ? QString::number(i + 1) : QString("xyz"[i]);
@@ -91,7 +92,7 @@ int ParameterRow::componentCount() const {
 }
 
 QHBoxLayout* ParameterRow::addLine(const QString& label) {
-  QHBoxLayout* line = makeRow(nullptr, 2);
+  QHBoxLayout* line = makeRow(nullptr, row::spacing);
   labels_.push_back(makeLabel(fontMetrics().elidedText(label, Qt::ElideMiddle, labelWidth)));
   labels_.back()->setFixedWidth(labelWidth);
   line->addWidget(labels_.back());

@@ -19,7 +19,8 @@ class ParameterRow : public QWidget {
   Q_OBJECT
 
  public:
-  explicit ParameterRow(Parameter parameter);
+  /// The title is by default made from the parameter's name.
+  explicit ParameterRow(Parameter parameter, QString title = {});
 
   const Parameter& parameter() const { return parameter_; }
   /// An empty value stands for the default. `drawn` is what its ranges took, or what a search found.

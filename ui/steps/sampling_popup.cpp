@@ -8,12 +8,12 @@
 #include "ui/controls/widgets.h"
 #include "ui/model/document.h"
 #include "ui/steps/parameter_row.h"
-#include "ui/style/text.h"
+#include "ui/style/messages.h"
 
 namespace diptych {
 namespace {
 
-struct Setting {
+struct RecipeSetting {
   Parameter parameter;
   std::function<std::string(const Recipe&)> read;
   /// Throws a usage error.
@@ -43,9 +43,9 @@ Parameter text(const std::string& name, const std::string& help, const std::stri
   return {.name = name, .type = ParameterType::text, .help = help, .initial = initial};
 }
 
-std::vector<Setting> settings(bool withLabels) {
+std::vector<RecipeSetting> settings(bool withLabels) {
   using Text = const std::string&;
-  std::vector<Setting> all{
+  std::vector<RecipeSetting> all{
       {choice("interpolation", "How geometric steps read between cells.", "linear", {"nearest", "linear", "cubic"}),
        [](const Recipe& r) { return toText(r.sampling.interpolation); },
        [](Recipe& r, Text value) { r.sampling.interpolation = parseInterpolation(value); }},
@@ -85,7 +85,7 @@ void showSamplingPopup(Document& document, QWidget* anchor) {
   QVBoxLayout* column = makeColumn(popup, 4);
   column->setContentsMargins(12, 10, 6, 10);
   QLabel* error = makeNote("error");
-  for (const Setting& setting : settings(document.inputs().labels.has_value())) {
+  for (const RecipeSetting& setting : settings(document.inputs().labels.has_value())) {
     auto* row = new ParameterRow(setting.parameter);
     column->addWidget(row);
     const auto refresh = [&document, row, setting] { row->showValue(setting.read(document.recipe()), ""); };
@@ -97,7 +97,7 @@ void showSamplingPopup(Document& document, QWidget* anchor) {
             [&](Edits& edits) { setting.write(edits.recipe, value.empty() ? setting.parameter.initial : value); });
         setNote(error, {});
       } catch (const Error& wrong) {
-        setNote(error, sentence(wrong.what()));
+        setNote(error, sentence(wrong));
       }
     });
   }

@@ -1,15 +1,19 @@
 #include "ui/steps/step_card.h"
 
 #include <QCheckBox>
+#include <QFontDatabase>
 #include <QMouseEvent>
 #include <algorithm>
 
 #include "core/data/text.h"
 #include "core/steps/step_type.h"
+#include "core/workspace/branches.h"
+#include "core/workspace/layer_names.h"
 #include "ui/controls/widgets.h"
 #include "ui/model/workbench.h"
 #include "ui/steps/parameter_row.h"
 #include "ui/style/icons.h"
+#include "ui/style/messages.h"
 #include "ui/style/text.h"
 #include "ui/style/theme.h"
 
@@ -32,8 +36,13 @@ StepCard::StepCard(Workbench& workbench, std::size_t index)
       index_(index),
       type_(findStepType(step().op)),
       body_(new QWidget),
+      name_(makeLabel({}, "muted")),
+      unused_(makeNote("muted")),
       warnings_(makeNote("warning")),
-      error_(makeNote("error")) {
+      error_(makeNote("error")),
+      source_(makeSourceControl(workbench, index)),
+      naming_(makeNameControl(workbench, index)),
+      parameters_(offeredParameters()) {
   setObjectName(toQt(type_.name));
   setAccessibleName(toQt(type_.title));
   setProperty("card", true);
@@ -42,6 +51,7 @@ StepCard::StepCard(Workbench& workbench, std::size_t index)
   column->setContentsMargins(10, 6, 4, 7);
   column->addLayout(makeHeader());
   column->addWidget(body_);
+  column->addWidget(unused_);
   column->addWidget(warnings_);
   column->addWidget(error_);
   addRows();
@@ -58,8 +68,7 @@ std::vector<Parameter> StepCard::offeredParameters() const {
 }
 
 bool StepCard::stillFits() const {
-  return step().op == type_.name &&
-         std::ranges::equal(rows_, offeredParameters(), looksTheSame, &ParameterRow::parameter);
+  return step().op == type_.name && std::ranges::equal(parameters_, offeredParameters(), looksTheSame);
 }
 
 QLayout* StepCard::makeHeader() {
@@ -71,6 +80,9 @@ QLayout* StepCard::makeHeader() {
   QLabel* title = makeLabel(toQt(type_.title), "heading");
   title->setObjectName("title");
   title->setToolTip(plainTip(toQt(type_.help) + "\nClick to see the result up to here; drag to reorder."));
+
+  name_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  name_->setIndent(4);
 
   more_ = makeIconButton("chevron-down", "More settings");
   more_->setCheckable(true);
@@ -84,7 +96,8 @@ QLayout* StepCard::makeHeader() {
 
   QHBoxLayout* row = makeRow(nullptr, 2);
   row->addWidget(enabled_);
-  row->addWidget(title, 1);
+  row->addWidget(title);
+  row->addWidget(name_, 1);
   row->addWidget(more_);
   row->addWidget(close);
   return row;
@@ -92,21 +105,27 @@ QLayout* StepCard::makeHeader() {
 
 void StepCard::addRows() {
   QVBoxLayout* column = makeColumn(body_, 4);
-  const std::vector<Parameter> parameters = offeredParameters();
-  roleControls_ = makeRoleControls(workbench_, index_, parameters);
+  column->addWidget(source_.widget);
+  roleControls_ = makeRoleControls(workbench_, index_, parameters_);
   for (const RoleControl& control : roleControls_) column->addWidget(control.widget);
-  for (const Parameter& parameter : parameters) {
-    auto* row = rows_.emplace_back(new ParameterRow(parameter));
-    column->addWidget(row);
-    connect(row, &ParameterRow::draggingChanged, &workbench_.document, &Document::setDragging);
-    connect(row, &ParameterRow::edited, this, [this, name = parameter.name](const std::string& value) {
-      editStep([&](Step& edited) {
-        edited.values[name] = value;
-        if (value.empty()) edited.values.erase(name);
-      });
-    });
+  for (const Parameter& parameter : parameters_) addRow(parameter);
+  column->addWidget(naming_.widget);
+}
+
+void StepCard::addRow(const Parameter& parameter) {
+  if (detail::readsLayers(parameter)) {
+    layerControls_.emplace_back(parameter, makeLayerControl(workbench_, index_, parameter));
+    return body_->layout()->addWidget(layerControls_.back().second.widget);
   }
-  more_->setVisible(std::ranges::any_of(rows_, isFolded, &ParameterRow::parameter));
+  auto* row = rows_.emplace_back(new ParameterRow(parameter, isLetter(step(), parameter) ? toQt(parameter.name) : ""));
+  body_->layout()->addWidget(row);
+  connect(row, &ParameterRow::draggingChanged, &workbench_.document, &Document::setDragging);
+  connect(row, &ParameterRow::edited, this, [this, name = parameter.name](const std::string& value) {
+    editStep([&](Step& edited) {
+      edited.values[name] = value;
+      if (value.empty()) edited.values.erase(name);
+    });
+  });
 }
 
 void StepCard::refresh() {
@@ -116,28 +135,66 @@ void StepCard::refresh() {
   const bool hasRun = frame && frame->request.recipe == document.recipe() && index_ < frame->steps.size();
   const StepOutcome& outcome = (hasRun ? frame->steps : document.outline().steps)[index_];
 
-  std::map<std::string, std::string> drawn = outcome.drawn;
-  for (const Finding& finding : outcome.findings) drawn[finding.parameter] = toText(finding.value);
-  bool anyRow = false;
-  for (ParameterRow* row : rows_) {
-    const std::string& name = row->parameter().name;
-    row->showValue(valueIn(step().values, name), valueIn(drawn, name));
-    // What has been set stays in sight.
-    const bool shown = more_->isChecked() || !isFolded(row->parameter()) || step().values.contains(name);
-    row->setVisible(shown);
-    anyRow |= shown;
-  }
-  for (const RoleControl& control : roleControls_) control.refresh(step(), outcome);
   const std::optional<std::size_t> lastStep = document.view().lastStep;
   enabled_->setChecked(step().enabled);
-  body_->setVisible(anyRow);
+  name_->setText(step().as.empty() ? "" : "as " + toQt(step().as));
+  body_->setVisible(refreshRows(outcome));
   body_->setEnabled(step().enabled && index_ <= lastStep.value_or(index_));
   restyle(this, "marked", lastStep == index_);
+  refreshNotes(outcome);
+}
 
-  std::vector<std::string> warnings = outcome.warnings;
-  if (step().enabled && !outcome.applied && outcome.error.empty()) warnings.emplace_back("Left out of this sample.");
-  setNote(warnings_, sentence(join(warnings, "\n")));
-  setNote(error_, sentence(outcome.error));
+bool StepCard::refreshRows(const StepOutcome& outcome) {
+  bool anyRow = false;
+  const auto showIf = [&](bool shown, QWidget* row) {
+    row->setVisible(shown);
+    anyRow |= shown;
+  };
+  // What has been set stays in sight.
+  const auto isUnfolded = [this](const Parameter& parameter) {
+    return more_->isChecked() || !isFolded(parameter) || step().values.contains(parameter.name);
+  };
+
+  std::map<std::string, std::string> drawn = outcome.drawn;
+  for (const Finding& finding : outcome.findings) drawn[finding.parameter] = toText(finding.value);
+  for (ParameterRow* row : rows_) {
+    const Parameter& parameter = row->parameter();
+    row->showValue(valueIn(step().values, parameter.name), valueIn(drawn, parameter.name));
+    // Even an idle letter's value may be the step's mistake.
+    const bool mayBeWrong = !outcome.error.empty() && step().values.contains(parameter.name);
+    showIf(isUnfolded(parameter) && (mayBeWrong || !isIdleLetter(step(), parameter)), row);
+  }
+  for (const auto& [parameter, control] : layerControls_) {
+    control.refresh();
+    showIf(isUnfolded(parameter), control.widget);
+  }
+  for (const RoleControl& control : roleControls_) control.refresh(step(), outcome);
+  source_.refresh();
+  naming_.refresh();
+  const bool hasOtherSources =
+      index_ > 0 || workbench_.document.inputs().labels || !workbench_.document.inputs().layers.empty();
+  showIf(!step().from.empty() || (more_->isChecked() && hasOtherSources), source_.widget);
+  showIf(more_->isChecked(), naming_.widget);
+  return anyRow;
+}
+
+void StepCard::refreshNotes(const StepOutcome& outcome) {
+  const Document& document = workbench_.document;
+  // A view may compute a branch that the result does not need.
+  const bool isUnused = step().enabled && !document.outline().steps[index_].needed && document.outline().error.empty();
+  setNote(unused_, isUnused ? "The result does not use this yet." : "");
+
+  std::vector<Message> warnings = outcome.warnings.messages();
+  if (step().enabled && outcome.needed && !outcome.applied && outcome.error.empty()) {
+    warnings.push_back({.cause = "Left out of this sample."});
+  }
+  setNote(warnings_, sentences(warnings));
+
+  const std::optional<Message> marked = outcome.error.empty() ? std::nullopt : mistakeInLayers(document, index_);
+  setNote(error_, sentence(marked.value_or(outcome.mistake)));
+  // Any other mistake in a formula is quoted, over a line of marks that must keep their columns.
+  const bool mayQuote = !marked && formulaOf(step());
+  error_->setFont(mayQuote ? QFontDatabase::systemFont(QFontDatabase::FixedFont) : QFont());
 }
 
 void StepCard::editStep(const std::function<void(Step&)>& change) {
@@ -147,15 +204,14 @@ void StepCard::editStep(const std::function<void(Step&)>& change) {
 }
 
 void StepCard::remove() {
-  workbench_.document.edit([index = static_cast<std::ptrdiff_t>(index_)](Edits& edits) {
-    edits.recipe.steps.erase(edits.recipe.steps.begin() + index);
-  });
+  workbench_.document.edit([index = index_](Edits& edits) { detail::removeStep(edits.recipe, index); });
 }
 
 void StepCard::toggleShownResult() {
   const bool isLast = index_ + 1 == workbench_.document.recipe().steps.size();
   workbench_.document.changeView([&](ViewSettings& view) {
     view.lastStep = isLast || view.lastStep == index_ ? std::nullopt : std::optional(index_);
+    view.layers.after.clear();
   });
 }
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <vector>
 
+#include "ui/steps/layer_controls.h"
 #include "ui/steps/role_controls.h"
 
 class QCheckBox;
@@ -45,6 +46,10 @@ class StepCard : public QFrame {
   std::vector<Parameter> offeredParameters() const;
   QLayout* makeHeader();
   void addRows();
+  void addRow(const Parameter& parameter);
+  /// Returns true if any is in sight.
+  bool refreshRows(const StepOutcome& outcome);
+  void refreshNotes(const StepOutcome& outcome);
   void editStep(const std::function<void(Step&)>& change);
   void remove();
   void toggleShownResult();
@@ -55,8 +60,11 @@ class StepCard : public QFrame {
   QCheckBox* enabled_ = nullptr;
   QWidget* body_;
   QToolButton* more_ = nullptr;
-  QLabel *warnings_, *error_;
+  QLabel *name_, *unused_, *warnings_, *error_;
+  LayerControl source_, naming_;
+  std::vector<Parameter> parameters_;
   std::vector<ParameterRow*> rows_;
+  std::vector<std::pair<Parameter, LayerControl>> layerControls_;
   std::vector<RoleControl> roleControls_;
   std::optional<QPoint> pressedAt_;
   bool dragging_ = false;

@@ -10,6 +10,7 @@ class QLineEdit;
 
 namespace diptych {
 
+class ChoiceBox;
 class TileList;
 struct Workbench;
 
@@ -24,13 +25,16 @@ class StepGallery : public QFrame {
   void closeEvent(QCloseEvent* event) override;
 
  private:
-  void drawThumbnails();
+  void listSources();
+  void listOffers();
   void filter(const QString& words);
   void add(int row);
 
   Workbench& workbench_;
   std::vector<Offer> offers_;
+  std::vector<detail::LayerChoice> sources_;  ///< Of the entries of `source_` after its first.
   QLineEdit* search_;
+  ChoiceBox* source_;
   TileList* tiles_;
   QLabel* help_;
 };

@@ -1,6 +1,7 @@
 #include "ui/steps/step_list.h"
 
-#include <QTimer>
+#include <QApplication>
+#include <QScrollBar>
 #include <algorithm>
 
 #include "ui/controls/widgets.h"
@@ -30,6 +31,14 @@ StepList::StepList(Workbench& workbench) : workbench_(workbench), hint_(makeNote
   dropLine_->setStyleSheet("background: palette(highlight)");
   dropLine_->hide();
 
+  // A card has its place only after the layouts that its notes and the panels around call for.
+  connect(verticalScrollBar(), &QScrollBar::rangeChanged, this, &StepList::keepInSight, Qt::QueuedConnection);
+  connect(verticalScrollBar(), &QScrollBar::actionTriggered, this, [this] { followed_ = nullptr; });
+  connect(qApp, &QApplication::focusChanged, this, [this](QWidget* old, QWidget* now) {
+    // When a popup closes, the keyboard merely comes back.
+    if (old != nullptr && old->window() == window() && followed_ && isAncestorOf(now) && !followed_->isAncestorOf(now))
+      followed_ = nullptr;
+  });
   connect(&workbench.document, &Document::recipeChanged, this, &StepList::matchRecipe);
   connect(&workbench.previewer, &Previewer::frameChanged, this, [this] {
     // Without a frame the inputs have just changed, and the cards are still those of the old ones.
@@ -55,10 +64,17 @@ void StepList::matchRecipe() {
   }
   cards_.resize(count);
   setNote(hint_, count == 0 ? "No steps yet. Add one, and its result appears beside the original." : "");
-  if (oneAdded) {
-    // The card has its place only after the next layout.
-    QTimer::singleShot(50, cards_.back(), [this, card = cards_.back()] { ensureWidgetVisible(card); });
+
+  followed_ = oneAdded ? cards_.back() : nullptr;
+  for (std::size_t i = 0; i < count; ++i) {
+    const bool isWrong = !workbench_.document.outline().steps[i].error.empty();
+    if (isWrong && cards_[i]->isAncestorOf(window()->focusWidget()) && !workbench_.document.isDragging())
+      followed_ = cards_[i];
   }
+}
+
+void StepList::keepInSight() {
+  if (followed_) ensureWidgetVisible(followed_, 0, margin);
 }
 
 StepCard* StepList::makeCard(std::size_t index) {

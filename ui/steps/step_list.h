@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QPointer>
 #include <QScrollArea>
 #include <vector>
 
@@ -18,6 +19,7 @@ class StepList : public QScrollArea {
 
  private:
   void matchRecipe();
+  void keepInSight();
   StepCard* makeCard(std::size_t index);
   void dragStep(std::size_t from, int y, bool dropped);
   void moveStep(std::size_t from, std::size_t to);
@@ -27,6 +29,7 @@ class StepList : public QScrollArea {
   QLabel* hint_;
   QWidget* dropLine_;
   std::vector<StepCard*> cards_;
+  QPointer<QWidget> followed_;  ///< The card that was added or went wrong last, until the user turns elsewhere.
 };
 
 }  // namespace diptych

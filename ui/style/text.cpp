@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/data/description.h"
+#include "core/view/frame.h"
 
 namespace diptych {
 
@@ -24,22 +24,10 @@ QString bareName(const std::string& name) {
   return shortName(name).remove("sample:").section('.', 0, 0, QString::SectionSkipEmpty);
 }
 
-QString sentence(const std::string& message) {
-  constexpr std::array<std::pair<const char*, const char*>, 8> remedies{{
-      {"folder, or pass --overwrite to start afresh", "folder, or tick Start afresh"},
-      {"folder, or pass --overwrite", "folder, or tick Start afresh"},
-      {", or pass --overwrite", ""},
-      {"Pass --mosaic", "Tick that they are tiles of one map"},
-      {"Pass --crs EPSG:4326", "Use File > Open again as, with the CRS EPSG:4326"},
-      {"Pass --crs", "Give one with File > Open again as"},
-      {"pass --exif ignore", "use File > Open again as"},
-      {"with --kind", "with File > Open again as"},
-  }};
-  QString text = toQt(message);
-  for (const auto& [option, remedy] : remedies) text.replace(option, remedy);
-  const QString firstWord = text.section(' ', 0, 0);
-  const bool isWord = std::ranges::all_of(firstWord, [](QChar letter) { return letter.isLetter(); });
-  return isWord ? text.left(1).toUpper() + text.mid(1) : text;
+QString sentence(const std::string& text) {
+  const QString words = toQt(text);
+  const bool isWord = std::ranges::all_of(words.section(' ', 0, 0), [](QChar letter) { return letter.isLetter(); });
+  return isWord ? words.left(1).toUpper() + words.mid(1) : words;
 }
 
 QString numberText(double number, int digits) {
@@ -49,13 +37,25 @@ QString numberText(double number, int digits) {
   return number < 0 ? "−" + magnitude : magnitude;
 }
 
-QString withUnit(const QString& number, const std::string& unit) {
-  return number + (unit.empty() || unit == "°" || unit == "%" ? "" : " ") + toQt(unit);
-}
+QString gapBefore(const QString& unit) { return unit.isEmpty() || unit == "°" || unit == "%" ? "" : " "; }
+
+QString withUnit(const QString& number, const std::string& unit) { return number + gapBefore(toQt(unit)) + toQt(unit); }
 
 QString quantityText(const Description& data) {
   if (data.unit.empty() || data.quantity.empty()) return toQt(data.quantity + data.unit);
   return toQt(data.quantity + " (" + data.unit + ")");
+}
+
+QString sideName(const BySide<std::string>& layers, Side side) {
+  if (!layers[side].empty()) return toQt(layers[side]);
+  if (layers == BySide<std::string>{}) return side == Side::before ? "before" : "after";
+  return side == Side::before ? inputLayer : "Result";
+}
+
+QString sideTitle(const BySide<std::string>& layers, Side side) {
+  // The case of a layer's name is a part of it.
+  const QString name = sideName(layers, side);
+  return layers == BySide<std::string>{} ? titleOf(name.toStdString()) : name;
 }
 
 QString sizeText(const Description& data) {

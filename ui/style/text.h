@@ -9,6 +9,9 @@
 namespace diptych {
 
 struct Description;
+enum class Side;
+template <class T>
+struct BySide;
 
 inline QString toQt(const std::string& text) { return QString::fromStdString(text); }
 /// With `~` for the home folder, as people type it.
@@ -20,14 +23,19 @@ QString titleOf(const std::string& name);
 QString shortName(const std::string& name);
 /// That without its extensions or "sample:", to build other names on.
 QString bareName(const std::string& name);
-/// A message with a capital, unless it starts with the name of a file, and with the window's remedies for options.
-QString sentence(const std::string& message);
+/// With a capital, unless it starts with the name of a file.
+QString sentence(const std::string& text);
 /// Rounded to some significant digits, but never in its whole part, with a true minus sign.
 QString numberText(double number, int digits = 4);
-/// With a space between them, except before a degree or per cent sign.
+/// What stands between a number and its unit: a space, except before a degree or per cent sign.
+QString gapBefore(const QString& unit);
 QString withUnit(const QString& number, const std::string& unit);
 /// Such as "slope (°)"; may be empty.
 QString quantityText(const Description& data);
+/// A layer's name, or else "Before" and "After"; beside a layer, those are the input and the result.
+QString sideTitle(const BySide<std::string>& layers, Side side);
+/// The same within a line of text.
+QString sideName(const BySide<std::string>& layers, Side side);
 /// Such as "512 × 512 × 40, 3 channels".
 QString sizeText(const Description& data);
 QString bytesText(double bytes);

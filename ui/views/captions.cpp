@@ -11,6 +11,7 @@ namespace diptych {
 namespace {
 
 constexpr double padding = 8, handleRadius = 13;
+constexpr int widestText = 190;
 
 QRectF placed(QSizeF size, const QRectF& within, Qt::Alignment where) {
   const QRectF room = within.adjusted(captionMargin, captionMargin, -captionMargin, -captionMargin);
@@ -42,7 +43,7 @@ void paintLegend(QPainter& painter, const Half& half, const QString& title, cons
   QFont bold = plain;
   bold.setWeight(QFont::DemiBold);
   const QFontMetricsF metrics(plain);
-  const QString quantity = metrics.elidedText(quantityText(legend.description), Qt::ElideRight, 190);
+  const QString quantity = metrics.elidedText(quantityText(legend.description), Qt::ElideRight, widestText);
   const double textWidth = QFontMetricsF(bold).horizontalAdvance(title) +
                            (quantity.isEmpty() ? 0 : padding + metrics.horizontalAdvance(quantity));
   const double barHeight = withBar ? metrics.height() + 10 : 0;
@@ -101,12 +102,14 @@ void paintTag(QPainter& painter, QPointF baseline, const QString& text, const QC
 
 void paintLegends(QPainter& painter, const std::vector<Half>& halves, const BySide<Legend>& legends,
                   bool ofDifference) {
+  const BySide<std::string> layers{legends.before.layer, legends.after.layer};
   for (const Half& half : halves) {
     const Legend& legend = legends[half.side];
     const bool isDifference = half.side == Side::after && ofDifference;
     const bool repeatsBar = half.side == Side::before && halves.size() > 1 && shareLook(legends);
-    const QString title = isDifference ? "After − before" : half.side == Side::before ? "Before" : "After";
-    paintLegend(painter, half, title, legend, legend.colouring.method == Colouring::Method::colourMap && !repeatsBar);
+    const QString title = sideTitle(layers, half.side) + (isDifference ? " − " + sideName(layers, Side::before) : "");
+    paintLegend(painter, half, painter.fontMetrics().elidedText(title, Qt::ElideMiddle, widestText), legend,
+                legend.colouring.method == Colouring::Method::colourMap && !repeatsBar);
   }
 }
 

@@ -103,7 +103,7 @@ Drag dragWipe(Document& document, double width) {
 Drag dragContrast(Document& document, const SliceScene& scene, QPointF start) {
   if (!scene.frame) return {};
   const Legend& legend = scene.frame->legends[scene.halfAt(start).side];
-  return [&document, start, subject = subjectOf(legend.description), range = legend.colouring.range](QPointF point) {
+  return [&document, start, subject = legend.subject, range = legend.colouring.range](QPointF point) {
     if (point == start) return;
     constexpr double pixelsToDouble = 200;
     const QPointF moved = (point - start) / pixelsToDouble;

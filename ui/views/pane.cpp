@@ -12,7 +12,7 @@ std::optional<Pane> paneFor(const Document& document, Slot slot) {
   const bool comparable = document.sidesAreComparable();
   if (slot == Slot::input) {
     if (comparable) return std::nullopt;
-    return Pane{"input", mainPlane(document.input().grid), {true, false}};
+    return Pane{"input", mainPlane(document.shown(Side::before).grid), {true, false}};
   }
 
   Pane pane{.sides = {comparable, true}};
@@ -34,7 +34,7 @@ Vec3 crosshairOf(const Document& document, const Pane& pane) {
 }
 
 const Description& shownData(const Document& document, const Pane& pane) {
-  return pane.sides.before ? document.input() : document.output();
+  return document.shown(pane.sides.before ? Side::before : Side::after);
 }
 
 }  // namespace diptych

@@ -25,6 +25,8 @@ std::vector<Overlay> overlaysOf(const Frame& frame, bool standing, const std::op
     if (step.pointedAt && spot && spot->sides.after)
       std::ranges::copy(step.pointedAt(spot->world), std::back_inserter(overlays));
   }
+  // They lie in the world of the input or of the result, which need not be a layer's.
+  std::erase_if(overlays, [&](const Overlay& overlay) { return !frame.request.layers[overlay.side].empty(); });
   return overlays;
 }
 
@@ -64,8 +66,8 @@ void SliceView::refresh() {
   setAccessibleName(pane_->ofVolume ? titleOf(pane_->name) + " slice" : "Picture");
 
   const ViewSettings& view = document.view();
-  std::vector<Half> halves = arrangeHalves(size(), pane_->sides, view.compare, view.wipe);
-  const bool wipes = halves.size() == 2 && view.compare == Compare::wipe;
+  std::vector<Half> halves = arrangeHalves(size(), pane_->sides, document.compare(), view.wipe);
+  const bool wipes = halves.size() == 2 && document.compare() == Compare::wipe;
   const bool peeks = workbench_.pointer.isPeeking() && pane_->sides.before;
   if (peeks && halves.back().left == 0) halves = {{Side::before, rect()}};
   if (peeks) halves.back().side = Side::before;
@@ -88,7 +90,7 @@ Camera SliceView::currentCamera(double width) {
   // A view that refitted itself during a drag would hide what the drag does.
   if (!document.isDragging() || fitted_.width != width || fitted_.height != height()) {
     const double margin = hasAxes(subject.grid) ? 3 * fontMetrics().height() : 12;
-    const Grid* other = pane_->sides.before && pane_->sides.after ? &document.output().grid : nullptr;
+    const Grid* other = pane_->sides.before && pane_->sides.after ? &document.shown(Side::after).grid : nullptr;
     fitted_ = fittedCamera(subject, pane_->plane, std::max(width - 2 * margin, 1.0),
                            std::max(height() - 2 * margin, 1.0), other);
     fitted_.width = width;

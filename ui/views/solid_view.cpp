@@ -58,12 +58,12 @@ void SolidView::refresh() {
 
   const ViewSettings& view = document.view();
   const bool comparable = document.sidesAreComparable(), peeks = comparable && workbench_.pointer.isPeeking();
-  halves_ = arrangeHalves(size(), {comparable, !peeks}, view.compare, view.wipe);
+  halves_ = arrangeHalves(size(), {comparable, !peeks}, document.compare(), view.wipe);
   settings_ = {.towardsEye = towardsEye(view.orbit),
                .zoom = view.orbit.zoom,
                .exaggeration = view.exaggeration,
                .split = peeks ? 1 : halves_.back().area.left() / width(),
-               .wipes = view.compare == Compare::wipe,
+               .wipes = document.compare() == Compare::wipe,
                .hasty = static_cast<bool>(drag_),
                .size = size(),
                .background = themed(colour::canvas)};
@@ -79,11 +79,13 @@ void SolidView::askForSolids() {
                        .frame = frame.request.frame,
                        .wavelength = frame.request.wavelength,
                        .channel = frame.request.channel,
-                       .looks = frame.request.looks};
+                       .looks = frame.request.looks,
+                       .layers = frame.request.layers,
+                       .linked = frame.request.linked};
   // The colours should mean what they do in the slices.
   for (const Side side : bothSides) {
     const Legend& legend = frame.legends[side];
-    if (legend.histogram.count > 0) request.heldRanges[subjectOf(legend.description)] = legend.automatic;
+    if (legend.histogram.count > 0) request.heldRanges[legend.subject] = legend.automatic;
   }
   // Ranges drift while the slices are refined, which is no reason to start again.
   if (!frame.final && requested_) request.heldRanges = requested_->first.heldRanges;
@@ -130,9 +132,9 @@ bool SolidView::isOverWipe(QPointF point) const {
 void SolidView::paintGlass(QPainter& painter) const {
   if (halves_.empty()) return;
   if (settings_.wipes && halves_.size() == 2) paintWipe(painter, halves_.back().area.left(), height());
-  paintAxes(painter, {44, height() - 36.0}, settings_.towardsEye, workbench_.document.output().grid.space);
+  paintAxes(painter, {44, height() - 36.0}, settings_.towardsEye, workbench_.document.shown(Side::after).grid.space);
   if (solids_ && workbench_.document.view().soloPane == paneName)
-    paintLegends(painter, halves_, solids_->legends, workbench_.document.view().compare == Compare::difference);
+    paintLegends(painter, halves_, solids_->legends, workbench_.document.compare() == Compare::difference);
   if (waiting_ || !solids_) return paintStatus(painter, rect(), "Updating…");
   if (!solids_->exact) paintStatus(painter, rect(), "Approximate, refining…");
 }

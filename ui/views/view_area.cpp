@@ -92,7 +92,7 @@ std::vector<QWidget*> ViewArea::usableViews() const {
   }
   // Flat data has the window to itself until 3D is asked for.
   const bool wantsSolid = paneFor(document, Slot::coronal) || document.view().soloPane == SolidView::paneName;
-  if (wantsSolid && hasSolids(document.input(), document.output())) views.push_back(solid_);
+  if (wantsSolid && document.hasSolids()) views.push_back(solid_);
   return views;
 }
 

@@ -5,7 +5,7 @@
 #include <QMainWindow>
 #include <QMenuBar>
 
-#include "ui/controls/value_field.h"
+#include "ui/controls/typed_field.h"
 #include "ui/model/document.h"
 #include "ui/style/icons.h"
 
@@ -27,7 +27,7 @@ QAction* Commands::add(QMenu* menu, Command command) {
   const QString keys = command.shortcut.toString(QKeySequence::NativeText);
   action->setToolTip(action->iconText() + (keys.isEmpty() ? "" : "  (" + keys + ")"));
   QObject::connect(action, &QAction::triggered, window_, [this, action, run = command.run] {
-    ValueField::enterPending(window_);
+    enterPending(window_);
     // A key in the middle of a drag could take away what is being dragged.
     const bool isMidDrag = document_.isDragging() && QGuiApplication::mouseButtons() != Qt::NoButton;
     if (run && !isMidDrag && action->isEnabled()) run();

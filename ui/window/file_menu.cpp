@@ -10,6 +10,7 @@
 #include "ui/dialogs/figure_dialog.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/dialogs/open_questions.h"
+#include "ui/layers/layer_opener.h"
 #include "ui/model/recent_files.h"
 #include "ui/model/saving.h"
 #include "ui/model/workbench.h"
@@ -51,7 +52,8 @@ void addInputs(const WindowParts& parts, QMenu* menu) {
                 [parts](const QString& name) { parts.opener.openLabels(name); });
   };
   const auto reopen = [parts, &document] {
-    const Workspace& old = document.work().workspace;
+    Workspace old = document.work().workspace;
+    std::erase_if(old.inputs.layers, [&](const auto& layer) { return document.work().lacks(layer.first); });
     askHowToOpen(parts.window, old.inputs,
                  [parts, old, isUnsaved = document.work().isModified()](const InputNames& names) {
                    OpenRequest request{.names = names, .settings = old.edits.recipe};
@@ -64,6 +66,14 @@ void addInputs(const WindowParts& parts, QMenu* menu) {
                    parts.opener.open(request);
                  });
   };
+  const auto addLayer = [parts](QFileDialog::FileMode mode) {
+    askForFiles(parts.window, "Add layer", mode, mode == QFileDialog::Directory ? "" : filtersFor(readableFormats()),
+                [parts](const QString& path) { parts.layerOpener.add(path); });
+  };
+  parts.commands.add(menu,
+                     {"add-layer", "A&dd layer…", {"Ctrl+Shift+L"}, [=] { addLayer(QFileDialog::ExistingFiles); }});
+  parts.commands.add(menu,
+                     {"add-layer-folder", "Add layer from a folder…", {}, [=] { addLayer(QFileDialog::Directory); }});
   parts.commands.add(menu, {"open-labels", "Open &labels…", {"Ctrl+L"}, openLabels});
   parts.commands.add(menu, {"close-labels",
                             "Remove labels",
@@ -93,14 +103,18 @@ void addKeeping(const WindowParts& parts, QMenu* menu) {
 }
 
 void addTakingAway(const WindowParts& parts, QMenu* menu) {
-  const auto hasResult = [&document = parts.workbench.document] {
-    return document.isOpen() && document.mistake().empty();
-  };
+  const Document& document = parts.workbench.document;
+  const auto hasResult = [&document] { return document.isOpen() && document.mistake().empty(); };
   const auto add = [&](const QString& name, const QString& text, const QKeySequence& keys, std::function<void()> run) {
     parts.commands.add(menu, {name, text, keys, std::move(run), hasResult});
   };
   add("export", "&Export…", {"Ctrl+E"}, [parts] { (new ExportDialog(parts.workbench, parts.window))->open(); });
-  add("batch", "&Batch…", {"Ctrl+B"}, [parts] { showBatchDialog(parts.workbench, parts.window); });
+  // A batch runs all the steps, also those after the one that is looked at.
+  parts.commands.add(menu, {"batch",
+                            "&Batch…",
+                            {"Ctrl+B"},
+                            [parts] { showBatchDialog(parts.workbench, parts.window); },
+                            [&document] { return document.isOpen() && document.outline().error.empty(); }});
   add("copy-command", "Copy as command", {"Ctrl+Alt+C"},
       [parts] { ExportDialog(parts.workbench, parts.window).copyCommand(); });
   add("figure", "Save or copy a f&igure…", {"Ctrl+P"}, [parts] { showFigureDialog(parts.workbench, parts.views); });

@@ -22,11 +22,12 @@ void writeWorkspace(Workbench& workbench, const QString& path, const Keeper::The
   const auto contents = [path, workspace = document.work().workspace] {
     return toJson(workspace, std::filesystem::absolute(toPath(path)).parent_path());
   };
-  saveFile(workbench, path, contents, [=, &document, input = document.inputs().image, edits = document.edits()] {
-    if (const auto index = document.indexOf(input)) document.markSaved(*index, toPath(path), edits);
-    rememberFile(path);
-    if (then) then();
-  });
+  saveFile(workbench, path, contents,
+           [=, &document, input = document.inputs().image, saved = document.work().workspace] {
+             if (const auto index = document.indexOf(input)) document.markSaved(*index, toPath(path), saved);
+             rememberFile(path);
+             if (then) then();
+           });
 }
 
 /// Gives a function that brings the current work back to the front, which a file that finishes loading may have

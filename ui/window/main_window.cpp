@@ -8,8 +8,9 @@
 #include <QStackedWidget>
 #include <QTabBar>
 
-#include "ui/controls/value_field.h"
+#include "ui/controls/typed_field.h"
 #include "ui/controls/widgets.h"
+#include "ui/layers/layers_panel.h"
 #include "ui/model/workbench.h"
 #include "ui/panels/display_panel.h"
 #include "ui/panels/measure_panel.h"
@@ -42,9 +43,10 @@ MainWindow::MainWindow(Workbench& workbench)
     : workbench_(workbench),
       commands_(this, workbench.document),
       opener_(workbench, this),
+      layerOpener_(workbench, this),
       keeper_(workbench, this),
       views_(new ViewArea(workbench)) {
-  const WindowParts parts{this, workbench, commands_, opener_, keeper_, views_};
+  const WindowParts parts{this, workbench, commands_, opener_, layerOpener_, keeper_, views_};
   addFileMenu(parts);
   addEditMenu(parts);
   addViewMenu(parts);
@@ -66,6 +68,7 @@ MainWindow::MainWindow(Workbench& workbench)
     pages->setCurrentIndex(workbench_.document.isOpen() ? 1 : 0);
     if (workbench_.document.isOpen()) views_->setFocus();
   });
+  connect(&workbench.document, &Document::leaving, this, [this] { enterPending(this); });
   connect(&workbench.document, &Document::changed, this, &MainWindow::showTitle);
   showTitle();
   showFailures();
@@ -89,6 +92,7 @@ QSplitter* MainWindow::makeWorkPage() {
   auto* controls = new QWidget;
   controls->setMinimumWidth(320);
   QVBoxLayout* right = makeColumn(controls, 0);
+  right->addWidget(new LayersPanel(workbench_, layerOpener_, commands_["add-layer"]));
   right->addWidget(makeStepsPanel(workbench_, commands_), 1);
   right->addWidget(makeRule());
   right->addWidget(new DisplayPanel(workbench_));
@@ -137,7 +141,15 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-  for (const QString& path : localFiles(*event->mimeData())) opener_.open(path);
+  const QStringList paths = localFiles(*event->mimeData());
+  const auto open = [this](const QString& path) { opener_.open(path); };
+  const bool isOnView =
+      views_->isVisible() && views_->rect().contains(views_->mapFrom(this, event->position().toPoint()));
+  if (isOnView && !paths.isEmpty() && std::ranges::all_of(paths, Opener::isData)) {
+    layerOpener_.offer(paths, open);
+  } else {
+    std::ranges::for_each(paths, open);
+  }
   // A move would let the file manager delete the file.
   event->setDropAction(Qt::CopyAction);
   event->accept();
@@ -160,7 +172,7 @@ void MainWindow::changeEvent(QEvent* event) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-  ValueField::enterPending(this);
+  enterPending(this);
   QSettings settings;
   settings.setValue("geometry", saveGeometry());
   if (workbench_.document.isOpen()) settings.setValue("panels", workPage_->saveState());

@@ -2,6 +2,7 @@
 
 #include <QMainWindow>
 
+#include "ui/layers/layer_opener.h"
 #include "ui/window/commands.h"
 #include "ui/window/keeper.h"
 #include "ui/window/opener.h"
@@ -36,6 +37,7 @@ class MainWindow : public QMainWindow {
   Workbench& workbench_;
   Commands commands_;
   Opener opener_;
+  LayerOpener layerOpener_;
   Keeper keeper_;
   ViewArea* views_;
   QSplitter* workPage_ = nullptr;

@@ -6,6 +6,7 @@ namespace diptych {
 
 class Commands;
 class Keeper;
+class LayerOpener;
 class Opener;
 class ViewArea;
 struct Workbench;
@@ -16,6 +17,7 @@ struct WindowParts {
   Workbench& workbench;
   Commands& commands;
   Opener& opener;
+  LayerOpener& layerOpener;
   Keeper& keeper;
   ViewArea* views;
 };

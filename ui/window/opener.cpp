@@ -15,27 +15,52 @@
 #include "ui/dialogs/open_questions.h"
 #include "ui/model/recent_files.h"
 #include "ui/model/workbench.h"
+#include "ui/style/messages.h"
 #include "ui/style/text.h"
 
 namespace diptych {
 namespace {
 
-/// Names are kept whole, so that they mean the same in a workspace or a command that is used from elsewhere.
-std::string absoluteName(const std::string& name) {
-  return name.empty() || isSampleName(name) ? name : std::filesystem::absolute(name).lexically_normal().string();
-}
+bool isRecipeName(const QString& name) { return name.endsWith(".json", Qt::CaseInsensitive); }
 
 Work startWork(const OpenRequest& request) {
   Work work{.inputs = openInputs(request.names.image, request.names.labels, request.names.options)};
   work.workspace.inputs = {absoluteName(request.names.image), absoluteName(request.names.labels),
                            request.names.options};
   work.workspace.inputs.options.detectors = absoluteName(request.names.options.detectors);
+  LayerFiles& layers = work.workspace.inputs.layers = request.names.layers;
+  for (auto& [name, file] : layers) {
+    file.name = absoluteName(file.name);
+    file.options.memoryBytes = request.names.options.memoryBytes;
+  }
+  work.inputs.layers = openLayers(layers);
   Recipe& recipe = work.workspace.edits.recipe = request.settings;
-  recipe.steps = request.steps ? *request.steps : startingRecipe(work.inputs.image.description).steps;
+  if (request.steps) {
+    recipe.steps = *request.steps;
+  } else if (layers.empty()) {
+    recipe.steps = startingRecipe(work.inputs.image.description).steps;
+  }
+  // Files that come without steps are there to be compared.
+  if (recipe.steps.empty() && !layers.empty()) work.workspace.view.layers.after = layers.begin()->first;
   work.workspace.view.compare = request.compare.value_or(Compare::wipe);
   work.workspace.edits.marks = request.marks;
   if (!request.isUnsaved) work.saved = work.workspace.edits;
   return work;
+}
+
+/// Opens those of a workspace's layers that can be opened, and says what is wrong with the others.
+std::vector<Message> openWhatLayersRemain(Work& work) {
+  std::vector<Message> failures;
+  for (auto& [name, file] : work.workspace.inputs.layers) {
+    file.options.memoryBytes = work.workspace.inputs.options.memoryBytes;
+    try {
+      Dataset layer = openDataset(file.name, file.options);
+      work.inputs.layers[name] = std::move(layer);
+    } catch (const Error& error) {
+      failures.push_back({.file = error.message().file, .cause = error.message().cause, .context = "layer " + name});
+    }
+  }
+  return failures;
 }
 
 void present(Workbench& workbench, const Work& work) {
@@ -48,14 +73,18 @@ void present(Workbench& workbench, const Work& work) {
   });
   if (same != works.end() && work.recoveredFrom.empty()) return workbench.document.select(same - works.begin());
   workbench.document.open(work);
-  const std::vector<std::string> warnings = work.inputs.warnings();
-  if (!warnings.empty()) workbench.notices.warn(sentence(join(warnings, "\n")));
+  QStringList warnings{sentences(Inputs{work.inputs.image, work.inputs.labels}.warnings().messages())};
+  for (const auto& [name, layer] : work.inputs.layers) warnings << sentences(layer.warnings.messages(), About::layer);
+  warnings.removeAll("");
+  if (!warnings.isEmpty()) workbench.notices.warn(warnings.join('\n'));
 }
 
 }  // namespace
 
+bool Opener::isData(const QString& name) { return !isRecipeName(name) && !isWorkspaceName(name.toStdString()); }
+
 void Opener::open(const QString& name) {
-  if (!name.endsWith(".json", Qt::CaseInsensitive)) return open({.names = {.image = name.toStdString()}});
+  if (!isRecipeName(name)) return open({.names = {.image = name.toStdString()}});
   openRecipe(name);
 }
 
@@ -70,7 +99,7 @@ void Opener::adoptRecipe(const std::function<Recipe()>& read) {
   try {
     workbench_.document.edit([&](Edits& edits) { edits.recipe = read(); });
   } catch (const Error& error) {
-    workbench_.notices.fail(sentence(error.what()));
+    workbench_.notices.fail(sentence(error));
   }
 }
 
@@ -83,6 +112,7 @@ void Opener::openWorkspace(const QString& path, const Work& begun) {
     Work work = begun;
     work.workspace = loadWorkspace(toPath(path));
     work.saved = work.workspace.edits;
+    work.savedLayers = work.workspace.inputs.layers;
     return [=, this] { resume(path, work); };
   });
 }
@@ -119,7 +149,12 @@ void Opener::resume(const QString& path, Work begun) {
   workbench_.jobs.load("Opening " + shortName(names.image), window_, [=, this](const Job&) -> Reply {
     Work work = begun;
     work.inputs = openInputs(names.image, names.labels, names.options);
-    return [=, this] { present(workbench_, work); };
+    const std::vector<Message> failures = openWhatLayersRemain(work);
+    return [=, this] {
+      present(workbench_, work);
+      if (failures.empty()) return;
+      workbench_.notices.warn(sentences(failures, About::layer) + "\nFind its file from its menu in Layers.");
+    };
   });
 }
 
@@ -129,11 +164,12 @@ void Opener::openLabels(const QString& name) {
   const Work& work = workbench_.document.work();
   const auto load = [this, name, image = work.inputs.image, names = work.workspace.inputs](const Job&) -> Reply {
     const Inputs inputs{image, openInputs(names.image, name.toStdString(), names.options).labels};
-    if (const std::string why = outline(inputs, {}).error; !why.empty()) throw usageError(why);
+    if (const Outline planned = outline(inputs, {}); !planned.error.empty())
+      throw Error(planned.mistake, ErrorCode::usage);
     return [this, name, inputs] {
       if (workbench_.document.inputs().image.source != inputs.image.source) return;
       workbench_.document.setLabels(inputs.labels, absoluteName(name.toStdString()));
-      if (!inputs.labels->warnings.empty()) workbench_.notices.warn(sentence(join(inputs.labels->warnings, "\n")));
+      if (!inputs.labels->warnings.empty()) workbench_.notices.warn(sentences(inputs.labels->warnings.messages()));
     };
   };
   workbench_.jobs.load("Opening " + shortName(name.toStdString()), window_, load);

@@ -27,6 +27,9 @@ class Opener {
  public:
   Opener(Workbench& workbench, QWidget* window) : workbench_(workbench), window_(window) {}
 
+  /// False for a workspace or a recipe.
+  static bool isData(const QString& name);
+
   /// A file, a folder, a sample or a workspace; or a recipe, which replaces the current one.
   void open(const QString& name);
   void open(OpenRequest request);

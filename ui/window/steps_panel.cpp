@@ -34,7 +34,7 @@ QWidget* makeStepsPanel(Workbench& workbench, const Commands& commands) {
   header->setContentsMargins(12, 8, 10, 2);
   header->addWidget(makeLabel("Steps", "heading"));
   header->addWidget(sample, 1);
-  for (const char* name : {"dice", "contact-sheet", "sampling"}) {
+  for (const char* name : {"add-layer", "dice", "contact-sheet", "sampling"}) {
     QToolButton* button = makeIconButton(name, commands[name]->iconText());
     button->setDefaultAction(commands[name]);
     header->addWidget(button);

@@ -15,11 +15,8 @@ void addComparisons(Commands& commands, Document& document, QMenu* menu) {
     commands.add(menu,
                  {name, text, key,
                   [&document, compare] { document.changeView([=](ViewSettings& view) { view.compare = compare; }); },
-                  [&document] { return document.isOpen() && document.sidesAreComparable(); },
-                  [&document, compare] {
-                    return document.isOpen() &&
-                           compare == (document.sidesAreComparable() ? document.view().compare : Compare::sideBySide);
-                  }});
+                  [&document, compare] { return document.isOpen() && document.canCompareBy(compare); },
+                  [&document, compare] { return document.isOpen() && compare == document.compare(); }});
   };
   add("wipe", "&Wipe", {"1"}, Compare::wipe);
   add("side", "&Side by side", {"2"}, Compare::sideBySide);
@@ -27,7 +24,7 @@ void addComparisons(Commands& commands, Document& document, QMenu* menu) {
   add("checkerboard", "&Checkerboard", {"4"}, Compare::checkerboard);
 }
 
-void addLayers(const WindowParts& parts, QMenu* menu) {
+void addAids(const WindowParts& parts, QMenu* menu) {
   Document& document = parts.workbench.document;
   const auto addSwitch = [&](const QString& name, const QString& text, const QKeySequence& key,
                              bool ViewSettings::* on) {
@@ -43,12 +40,7 @@ void addLayers(const WindowParts& parts, QMenu* menu) {
   const auto toggleSolid = [&document, isSolid] {
     document.changeView([&](ViewSettings& view) { view.soloPane = isSolid() ? "" : SolidView::paneName; });
   };
-  parts.commands.add(menu, {"3d",
-                            "&3D",
-                            {"D"},
-                            toggleSolid,
-                            [&document] { return hasSolids(document.input(), document.output()); },
-                            isSolid});
+  parts.commands.add(menu, {"3d", "&3D", {"D"}, toggleSolid, [&document] { return document.hasSolids(); }, isSolid});
   parts.commands.add(menu, {"solo", "One view or &all", {"M"}, [parts] { parts.views->toggleSolo(); }});
   addSwitch("grid", "Deformed &grid", {"G"}, &ViewSettings::deformedGrid);
   addSwitch("overlays", "&Boxes and detectors", {"B"}, &ViewSettings::overlays);
@@ -71,7 +63,7 @@ void addViewMenu(const WindowParts& parts) {
   QMenu* menu = commands.addMenu("&View");
   addComparisons(commands, document, menu);
   menu->addSeparator();
-  addLayers(parts, menu);
+  addAids(parts, menu);
   menu->addSeparator();
   const auto fit = [&document] {
     document.changeView([](ViewSettings& view) {

@@ -7,6 +7,7 @@
 #include <QDialog>
 #include <QLabel>
 #include <QLineEdit>
+#include <QListWidget>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QProcess>
@@ -189,14 +190,22 @@ void WindowTest::chooseFile(const std::filesystem::path& path) {
   settle();
 }
 
-void WindowTest::drop(const std::filesystem::path& path) {
+void WindowTest::drop(const std::filesystem::path& path, const QWidget* target) {
   QMimeData dropped;
   dropped.setUrls({QUrl::fromLocalFile(toQt(path))});
-  const QPointF middle = window->rect().center();
+  if (target == nullptr) target = window->menuBar();
+  const QPointF middle = target->mapTo(window.get(), target->rect().center());
   QDragEnterEvent enter(middle, Qt::CopyAction, &dropped, Qt::LeftButton, {});
   QDropEvent release(middle, Qt::CopyAction, &dropped, Qt::LeftButton, {});
   QApplication::sendEvent(window->windowHandle(), &enter);
   QApplication::sendEvent(window->windowHandle(), &release);
+  settle();
+}
+
+void WindowTest::addLayer(const std::string& name, const std::filesystem::path& path) {
+  drop(path, find<SliceView>("axial"));
+  fill(find<QLineEdit>("Name"), toQt(name), false);
+  click(find<QAbstractButton>("Add as layer"));
   settle();
 }
 
@@ -207,11 +216,18 @@ void WindowTest::open(const std::string& name, const std::vector<std::string>& s
   if (document().works().size() == before) throw std::runtime_error(name + " did not open: " + notice());
 }
 
-void WindowTest::addStep(const QString& title) {
+void WindowTest::addStep(const QString& title, const QString& source) {
   click(find<QAbstractButton>("Add step"));
   find("Search steps");
   typeText(title);
-  press({"Return"});
+  if (source.isEmpty()) {
+    press({"Return"});
+  } else {
+    choose(find<QComboBox>("Apply to"), source);
+    const auto* tiles = find<QListWidget>("Steps to add");
+    settle();
+    click(tiles->viewport(), tiles->visualItemRect(tiles->currentItem()).center());
+  }
   settle();
 }
 
@@ -234,6 +250,14 @@ std::string WindowTest::valueOf(std::size_t step, const std::string& parameter) 
 std::string WindowTest::notice() {
   const auto* bar = window->findChild<QWidget*>("notice");
   return bar->isVisible() ? bar->findChild<QLabel*>()->text().toStdString() : "";
+}
+
+std::vector<std::string> WindowTest::textsIn(const QWidget* parent) {
+  std::vector<std::string> texts;
+  for (const QLabel* label : parent->findChildren<QLabel*>()) {
+    if (label->isVisible()) texts.push_back(label->text().toStdString());
+  }
+  return texts;
 }
 
 std::string WindowTest::valuesAt(QWidget* view, QPointF point) {

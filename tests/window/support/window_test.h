@@ -48,10 +48,14 @@ class WindowTest : public testing::Test {
   /// Answers the file dialog that is open.
   void chooseFile(const std::filesystem::path& path);
 
-  void drop(const std::filesystem::path& path);
+  /// On the middle of a widget; by default beside the views, where it opens without a question.
+  void drop(const std::filesystem::path& path, const QWidget* target = nullptr);
+  /// Drops it on the view, and gives it this name.
+  void addLayer(const std::string& name, const std::filesystem::path& path);
   /// Opens as the command line does, with these steps and no others.
   void open(const std::string& name, const std::vector<std::string>& steps = {}, const std::string& labels = {});
-  void addStep(const QString& title);
+  /// With the keyboard; or, given what to apply it to, by a click on its tile.
+  void addStep(const QString& title, const QString& source = {});
   /// Types a value into a step's field.
   void set(const QString& step, const QString& field, const QString& value);
   void exportTo(const std::filesystem::path& path);
@@ -61,6 +65,8 @@ class WindowTest : public testing::Test {
   std::string valueOf(std::size_t step, const std::string& parameter);
   /// The text of the notice on show, if there is one.
   std::string notice();
+  /// Of the labels that are in sight.
+  static std::vector<std::string> textsIn(const QWidget* parent);
   /// What the status bar says of the values at a point.
   std::string valuesAt(QWidget* view, QPointF point);
   /// Where a view shows a place of the world on one side.

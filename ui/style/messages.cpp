@@ -1,0 +1,47 @@
+#include "ui/style/messages.h"
+
+#include <QStringList>
+
+#include "kernels/runtime/error.h"
+#include "ui/style/text.h"
+
+namespace diptych {
+namespace {
+
+std::string remedyText(const Remedy& remedy, About about) {
+  const std::string openAgain = about == About::input ? "File > Open again as" : "Open again as in the layer's menu";
+  switch (remedy.setting) {
+    case Setting::none: break;
+    case Setting::overwrite: return "Choose another name.";
+    case Setting::startAfresh: return "Choose another folder, or tick Start afresh.";
+    case Setting::mosaic: return "Tick that they are tiles of one map.";
+    case Setting::crs: return "Give one with " + openAgain + ".";
+    case Setting::crsInDegrees: return "Use " + openAgain + ", with the CRS EPSG:4326.";
+    case Setting::exif: return "If the labels were drawn on the picture as stored, use " + openAgain + ".";
+    case Setting::kind: return "Check the order of the steps, or say what the input is with " + openAgain + ".";
+    case Setting::labels: return "Open them with File > Open labels.";
+    case Setting::layers: return "Add a file with File > Add layer, or name an earlier step.";
+  }
+  return remedy.text;
+}
+
+}  // namespace
+
+QString sentence(const Message& message, About about) {
+  Message worded = message;
+  worded.remedy.text = remedyText(message.remedy, about);
+  return sentence(worded.text());
+}
+
+QString sentence(const std::exception& error, About about) {
+  const auto* own = dynamic_cast<const Error*>(&error);
+  return sentence(own != nullptr ? own->message() : Message{.cause = error.what()}, about);
+}
+
+QString sentences(const std::vector<Message>& messages, About about) {
+  QStringList lines;
+  for (const Message& message : messages) lines << sentence(message, about);
+  return lines.join('\n');
+}
+
+}  // namespace diptych
