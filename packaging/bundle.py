@@ -73,7 +73,8 @@ def make_bundle(build: Path, environment: Path, bundle: Path) -> None:
     cmake, strip = environment / "bin/cmake", environment / "bin/x86_64-conda-linux-gnu-strip"
     subprocess.run([cmake, "--install", build, "--prefix", bundle, "--strip"], check=True, stdout=subprocess.DEVNULL)
     plugins = [path for pattern in PLUGINS for path in environment.glob(pattern)]
-    libraries = {*plugins, *libraries_of([*plugins, *(build / "bin").glob("diptych*")], environment)}
+    own = [*(build / "bin").glob("diptych*"), build / "lib/libdiptych.so"]
+    libraries = {*plugins, *libraries_of([*plugins, *own], environment)}
     data = {path for pattern in DATA for path in environment.glob(pattern) if path.is_file()}
     for path in libraries | data:
         place = path.relative_to(environment)

@@ -36,7 +36,7 @@ add_library(diptych-library SHARED
   ${objects} $<TARGET_OBJECTS:diptych_io> $<TARGET_OBJECTS:diptych_data> $<TARGET_OBJECTS:diptych_kernels>)
 add_library(Diptych::core ALIAS diptych-library)
 target_link_libraries(diptych-library PRIVATE diptych_folders)
-target_link_options(diptych-library PRIVATE LINKER:--no-undefined
+target_link_options(diptych-library PRIVATE LINKER:--as-needed,--no-undefined
   # Those libraries may want a newer C++ runtime than the caller's compiler has; theirs is found at run time.
   INTERFACE LINKER:--allow-shlib-undefined)
 target_compile_features(diptych-library INTERFACE cxx_std_20)

@@ -11,7 +11,8 @@ prefix="$scratch/my programs"
 cd "$scratch"
 installed() { env -i PATH=/usr/bin:/bin HOME="$scratch" "$@"; }
 
-borrowed=$(installed ldd "$prefix"/lib/diptych/bin/* | grep '=>' | grep -vE "=> ($prefix|/lib|/usr/lib)" || true)
+borrowed=$(installed ldd "$prefix"/lib/diptych/{bin/*,lib/libdiptych.so} | grep '=>' |
+  grep -vE "=> ($prefix|/lib|/usr/lib)" || true)
 if [[ -n $borrowed ]]; then
   echo "These come from neither the installation nor the system: $borrowed"
   exit 1
