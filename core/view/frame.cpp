@@ -100,6 +100,16 @@ std::shared_ptr<const Picture> pictureOf(const Frame& frame, std::size_t slice, 
   return pictureFor(*patch, colouring, frame.request, slice, side);
 }
 
+std::string subjectOfSide(const BySide<Legend>& legends, Side side, const FrameRequest& request) {
+  const Description &data = legends[side].description,
+                    &other = legends[side == Side::after ? Side::before : Side::after].description;
+  // Colours that a step painted must not take the range of the scan or the grey picture that they were painted from.
+  const bool hasGreyKin = data.kind != Kind::picture || (other.kind == Kind::picture && !isColour(other));
+  const std::string subject = subjectOf(data) + (isColour(data) && data.hasAlpha && hasGreyKin ? "/colours" : "");
+  const std::string& layer = request.layers[side];
+  return request.linked || layer.empty() ? subject : detail::ownSubject(subject, layer);
+}
+
 }  // namespace
 
 std::string toText(Compare compare) { return compareNames()[static_cast<int>(compare)]; }
@@ -114,8 +124,7 @@ void chooseColourings(BySide<Legend>& legends, const FrameRequest& request) {
   for (const Side side : bothSides) {
     Legend& legend = legends[side];
     legend.layer = request.layers[side];
-    legend.subject = subjectOf(legend.description);
-    if (!request.linked && !legend.layer.empty()) legend.subject = detail::ownSubject(legend.subject, legend.layer);
+    legend.subject = subjectOfSide(legends, side, request);
     const std::string& subject = legend.subject;
     const auto held = request.heldRanges.find(subject);
     legend.automatic = automaticRange(legend.description, legend.histogram);

@@ -66,6 +66,26 @@ TEST_F(Layers, TheDifferenceAndTheMeasurementsAreOfWhatIsShown) {
   EXPECT_THAT(valuesIn(folder / "slope.tif"), Each(testing::FloatNear(45, 1e-3)));
 }
 
+TEST_F(Layers, ARegionOnAMapOfChangeGivesItsVolume) {
+  openSurveys({"formula", "value=v - old"});
+  click(find<QAbstractButton>("Rectangle"));
+  drag(view(), at(39.5, 9.5), at(42.5, 11.5));
+  settle();
+  EXPECT_THAT(find<QLabel>("statistics")->text().toStdString(), HasSubstr("integral 4200 m·m²"))
+      << "the file names no unit";
+  set("formula", "Unit", "m");
+  EXPECT_THAT(find<QLabel>("statistics")->text().toStdString(), HasSubstr("volume 4200 m³"));
+}
+
+TEST_F(Layers, ABlendOfScansKeepsItsOwnColoursWhateverTheContrastOfTheInput) {
+  open("sample:head", {"crop", "size=40,40,8", "blend", "with=input"});
+  click(find<QAbstractButton>("Before"));
+  fill(find<QLineEdit>("Highest shown"), "5000");
+  settle();
+  EXPECT_EQ(frame().legends.before.colouring.range.high, 5000);
+  EXPECT_EQ(frame().legends.after.colouring.range, (Interval{0, 255}));
+}
+
 TEST_F(Layers, AFileInAnotherCrsGetsAViewOfItsOwnAndItsOwnRemedy) {
   writeGrid(folder / "plane.asc", 60, 40, risesEastward);
   window->opener().open({.names = {.image = folder / "plane.asc",

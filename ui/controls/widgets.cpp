@@ -65,6 +65,7 @@ void restyle(QWidget* widget, const char* property, const QVariant& value) {
   widget->setProperty(property, value);
   widget->style()->unpolish(widget);
   widget->style()->polish(widget);
+  widget->update();
 }
 
 }  // namespace diptych

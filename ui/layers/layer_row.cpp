@@ -18,6 +18,11 @@
 #include "ui/style/theme.h"
 
 namespace diptych {
+namespace {
+
+constexpr int widestName = 140;
+
+}  // namespace
 
 class LayerRow::Picture : public QWidget {
  public:
@@ -40,7 +45,7 @@ LayerRow::LayerRow(Workbench& workbench, LayerOpener& opener, std::string name)
       opener_(opener),
       name_(std::move(name)),
       picture_(new Picture),
-      title_(makeLabel(toQt(name_))),
+      title_(makeLabel(fontMetrics().elidedText(toQt(name_), Qt::ElideMiddle, widestName))),
       origin_(makeLabel({}, "muted")),
       nameField_(new ValueField("New name", ValueField::Content::text)) {
   setObjectName("layer " + toQt(name_));
@@ -88,10 +93,11 @@ void LayerRow::refresh() {
   const Document& document = workbench_.document;
   const bool isMissing = document.work().lacks(name_);
   const QString text = (isMissing ? "Missing: " : "") + shortName(origin().toStdString());
-  origin_->setText(origin_->fontMetrics().elidedText(text, Qt::ElideMiddle, origin_->width()));
+  origin_->setText(
+      origin_->fontMetrics().elidedText(text, isMissing ? Qt::ElideRight : Qt::ElideMiddle, origin_->width()));
   restyle(origin_, "tone", isMissing ? "error" : "muted");
   restyle(this, "marked", document.shownLayers().after == name_);
-  setToolTip(plainTip(origin() + (isMissing ? "" : "\nClick to see it in place of the result.")));
+  setToolTip(plainTip(toQt(name_) + ": " + origin() + (isMissing ? "" : "\nClick to see it in place of the result.")));
 }
 
 void LayerRow::setThumbnail(const Thumbnail& thumbnail) {

@@ -163,8 +163,9 @@ void DisplayPanel::refreshHeader(const Frame& frame) {
     sideButtons_[side]->setText(fontMetrics().elidedText(sideTitle(layers, side), Qt::ElideMiddle, widestTitle));
   }
   link_->setChecked(frame.request.linked);
-  link_->setVisible(layers != BySide<std::string>{} &&
-                    subjectOf(frame.legends.before.description) == subjectOf(frame.legends.after.description));
+  const Description &before = frame.legends.before.description, &after = frame.legends.after.description;
+  link_->setVisible(layers != BySide<std::string>{} && subjectOf(before) == subjectOf(after) &&
+                    isColour(before) == isColour(after));
 }
 
 void DisplayPanel::editLook(const std::function<void(Look&)>& change) {

@@ -26,6 +26,18 @@ QString statisticsText(const Statistics& s, const std::string& unit) {
            numberText(s.minimum, 5), numberText(s.maximum, 5));
 }
 
+/// True for what adds up over the ground: a change, or a length that is no height, such as a depth.
+bool addsUp(const Description& data) {
+  return data.grid.space == Space::ground && !data.holdsHeights() &&
+         (data.metresPerValue || data.display.centredOnZero);
+}
+
+QString integralText(const RegionRow& row, const Description& data) {
+  if (!addsUp(data) || row.statistics.count == 0) return {};
+  if (data.metresPerValue) return ",  volume " + withUnit(numberText(row.integral * *data.metresPerValue), "m³");
+  return ",  integral " + withUnit(numberText(row.integral), data.unit + (data.unit.empty() ? "m²" : "·m²"));
+}
+
 QString channelName(const Description& data, int channel) {
   if (data.channels == 1) return {};
   return isColour(data) ? QStringList{"red", "green", "blue", "opacity"}[channel] : QString("channel %1").arg(channel);
@@ -215,7 +227,7 @@ void MeasurePanel::showRegions() {
       if (isNow && isListed && (row.channel == now.channel || !plots)) {
         const QString layer = regions_->layer.empty() ? "" : " in " + toQt(regions_->layer);
         lines << (toQt(row.region) + layer + " " + channelName(measured, row.channel)).trimmed() + ":  " +
-                     statisticsText(row.statistics, measured.unit);
+                     statisticsText(row.statistics, measured.unit) + integralText(row, measured);
       }
       if (row.channel != now.channel || (measured.frames > 1 && row.wavelength != now.wavelength)) continue;
       curve.x.push_back(series.placeOf(row.*series.position));
@@ -231,7 +243,8 @@ void MeasurePanel::showRegions() {
 void MeasurePanel::saveCsv() {
   const std::string& input = workbench_.document.work().workspace.inputs.image;
   const std::string measured = profile_ || regions_->layer.empty() ? input : input + ", layer " + regions_->layer;
-  std::string text = profile_ ? toCsv(*profile_) : regionHeader() + regionRows(measured, *regions_);
+  const RegionColumns columns{.integral = regions_ && addsUp(regions_->data)};
+  std::string text = profile_ ? toCsv(*profile_) : regionHeader(columns) + regionRows(measured, *regions_, columns);
   askWhereToSave(this, "Save CSV", bareName(input) + (profile_ ? "-profile.csv" : "-regions.csv"), "CSV (*.csv)",
                  [this, text](const QString& path) { saveFile(workbench_, path, [text] { return text; }); });
 }

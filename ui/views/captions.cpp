@@ -43,7 +43,8 @@ void paintLegend(QPainter& painter, const Half& half, const QString& title, cons
   QFont bold = plain;
   bold.setWeight(QFont::DemiBold);
   const QFontMetricsF metrics(plain);
-  const QString quantity = metrics.elidedText(quantityText(legend.description), Qt::ElideRight, widestText);
+  const QString what = quantityText(legend.description);
+  const QString quantity = what == title ? "" : metrics.elidedText(what, Qt::ElideRight, widestText);
   const double textWidth = QFontMetricsF(bold).horizontalAdvance(title) +
                            (quantity.isEmpty() ? 0 : padding + metrics.horizontalAdvance(quantity));
   const double barHeight = withBar ? metrics.height() + 10 : 0;

@@ -153,7 +153,7 @@ void Opener::resume(const QString& path, Work begun) {
     return [=, this] {
       present(workbench_, work);
       if (failures.empty()) return;
-      workbench_.notices.warn(sentences(failures, About::layer) + "\nFind its file from its menu in Layers.");
+      workbench_.notices.warn(sentences(failures, About::layer) + "\nClick the layer to find its file.");
     };
   });
 }

@@ -224,6 +224,7 @@ void WindowTest::addStep(const QString& title, const QString& source) {
     press({"Return"});
   } else {
     choose(find<QComboBox>("Apply to"), source);
+    settle();
     const auto* tiles = find<QListWidget>("Steps to add");
     settle();
     click(tiles->viewport(), tiles->visualItemRect(tiles->currentItem()).center());
