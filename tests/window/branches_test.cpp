@@ -36,6 +36,12 @@ TEST_F(Branches, TheResultUpToAStepIsThatStepsWhereverLaterOnesStart) {
   EXPECT_EQ(valuesAtColumn(40), "before 400 m after 218");
 }
 
+TEST_F(Branches, AStepOnALayerThatDoesNotSuitItSaysSo) {
+  open("sample:photoacoustic", {"backproject", "as=image", "backproject", "from=input"});
+  choose(find<QComboBox>("From"), "The step above");
+  EXPECT_THAT(textsIn(window.get()), Contains(HasSubstr("say what the input is with File > Open again as")));
+}
+
 TEST_F(Branches, AListOfLayersGrowsAndShrinks) {
   openSurveys();
   addStep("Join");

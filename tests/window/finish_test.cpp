@@ -94,7 +94,9 @@ TEST_F(Finish, RandomActionsLeaveAWorkingWindow) {
         const Description result = document().outline().output;
         const StepType& type = stepTypes()[below(stepTypes().size())];
         if (!document().isOpen() || (!whyUnsuitable(type, result).empty() && below(8) > 0)) return;
-        document().edit([&](Edits& edits) { edits.recipe.steps.push_back({type.name, tellingValues(type, result)}); });
+        Step step{type.name};
+        if (whyUnsuitable(type, result).empty()) step.values = tellingValues(type, result);
+        document().edit([&](Edits& edits) { edits.recipe.steps.push_back(step); });
       },
       [&] { dragIn(anyVisible(static_cast<ValueSlider*>(nullptr))); },
       [&] { dragIn(anyVisible(static_cast<SliceView*>(nullptr))); },
@@ -133,7 +135,8 @@ TEST_F(Finish, RandomActionsLeaveAWorkingWindow) {
 
   writeGrid(folder / "plane.asc", 60, 40, risesEastward);
   open(folder / "plane.asc", {"slope"});
-  EXPECT_THAT(valuesAt(find<SliceView>("axial"), {600, 300}), testing::HasSubstr("after 45°"));
+  auto* view = find<SliceView>("axial");  // A drag at its edge may have moved the splitter.
+  EXPECT_THAT(valuesAt(view, view->rect().center()), testing::HasSubstr("after 45°"));
   for (const auto& file : std::filesystem::directory_iterator(folder.path())) {
     EXPECT_NO_THROW(valuesIn(file.path())) << file << " is not a complete file";
   }

@@ -9,6 +9,7 @@
 #include "core/steps/step_type.h"
 #include "core/workspace/branches.h"
 #include "core/workspace/layer_names.h"
+#include "kernels/runtime/error.h"
 #include "ui/controls/widgets.h"
 #include "ui/model/workbench.h"
 #include "ui/steps/parameter_row.h"
@@ -25,6 +26,15 @@ constexpr int headerHeight = 34;
 std::string valueIn(const std::map<std::string, std::string>& values, const std::string& name) {
   const auto found = values.find(name);
   return found == values.end() ? "" : found->second;
+}
+
+/// As they are declared, if they cannot be fitted to such an input. The step's own mistake then says why.
+std::vector<Parameter> fittedParameters(const StepType& type, const Description& input) {
+  try {
+    return parametersFor(type, input);
+  } catch (const Error&) {
+    return type.parameters;
+  }
 }
 
 bool isFolded(const Parameter& parameter) { return parameter.advanced || parameter.role == Role::probability; }
@@ -60,7 +70,7 @@ StepCard::StepCard(Workbench& workbench, std::size_t index)
 const Step& StepCard::step() const { return workbench_.document.recipe().steps[index_]; }
 
 std::vector<Parameter> StepCard::offeredParameters() const {
-  std::vector<Parameter> parameters = parametersFor(type_, workbench_.document.outline().steps[index_].input);
+  std::vector<Parameter> parameters = fittedParameters(type_, workbench_.document.outline().steps[index_].input);
   // One that has a value stays, or a recipe made for other data could not be put right.
   std::erase_if(parameters, [this](const Parameter& p) { return !p.offered && !step().values.contains(p.name); });
   std::ranges::stable_partition(parameters, std::not_fn(isFolded));

@@ -10,6 +10,7 @@
 #include <QListWidget>
 #include <QMenuBar>
 #include <QMimeData>
+#include <QPointer>
 #include <QProcess>
 #include <QScrollArea>
 #include <QSettings>
@@ -34,12 +35,14 @@ bool goesBy(const QWidget* widget, const QString& name) {
          (button != nullptr && button->text().remove('&') == name);
 }
 
-/// Scrolls to a widget, once pending layouts have given it its place.
-void reveal(QWidget* widget) {
+/// Scrolls to a widget, once pending layouts have given it its place. False if it has gone by then, as a step's
+/// controls do when another file finishes loading.
+bool reveal(const QPointer<QWidget>& widget) {
   QTest::qWait(1);
   for (QWidget* above = widget; above != nullptr; above = above->parentWidget()) {
     if (auto* area = qobject_cast<QScrollArea*>(above)) area->ensureWidgetVisible(widget, 0, 0);
   }
+  return !widget.isNull();
 }
 
 /// With no window manager, nothing else passes the keyboard on when a dialog opens or closes.
@@ -116,7 +119,7 @@ QWidget* WindowTest::findWidget(const QString& name, QWidget* parent, const std:
 void WindowTest::hover(QWidget* widget, QPointF point) { QTest::mouseMove(windowOf(widget), inWindow(widget, point)); }
 
 void WindowTest::click(QWidget* widget, std::optional<QPointF> point) {
-  reveal(widget);
+  if (!reveal(widget)) throw std::runtime_error("the widget to click has gone");
   if (QApplication::activePopupWidget() == nullptr) keyboardWindow();
   const QPoint place = inWindow(widget, point.value_or(widget->rect().center()));
   QTest::mouseMove(windowOf(widget), place);
@@ -124,7 +127,7 @@ void WindowTest::click(QWidget* widget, std::optional<QPointF> point) {
 }
 
 void WindowTest::drag(QWidget* widget, QPointF from, QPointF to, Qt::MouseButton button) {
-  reveal(widget);
+  if (!reveal(widget)) return;
   QWindow* target = windowOf(widget);
   const QPoint start = inWindow(widget, from), end = inWindow(widget, to);
   QTest::mouseMove(target, start);
