@@ -6,6 +6,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/console.h"
 #include "core/batch/items.h"
+#include "core/batch/tiles.h"
 #include "core/engine/engine.h"
 #include "core/io/storage/file.h"
 #include "core/run/outline.h"
@@ -23,7 +24,7 @@ class LayerOpener {
  public:
   explicit LayerOpener(LayerFiles files) : files_(std::move(files)) {
     for (const auto& [name, layer] : files_) {
-      if (detail::isPairedFolder(layer.name)) folders_[name] = detail::filesByStem(layer.name);
+      if (detail::isPairedFolder(layer.name)) folders_[name] = detail::layersByStem(layer.name);
     }
   }
 
@@ -85,20 +86,29 @@ int runStats(CommandLine& line) {
   const Job job{.stop = stop, .progress = [&](double done) { bar.show(done); }};
   LayerOpener opener(layersFrom(line, workspace.inputs.layers));
   const RegionColumns columns{.integral = line.has("--integral")};
+  std::vector<Footprint> footprints;
   std::string csv = regionHeader(columns);
   for (std::size_t i = 0; i < names.size(); ++i) {
     Inputs inputs = open(names[i]);
     inputs.layers = opener.layersOf(names[i]);
-    const Plan sketch = sketchPlan(inputs, recipe);
     bar.clear();
     printWarnings(inputs.warnings());
     printWarnings(warningsOfLayers(line, inputs));
-    if (sketch.error.empty()) printWarnings(warningsOf(sketch, recipe));
-    writing.protect(filesRead(inputs, sketch.steps));
+    const Plan plan = makePlan(engine, inputs, recipe, {.stop = stop});
+    printWarnings(warningsOf(plan, recipe));
+    writing.protect(filesRead(inputs, plan.steps));
+    const Description& input = inputs.image.description;
+    if (input.kind == Kind::elevation && !recipe.steps.empty()) footprints.push_back(footprintOf(names[i], input.grid));
     const Job part = job.part(1.0 * i / names.size(), (i + 1.0) / names.size());
     csv += regionRows(names[i], measureRegions(engine, inputs, recipe, edits.marks, part), columns);
   }
   bar.clear();
+  if (const auto pair = findNeighbours(footprints)) {
+    printWarnings({aboutFile(
+        pair->first,
+        "and '" + pair->second +
+            "' touch, and are measured apart, which may leave a seam. Give their folder to measure them as one.")});
+  }
   if (path != "-") {
     writeTextFile(path, csv, writing);
   } else {

@@ -112,7 +112,7 @@ void pairLayers(const Batch& batch, std::vector<BatchItem>& items) {
   for (const auto& [name, layer] : batch.layers) {
     if (!isPaired(batch, layer)) continue;
     std::map<std::string, std::string> files =
-        detail::filesByStem(layer.name, {batch.outFolder, batch.labelsOutFolder});
+        detail::layersByStem(layer.name, {batch.outFolder, batch.labelsOutFolder});
     for (BatchItem& item : items) item.layers[name] = files[item.stem];
   }
 }
@@ -174,6 +174,17 @@ std::map<std::string, std::string> detail::filesByStem(const fs::path& folder,
     if (!fresh)
       throw fileError(item.input, "and '" + other->second + "' both go with the same input.", {"Move one away."});
   }
+  return files;
+}
+
+std::map<std::string, std::string> detail::layersByStem(const fs::path& folder,
+                                                        const std::vector<fs::path>& passedOver) {
+  std::map<std::string, std::string> files = filesByStem(folder, passedOver), cases;
+  for (const auto& [stem, file] : files) {
+    const std::optional<fs::path> whole = caseOf(file);
+    if (whole && channelFile(*whole, 0) == file) cases[fs::path(stem).replace_filename(stemOf(*whole))] = *whole;
+  }
+  files.merge(cases);
   return files;
 }
 

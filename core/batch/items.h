@@ -34,6 +34,9 @@ bool isPairedFolder(const std::filesystem::path& path);
 /// What such a folder holds, by relative name without the extension. Throws if two files have the same.
 std::map<std::string, std::string> filesByStem(const std::filesystem::path& folder,
                                                const std::vector<std::filesystem::path>& passedOver = {});
+/// The same for layers, where the channels of a case also go by its name.
+std::map<std::string, std::string> layersByStem(const std::filesystem::path& folder,
+                                                const std::vector<std::filesystem::path>& passedOver = {});
 
 }  // namespace detail
 

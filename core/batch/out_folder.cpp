@@ -65,6 +65,10 @@ std::string settingsOf(const Batch& batch, const std::vector<BatchItem>& items) 
     Json& opening = json["layers"][name] = Json::object();
     noteOpening(layer.options, opening);
     if (layer.options.layout == Layout::channelsFirst) opening["layout"] = "chw";
+    if (!batch.mosaic || !detail::isPairedFolder(layer.name)) continue;
+    std::string layersTiles;
+    for (const auto& [stem, file] : detail::filesByStem(layer.name)) layersTiles += stem + "\n";
+    opening["mosaic"] = fingerprintOf(layersTiles);
   }
   return jsonText(json, 2) + "\n";
 }

@@ -35,4 +35,24 @@ Upright uprightOf(const Description& data, int facing) {
   return upright;
 }
 
+Grid detail::uprightGrid(const Description& data) {
+  const Grid& grid = data.grid;
+  if (std::ranges::min(grid.size) > 1) return grid;
+  int down = grid.size[2] > 1 ? zAxis : yAxis, across = grid.size[2] > 1 && grid.size[1] > 1 ? yAxis : xAxis;
+  const auto direction = [&](int axis) { return normalised(grid.indexToWorld.axes[axis]); };
+  const Upright upright = uprightOf(data, facingAxis(direction(across), direction(down)));
+  if (std::abs(dot(direction(across), upright.right)) < std::abs(dot(direction(down), upright.right)))
+    std::swap(across, down);
+
+  Affine toGrid{.axes = {}};
+  const auto place = [&](int pictureAxis, int axis, bool reversed) {
+    toGrid.axes[pictureAxis][axis] = reversed ? -1 : 1;
+    toGrid.origin[axis] = reversed ? grid.size[axis] - 1 : 0;
+  };
+  place(0, across, dot(direction(across), upright.right) < 0);
+  place(1, down, dot(direction(down), upright.down) < 0);
+  place(2, 3 - across - down, false);
+  return {{grid.size[across], grid.size[down], 1}, grid.indexToWorld * toGrid, grid.space, grid.crs};
+}
+
 }  // namespace diptych

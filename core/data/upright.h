@@ -16,4 +16,11 @@ struct Upright {
 /// running down from a line array.
 Upright uprightOf(const Description& data, int facing);
 
+namespace detail {
+
+/// The cells of one plane in the order of a picture file that shows it upright. A volume stays as it is.
+Grid uprightGrid(const Description& data);
+
+}  // namespace detail
+
 }  // namespace diptych

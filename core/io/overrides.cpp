@@ -34,6 +34,7 @@ void makeLabels(Dataset& dataset, std::size_t memoryBytes) {
     dataset = asWholeNumbers(dataset, memoryBytes);
   description.encoding = {.type = description.encoding.type};
   description.quantity = description.unit = "";
+  description.display = {};
 }
 
 void setKind(Dataset& dataset, Kind kind) {

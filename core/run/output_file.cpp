@@ -2,29 +2,56 @@
 
 #include <algorithm>
 
+#include "core/data/text.h"
 #include "core/run/output_pass.h"
 #include "kernels/runtime/error.h"
 #include "kernels/runtime/rows.h"
 
 namespace diptych::detail {
 
-Tile converted(const Tile& tile, const Encoding& encoding, std::atomic<std::int64_t>& saturated) {
-  if (tile.encoding == encoding) return tile;
+namespace {
+
+OpenSink sinkFor(const std::filesystem::path& path, const Description& description, const Region& region,
+                 const WriteOptions& options) {
+  if (region.empty())
+    throw Error({path, "is not written: the area to export lies outside the result."}, ErrorCode::usage);
+  return createSink(path, description.cropped(region), options);
+}
+
+}  // namespace
+
+Tile Converter::operator()(const Tile& tile) {
   const std::int64_t count = tile.region.cells() * tile.channels;
-  Tile result{allocateOnHost(count * bytesOf(encoding.type)), tile.region, tile.region, tile.channels, encoding};
-  saturated += kernels::convertValues(tile.memory.get(), tile.encoding, result.memory.get(), encoding, count);
+  values_ += count;
+  if (tile.encoding == encoding_) return tile;
+  if (isInteger(encoding_.type) && !encoding_.hasNodata && !isInteger(tile.encoding.type)) {
+    zeroed_ += withType(tile.encoding.type, [&]<class T>(T) {
+      const auto* values = reinterpret_cast<const T*>(tile.memory.get());
+      return std::count_if(values, values + count, kernels::isMissing<T>);
+    });
+  }
+  Tile result{allocateOnHost(count * bytesOf(encoding_.type)), tile.region, tile.region, tile.channels, encoding_};
+  saturated_ += kernels::convertValues(tile.memory.get(), tile.encoding, result.memory.get(), encoding_, count);
   return result;
+}
+
+std::vector<Message> Converter::losses() const {
+  std::vector<Message> losses;
+  if (const auto saturation = saturationWarning(saturated_, values_, encoding_.type))
+    losses.push_back({.cause = *saturation});
+  if (zeroed_ > 0) {
+    losses.push_back({.cause = "nodata is written as 0, since " + toText(encoding_.type) + " has no value for it.",
+                      .remedy = {"Keep float32, or have a step put another value there."}});
+  }
+  return losses;
 }
 
 OutputFile::OutputFile(std::filesystem::path path, const Description& description, const Region& part,
                        const WriteOptions& options)
     : path_(std::move(path)),
       region_(intersection(part, description.whole())),
-      values_(region_.cells() * description.channels) {
-  if (region_.empty())
-    throw Error({path_, "is not written: the area to export lies outside the result."}, ErrorCode::usage);
-  open_ = createSink(path_, description.cropped(region_), options);
-}
+      open_(sinkFor(path_, description, region_, options)),
+      converter_(open_.encoding) {}
 
 void OutputFile::write(const Tile& tile) {
   Region inFile;
@@ -36,9 +63,7 @@ void OutputFile::write(const Tile& tile) {
 void OutputFile::commit(Warnings& warnings) {
   open_.sink->commit();
   warnings.append(open_.warnings);
-  if (const auto saturation = saturationWarning(saturated_, values_, open_.encoding.type)) {
-    warnings.add({path_, "has lost values: " + *saturation});
-  }
+  for (const Message& loss : converter_.losses()) warnings.add({path_, "has lost values: " + loss.cause, loss.remedy});
 }
 
 }  // namespace diptych::detail

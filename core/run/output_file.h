@@ -8,8 +8,19 @@
 
 namespace diptych::detail {
 
-/// A dense tile in host memory, in another encoding. Adds the number of values that did not fit to `saturated`.
-Tile converted(const Tile& tile, const Encoding& encoding, std::atomic<std::int64_t>& saturated);
+/// Puts dense tiles in host memory into another encoding, and counts what that loses. Thread-safe.
+class Converter {
+ public:
+  explicit Converter(const Encoding& encoding) : encoding_(encoding) {}
+
+  Tile operator()(const Tile& tile);
+  /// Each has no file yet.
+  std::vector<Message> losses() const;
+
+ private:
+  Encoding encoding_;
+  std::atomic<std::int64_t> values_ = 0, saturated_ = 0, zeroed_ = 0;
+};
 
 /// One file on its way out. All that `apply`, `batch` and the window write goes through here.
 class OutputFile {
@@ -22,7 +33,7 @@ class OutputFile {
   Index block() const { return open_.sink->block(); }
 
   /// A dense tile in host memory as the file wants it. Thread-safe.
-  Tile encoded(const Tile& tile) { return converted(tile, open_.encoding, saturated_); }
+  Tile encoded(const Tile& tile) { return converter_(tile); }
   /// Takes what `encoded` gave, one call at a time.
   void write(const Tile& tile);
   void finish(const std::stop_token& stop) { open_.sink->finish(stop); }
@@ -32,9 +43,8 @@ class OutputFile {
  private:
   std::filesystem::path path_;
   Region region_;
-  std::int64_t values_;
   OpenSink open_;
-  std::atomic<std::int64_t> saturated_ = 0;
+  Converter converter_;
 };
 
 }  // namespace diptych::detail

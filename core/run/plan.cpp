@@ -51,14 +51,14 @@ class Planner {
       : recipe_(recipe),
         coarseness_(sources.coarseness),
         isSketch_(engine == nullptr),
-        current_{Chain(sources.image, sources.labels, recipe.sampling, engine, job)},
+        current_{Chain(sources.image, sources.labels, recipe.sampling, engine, job), sources.placing},
         plan_{.input = sources.image, .inputLabels = sources.labels, .record = recipe} {
     plan_.record.steps.clear();
     current_.chain.setOutputType(outputType);
     layers_.add(inputLayer, current_);
-    if (sources.labels) layers_.add(labelsLayer, {current_.chain.startedFrom(sources.labels)});
+    if (sources.labels) layers_.add(labelsLayer, {current_.chain.startedFrom(sources.labels), sources.placing});
     for (const auto& [name, layer] : sources.layers)
-      layers_.add(name, {current_.chain.startedFrom(layer.pass), layer.picture});
+      layers_.add(name, {current_.chain.startedFrom(layer.pass), layer.placing});
   }
 
   Plan plan(const std::vector<std::string>& shown) && {
@@ -128,7 +128,7 @@ class Planner {
     // A step that is not drawn is still tried, so that a mistake in it shows in every sample.
     const double probability = type.skippable ? arguments.number("p") : 1;
     const bool drawn = random.named("applied").uniform() < probability;
-    Branch next{drawn ? current_.chain : current_.chain.withoutEngine(), current_.picture};
+    Branch next{drawn ? current_.chain : current_.chain.withoutEngine(), current_.placing};
     StepOutcome result = outcome;
     StepContext context(next, layers_, arguments, random, result);
     next.chain.beginStep();

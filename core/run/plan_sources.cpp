@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/engine/engine_state.h"
-#include "core/engine/passes/alignment.h"
 #include "core/steps/layers/names.h"
 #include "kernels/runtime/error.h"
 
@@ -23,7 +22,7 @@ PassPtr overviewOf(Engine& engine, const PassPtr& input, std::int64_t factor) {
 }  // namespace
 
 PlanSources sourcesOf(const Inputs& inputs) {
-  PlanSources sources{sourcePass(inputs.image)};
+  PlanSources sources{.image = sourcePass(inputs.image), .placing = placingOf(inputs.image, 0)};
   const Grid& image = inputs.image.description.grid;
   if (inputs.labels) {
     const Grid& labels = inputs.labels->description.grid;
@@ -36,9 +35,15 @@ PlanSources sourcesOf(const Inputs& inputs) {
   for (auto [name, layer] : inputs.layers) {
     if (const std::string why = whyNoLayerName(name); !why.empty()) throw usageError(why);
     Grid& grid = layer.description.grid;
-    const bool liesOnInput = !hasPlace(grid) && grid.size == image.size;
-    if (liesOnInput) grid = image;
-    sources.layers[name] = {sourcePass(layer), liesOnInput ? 0 : static_cast<int>(sources.layers.size()) + 1};
+    Placing placing = placingOf(layer, static_cast<int>(sources.layers.size()) + 1);
+    if (Warnings warnings; !isPlaced(placing, grid)) {
+      if (const std::optional<Grid> onInput = laidOn(inputs.image.description, name, placing, grid, warnings)) {
+        grid = *onInput;
+        placing = sources.placing;
+        placing.warnings = warnings;
+      }
+    }
+    sources.layers[name] = {sourcePass(layer), placing};
   }
   return sources;
 }
@@ -47,7 +52,8 @@ PlanSources coarsened(Engine& engine, PlanSources sources, std::int64_t factor) 
   const Grid& image = sources.image->description.grid;
   for (auto& [name, layer] : sources.layers) {
     const Grid& own = layer.pass->description.grid;
-    const double finer = hasPlace(own) && own.space == image.space ? image.spacing().x / own.spacing().x : 1;
+    const double finer =
+        isPlaced(layer.placing, own) && own.space == image.space ? image.spacing().x / own.spacing().x : 1;
     layer.pass = overviewOf(engine, layer.pass, std::clamp<double>(std::round(factor * finer), 1, own.size[0]));
   }
   if (sources.labels) sources.labels = shrunk(sources.labels, {factor, factor, 1});

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/engine/passes/pass.h"
+#include "core/steps/layers/placing.h"
 
 namespace diptych {
 
@@ -15,11 +16,12 @@ namespace detail {
 struct PlanSources {
   struct Layer {
     PassPtr pass;
-    int picture = 0;  ///< As in a `Branch`.
+    Placing placing;
   };
 
   PassPtr image, labels;
   std::map<std::string, Layer> layers;
+  Placing placing;  ///< Of the image.
   std::int64_t coarseness = 1;
 };
 

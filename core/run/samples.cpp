@@ -28,13 +28,9 @@ void attempt(SampleResult& sample, const std::function<void()>& work) {
 
 void deliver(const Part& part, const Tile& onHost) {
   const Description& description = part.output.description;
-  std::atomic<std::int64_t> saturated = 0;
-  const Tile values = detail::converted(onHost, description.encoding, saturated);
-  if (const auto warning =
-          saturationWarning(saturated, values.region.cells() * values.channels, description.encoding.type)) {
-    part.sample->warnings.add({.cause = *warning});
-  }
-  *part.target = datasetInMemory(description, values.memory);
+  detail::Converter converter(description.encoding);
+  *part.target = datasetInMemory(description, converter(onHost).memory);
+  for (const Message& loss : converter.losses()) part.sample->warnings.add(loss);
 }
 
 void computeAlone(Engine& engine, const Part& part, const Job& job) {

@@ -8,6 +8,7 @@
 #include "core/engine/passes/alignment.h"
 #include "core/io/open.h"
 #include "core/io/storage/file_key.h"
+#include "core/steps/layers/label_likeness.h"
 #include "core/steps/layers/layer_table.h"
 
 namespace diptych {
@@ -51,10 +52,26 @@ detail::Branch StepContext::findLayer(const std::string& name) const {
   return layers_ ? layers_->find(name, *branch_) : detail::LayerTable().find(name, {chain});
 }
 
-bool StepContext::sharesWorld(const detail::Branch& layer) const {
+std::optional<Grid> StepContext::placeOf(const std::string& name, Warnings& warnings) const {
+  const detail::Branch layer = findLayer(name);
   const Grid& grid = layer.chain.description().grid;
-  if (detail::hasPlace(grid) && detail::hasPlace(input.grid)) return true;
-  return grid.space == input.grid.space && (branch_ == nullptr || layer.picture == branch_->picture);
+  const detail::Placing own = branch_ ? branch_->placing : detail::Placing{};
+  warnings.append(layer.placing.warnings);
+  const bool arePlaced = isPlaced(layer.placing, grid) && isPlaced(own, input.grid);
+  if (arePlaced || (layer.placing.origin == own.origin && grid.space == input.grid.space)) return grid;
+  if (!isPlaced(layer.placing, grid)) return laidOn(input, name, layer.placing, grid, warnings);
+
+  // The step's own values have no place, and are laid on the layer.
+  const std::optional<Grid> onLayer = laidOn(layer.chain.description(), inputLayer, own, input.grid, warnings);
+  if (!onLayer) return std::nullopt;
+  return Grid{grid.size, input.grid.indexToWorld * onLayer->indexToWorld.inverse() * grid.indexToWorld,
+              input.grid.space, input.grid.crs};
+}
+
+Affine StepContext::cellsToLayer(const std::string& name, Warnings& warnings) const {
+  const std::optional<Grid> grid = placeOf(name, warnings);
+  if (!grid) throw detail::otherSize(name, findLayer(name).chain.description().grid, input.grid);
+  return detail::cellsToLayer(name, *grid, input.grid, warnings);
 }
 
 void StepContext::warnOnce(const Warnings& warnings) {
@@ -71,36 +88,56 @@ PassPtr StepContext::wholeLayer(const std::string& name) {
   return keyed((measures() ? layer : layer.withoutEngine()).image());
 }
 
-PassPtr StepContext::layer(const std::string& name) {
+PassPtr StepContext::layer(const std::string& name, std::optional<Interpolation> interpolation) {
   const PassPtr whole = wholeLayer(name);
   Warnings warnings;
-  const Affine toLayer =
-      detail::cellsToLayer(name, whole->description.grid, input.grid, sharesWorld(findLayer(name)), warnings);
-  const PassPtr onGrid = detail::aligned(name, whole, input, toLayer, chain.sampling().interpolation, warnings);
+  const Affine toLayer = cellsToLayer(name, warnings);
+  const Interpolation chosen = interpolation.value_or(chain.sampling().interpolation);
+  const PassPtr onGrid = detail::aligned(name, whole, input, toLayer, chosen, warnings);
   warnOnce(warnings);
+  if (chosen != Interpolation::nearest && !detail::copiesCells(toLayer, input.grid)) warnOfMixedLabels(whole, name);
   return keyed(onGrid);
 }
 
 bool StepContext::covers(const std::string& name) const {
-  const detail::Branch layer = findLayer(name);
-  const Grid& grid = layer.chain.description().grid;
   Warnings ignored;
-  return !detail::leavesSource(detail::cellsToLayer(name, grid, input.grid, sharesWorld(layer), ignored), grid,
-                               input.grid);
+  return !detail::leavesSource(cellsToLayer(name, ignored), findLayer(name).chain.description().grid, input.grid);
 }
 
 void StepContext::moveOnto(const std::string& name, detail::Smoothing smoothing) {
   const detail::Branch layer = findLayer(name);
-  const bool shared = sharesWorld(layer);
-  const Grid& grid = layer.chain.description().grid;
+  const Grid& own = layer.chain.description().grid;
   Warnings warnings;
-  const Affine toInput = detail::cellsFromLayer(name, grid, input.grid, shared, warnings);
+  const std::optional<Grid> grid = placeOf(name, warnings);
+  if (!grid) throw detail::otherSize(name, own, input.grid);
+  const Affine toInput = detail::cellsFromLayer(name, *grid, input.grid, warnings);
   warnOnce(warnings);
-  // A layer with less of a place than the values have takes none of theirs away.
-  Grid output = shared || detail::hasPlace(grid) ? grid : input.grid;
+  if (!detail::copiesCells(toInput, *grid)) warnOfMixedLabels(chain.image());
+
+  // A layer with no place takes none away.
+  const bool isPlaced = detail::isPlaced(layer.placing, own);
+  Grid output = isPlaced ? own : *grid;
   if (output.crs.wkt.empty()) output.crs = input.grid.crs;
+  if (isPlaced && branch_ != nullptr) branch_->placing = layer.placing;
   chain.dependOn(detail::keyOf(toInput).with(detail::keyOf(output)));
   chain.regrid(toInput, output, smoothing);
+}
+
+void StepContext::warnOfMixedLabels(const PassPtr& values, const std::string& layerName) {
+  if (!measures() || chain.sampling().interpolation == Interpolation::nearest || !detail::mayBeLabels(*values)) return;
+  const auto look = [&] {
+    Evaluator evaluator(*chain.engine(), Purpose::reduction, chain.job().stop);
+    return detail::looksLikeLabels(values->description,
+                                   [&](const Region& part) { return evaluator.onHost(*values, part); });
+  };
+  if (!*chain.engine()->state().memo.obtain(values->key.with("looks like labels"), look)) return;
+  const bool isInput = layerName.empty() || layerName == inputLayer;
+  Warnings warnings;
+  warnings.add(
+      {.cause = (isInput ? "its input" : "the layer '" + layerName + "'") +
+                " looks like labels, and mixing those invents new ones.",
+       .remedy = {"If so, say that with --kind " + (isInput ? "" : layerName + "=") + "labels.", Setting::kind}});
+  warnOnce(warnings);
 }
 
 std::filesystem::path StepContext::file(const std::string& parameter) {

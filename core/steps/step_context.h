@@ -38,7 +38,7 @@ class StepContext {
   PassPtr labels();
   std::vector<std::string> layerNames() const;
   /// A layer on the step's grid. These four throw a usage error for an unknown name, or if the two do not meet.
-  PassPtr layer(const std::string& name);
+  PassPtr layer(const std::string& name, std::optional<Interpolation> interpolation = {});
   /// A layer on its own grid, for what should not depend on the part of it that the step meets.
   PassPtr wholeLayer(const std::string& name);
   /// True if a layer reaches every cell of the step's grid.
@@ -61,6 +61,9 @@ class StepContext {
   /// What `search` finds. It is remembered for as long as the step's input and all it has asked for stay the same.
   Finding remembered(const std::string& name, const std::function<Finding()>& search);
 
+  /// For values that are about to be mixed: warns if they look like labels, though their kind is another.
+  void warnOfMixedLabels(const PassPtr& values, const std::string& layerName = {});
+
   /// Continues from a pass that has its inputs, and gives it its key.
   void combine(Pass pass);
   /// Continues from work on all of some inputs at once.
@@ -76,7 +79,9 @@ class StepContext {
  private:
   PassPtr keyed(PassPtr pass);
   detail::Branch findLayer(const std::string& name) const;
-  bool sharesWorld(const detail::Branch& layer) const;
+  /// The grid of a layer in the step's world; or nothing, if it can have none.
+  std::optional<Grid> placeOf(const std::string& name, Warnings& warnings) const;
+  Affine cellsToLayer(const std::string& name, Warnings& warnings) const;
   void warnOnce(const Warnings& warnings);
 
   Random random_;

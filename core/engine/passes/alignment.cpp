@@ -51,15 +51,8 @@ Error noOverlap(const std::string& name, const Grid& layer, const Grid& data) {
                     "\n  data:  " + extentText(data));
 }
 
-void requireRelated(const std::string& name, const Grid& layer, const Grid& target, bool shareWorld,
-                    Warnings& warnings) {
+void requireRelated(const std::string& name, const Grid& layer, const Grid& target, Warnings& warnings) {
   const std::string layerText = "the layer '" + name + "'";
-  if (!shareWorld) {
-    if (layer.size == target.size) return;
-    throw usageError(
-        layerText + " has " + sizeText(layer) + " cells, and the data that it meets has " + sizeText(target) + ".",
-        {"Data with no place in the world, such as a plain picture, must have the same size; resize one."});
-  }
   if ((layer.space == Space::ground) != (target.space == Space::ground)) {
     throw usageError(layerText + (layer.space == Space::ground ? " is a map, and the data that it meets is a scan."
                                                                : " is a scan, and the data that it meets is a map."));
@@ -91,6 +84,11 @@ std::optional<Affine> onWholeCells(const Affine& map, const Grid& target) {
   return whole;
 }
 
+bool shrinks(const Affine& map) {
+  const Vec3 span = spanInSource(map);
+  return std::max({span.x, span.y, span.z}) * shrinksBelow > 1;
+}
+
 /// From the cells of one grid to positions in another. Nothing if none of them lies in it.
 std::optional<Affine> mapBetween(const Grid& from, const Grid& to) {
   Affine map = to.indexToWorld.inverse() * from.indexToWorld;
@@ -115,9 +113,10 @@ void warnOfHeightUnits(const std::string& name, const Description& layer, const 
   const double factor = metresPerHeight(layer) / metresPerHeight(target);
   constexpr double bothFeet = 1e-5;
   if (std::abs(factor - 1) < bothFeet) return;
-  warnings.add({.cause = "the heights of the layer '" + name +
-                         "' are in other units than those that they meet, and are not converted.",
-                .remedy = {"In a formula, multiply " + name + " by " + toText(factor, 7) + "."}});
+  warnings.add(
+      {.cause = "the heights of the layer '" + name +
+                "' are in other units than those that they meet, and are not converted.",
+       .remedy = {"A formula has to multiply " + name + " by " + toText(factor, 7) + ", unless it does so already."}});
 }
 
 /// Frames and wavelengths are paired by their number, and the cells of pictures as they are shown.
@@ -138,21 +137,25 @@ void warnOfPairing(const std::string& name, const Description& layer, const Desc
 
 bool hasPlace(const Grid& grid) { return grid.space != Space::pixels && grid.space != Space::sinogram; }
 
-Affine cellsToLayer(const std::string& name, const Grid& layer, const Grid& target, bool shareWorld,
-                    Warnings& warnings) {
-  requireRelated(name, layer, target, shareWorld, warnings);
-  const std::optional<Affine> map = shareWorld ? mapBetween(target, layer) : Affine{};
-  if (!map) throw noOverlap(name, layer, target);
-  return *map;
+Error otherSize(const std::string& name, const Grid& layer, const Grid& data) {
+  return usageError("the layer '" + name + "' has " + sizeText(layer) + " cells, and the data that it meets has " +
+                        sizeText(data) + ".",
+                    {"Data with no place in the world, such as a PNG or a .npy, must have the same size; resize one."});
 }
 
-Affine cellsFromLayer(const std::string& name, const Grid& layer, const Grid& source, bool shareWorld,
-                      Warnings& warnings) {
-  requireRelated(name, layer, source, shareWorld, warnings);
-  const std::optional<Affine> map = shareWorld ? mapBetween(layer, source) : Affine{};
-  if (!map) throw noOverlap(name, layer, source);
-  return *map;
+Affine cellsToLayer(const std::string& name, const Grid& layer, const Grid& target, Warnings& warnings) {
+  requireRelated(name, layer, target, warnings);
+  if (const std::optional<Affine> map = mapBetween(target, layer)) return *map;
+  throw noOverlap(name, layer, target);
 }
+
+Affine cellsFromLayer(const std::string& name, const Grid& layer, const Grid& source, Warnings& warnings) {
+  requireRelated(name, layer, source, warnings);
+  if (const std::optional<Affine> map = mapBetween(layer, source)) return *map;
+  throw noOverlap(name, layer, source);
+}
+
+bool copiesCells(const Affine& map, const Grid& from) { return !shrinks(map) && onWholeCells(map, from); }
 
 PassPtr aligned(const std::string& name, const PassPtr& layer, const Description& target, const Affine& toLayer,
                 Interpolation interpolation, Warnings& warnings) {
@@ -164,9 +167,7 @@ PassPtr aligned(const std::string& name, const PassPtr& layer, const Description
   const Key key = layer->key.with("aligned", keyOf(toLayer), keyOf(target.grid), interpolation);
   Description output = own;
   output.grid = target.grid;
-  const Vec3 span = spanInSource(toLayer);
-  const bool shrinks = std::max({span.x, span.y, span.z}) * shrinksBelow > 1;
-  const bool isExact = !shrinks && onWholeCells(toLayer, target.grid);
+  const bool isExact = copiesCells(toLayer, target.grid);
   if (isExact && !leavesSource(toLayer, own.grid, target.grid)) {
     // Stored numbers are copied as they are, so that even those that a float cannot hold stay exact.
     Fusion fusion{.produces = kernels::WarpOutput::nearestLabels};
@@ -178,14 +179,16 @@ PassPtr aligned(const std::string& name, const PassPtr& layer, const Description
   }
 
   if (!isExact) {
-    warnings.add({.cause = "the layer '" + name + "' lies on other cells (" + cellText(own.grid) +
-                           "), and is resampled onto those that it meets (" + cellText(target.grid) + ")."});
+    const std::string cells = cellText(own.grid), others = cellText(target.grid);
+    warnings.add({.cause = "the layer '" + name + "' is resampled, since its cells " +
+                           (cells == others ? "are shifted or turned against those that it meets."
+                                            : "measure " + cells + " and those that it meets " + others + ".")});
   }
   const bool picks =
       isExact || own.kind == Kind::labels || own.display.cyclic || interpolation == Interpolation::nearest;
   return regridded(key, layer, output,
                    {toLayer, picks ? Interpolation::nearest : interpolation,
-                    shrinks && !picks ? Smoothing::triangle : Smoothing::none});
+                    shrinks(toLayer) && !picks ? Smoothing::triangle : Smoothing::none});
 }
 
 }  // namespace diptych::detail

@@ -9,7 +9,7 @@
 namespace diptych {
 namespace {
 
-/// True for levels that have only become reals to make room for nodata, as those of a masked photograph.
+/// True for levels that have only become reals on the way, as those of a photograph after a mask or a formula.
 bool holdsLevels(const Description& data) { return data.display.range == Interval{0, 255}; }
 
 /// Maps the colours' range onto 0..255 and opacity's 0..largest likewise, in place. Nodata becomes 0.
@@ -78,10 +78,11 @@ WritePlan PictureWriter::plan() {
   } else if (data.kind == Kind::labels) {
     plan.encoding.type = abilities_.sixteenBits ? ValueType::uint16 : ValueType::uint8;
   } else if (holdsLevels(data)) {
-    plan.losses.emplace_back("holds whole levels from 0 to 255, and nodata as black. Use .tif or .npy to keep more.");
+    plan.losses.emplace_back("holds only whole levels from 0 to 255, and nodata as black. Use .tif or .npy for more.");
   } else {
     plan.losses.push_back("cannot hold " + toText(type) +
-                          " values, so their range is stretched to 0..255. Use .tif or .npy to keep them.");
+                          " values, so their range is stretched to 0..255. Use .tif or .npy to keep them, or --type "
+                          "uint8 to round them.");
   }
   if (data.hasAlpha && !abilities_.alpha) plan.losses.emplace_back("loses the transparency. Use .png to keep it.");
   notePlaceLost(data.grid, plan);

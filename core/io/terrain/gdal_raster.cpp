@@ -6,6 +6,7 @@
 #include <cstring>
 #include <limits>
 
+#include "core/data/text.h"
 #include "core/io/crs.h"
 #include "core/io/overrides.h"
 #include "core/io/storage/file.h"
@@ -138,6 +139,15 @@ void GdalRaster::describeBands(GDALDatasetH dataset, bool asIndices) {
     description_.metresPerValue = metresPerHeightUnit(description_.unit);
     if (description_.metresPerValue) description_.unit = heightUnitName(*description_.metresPerValue);
     if (const char* quantity = GDALGetMetadataItem(band, "QUANTITY", nullptr)) description_.quantity = quantity;
+    DisplayHint& display = description_.display;
+    if (const char* map = GDALGetMetadataItem(band, "COLOUR_MAP", nullptr)) display.colourMap = map;
+    display.centredOnZero = GDALGetMetadataItem(band, "CENTRED_ON_ZERO", nullptr) != nullptr;
+    if (const char* text = GDALGetMetadataItem(band, "PERIOD", nullptr);
+        text != nullptr && !description_.quantity.empty()) {
+      const double period = toNumber(text).value_or(0);
+      display.cyclic = period > 0 && std::isfinite(period);
+      if (display.cyclic) display.range = Interval{0, period};
+    }
   }
 
   GDALGetBlockSize(band, &blockWidth_, &blockHeight_);

@@ -37,6 +37,15 @@ CPLStringList creationOptions(const char* driver, const std::vector<std::string>
   return options;
 }
 
+/// So that a change is still shown about 0, and a direction is still never averaged.
+void describeDisplay(const DisplayHint& display, GDALRasterBandH band) {
+  if (!display.colourMap.empty()) GDALSetMetadataItem(band, "COLOUR_MAP", display.colourMap.c_str(), nullptr);
+  if (display.centredOnZero) GDALSetMetadataItem(band, "CENTRED_ON_ZERO", "YES", nullptr);
+  if (display.cyclic && display.range && display.range->low == 0) {
+    GDALSetMetadataItem(band, "PERIOD", toText(display.range->high).c_str(), nullptr);
+  }
+}
+
 void describeToGdal(const Description& description, GDALDatasetH dataset) {
   if (description.grid.space == Space::ground) {
     GeoTransform transform = geoTransformOf(description.grid.indexToWorld);
@@ -62,6 +71,7 @@ void describeToGdal(const Description& description, GDALDatasetH dataset) {
     } else if (!description.unit.empty() && (!heights || description.metresPerValue)) {
       GDALSetRasterUnitType(band, description.unit.c_str());
     }
+    if (!heights) describeDisplay(description.display, band);
     if (!description.quantity.empty() && !heights) {
       GDALSetMetadataItem(band, "QUANTITY", description.quantity.c_str(), nullptr);
     }
@@ -191,6 +201,7 @@ class AsciiGridWriter final : public WholeImageWriter {
     Description data = description();
     // The format has no place for these, and GDAL would add a side-car file for them.
     data.quantity.clear();
+    data.display = {};
     const double assumedMetres = data.grid.crs.geographic ? 1 : data.grid.crs.unit;
     if (std::abs(data.metresPerValue.value_or(assumedMetres) / assumedMetres - 1) < 1e-9) data.unit.clear();
     const GdalDataset memory(

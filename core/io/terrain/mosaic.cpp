@@ -79,6 +79,7 @@ Dataset mosaicOf(const std::vector<fs::path>& tiles, const std::string& name, co
   });
   Dataset mosaic = datasetOver(newVrtReader(vrtOver(tiles, first, name)), name, options);
   mosaic.description.quantity = first.quantity;
+  mosaic.description.display = first.display;
   mosaic.description.unit = first.unit;
   mosaic.description.metresPerValue = first.metresPerValue;
   return mosaic;

@@ -66,6 +66,7 @@ void build(StepContext& step) {
   const int dimensions = step.input.dimensions();
   Grid grid = squares ? withoutShear(step.input.grid) : step.input.grid;
 
+  step.warnOfMixedLabels(step.chain.image());
   if (given.has("spacing")) {
     const Vec3 spacing = given.perAxis("spacing", dimensions, 1), now = cellLengths(grid);
     Vec3 size = sizeOf(grid), ratio{1, 1, 1};
@@ -82,7 +83,9 @@ void build(StepContext& step) {
       return addResize(step, size);
     }
   }
-  step.chain.regrid(step.input.grid.indexToWorld.inverse() * grid.indexToWorld, grid, smoothingOf(step));
+  // Squaring the axes makes no cell longer.
+  const detail::Smoothing smoothing = given.has("spacing") ? smoothingOf(step) : detail::Smoothing::none;
+  step.chain.regrid(step.input.grid.indexToWorld.inverse() * grid.indexToWorld, grid, smoothing);
 }
 
 void fitSpacing(Parameter& spacing, const Description& input) {

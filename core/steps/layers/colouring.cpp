@@ -32,7 +32,7 @@ Interval rangeOf(StepContext& step, const PassPtr& values, const ColourChoice& c
   // Given both, a high below the low turns the map round.
   const bool isReversed = choice.low && choice.high && range.high < range.low;
   if (step.measures() && range.high <= range.low && !isReversed) {
-    refuse("low (" + toText(range.low, 6) + ") is not below high (" + toText(range.high, 6) + ").");
+    refuse("low (" + toText(range.low, 6) + ") and high (" + toText(range.high, 6) + ") leave no range; give both.");
   }
   return range;
 }

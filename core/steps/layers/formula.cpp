@@ -149,7 +149,15 @@ void build(StepContext& step) {
   const std::string& formula = step.arguments.text("value");
   const std::vector<std::string> layers = step.layerNames();
   const auto parsed = detail::parseFormula(formula, &layers);
-  if (const auto* mistake = std::get_if<FormulaMistake>(&parsed)) throw detail::errorFor(*mistake, formula);
+  if (const auto* mistake = std::get_if<FormulaMistake>(&parsed)) {
+    Message message = detail::errorFor(*mistake, formula).message();
+    // It is right but for its names.
+    if (std::holds_alternative<detail::Terms>(detail::parseFormula(formula, nullptr))) {
+      message.cause += "\n";
+      message.remedy = {"A layer comes from --with NAME=FILE, or from as=NAME on an earlier step.", Setting::layers};
+    }
+    throw Error(message, ErrorCode::usage);
+  }
   const auto& terms = std::get<detail::Terms>(parsed);
 
   Scope scope(step);
@@ -157,6 +165,9 @@ void build(StepContext& step) {
   Description output = layoutOf(step.input, scope);
   detail::describeValues(
       terms, [&](const std::string& name) { return scope.referentOf(name); }, step.arguments.text("unit"), output);
+  // A photograph keeps its levels, so that a darker one looks darker.
+  if (isColour(output) && !output.display.range && !output.display.centredOnZero)
+    output.display.range = fixedRange(*scope.widest);
   programs.front().channels = output.colourChannels();
   if (output.hasAlpha) programs.push_back(opacityProgram(step.input, output));
 

@@ -69,7 +69,10 @@ void FormulaBuilder::value(std::string_view token) {
     if (isAmong(formulaWords(), token)) missingValue(token);
     if (token == "nan" || token == "NaN") fail(token, "Write 'nodata' for a missing value.");
     std::vector<std::string> known = *layers_;
-    for (const FormulaWord& word : formulaValues()) known.push_back(word.word);
+    // Any short name is near a single letter.
+    for (const FormulaWord& word : formulaValues()) {
+      if (word.word.size() > 1 || token.size() == 1) known.push_back(word.word);
+    }
     fail(token, "There is no layer or value named " + inQuotes(token) + "." + suggestion(std::string(token), known));
   }
   push({offsetOf(token), endOf(token), NamedValue{.name = std::string(token)}});

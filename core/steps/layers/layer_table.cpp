@@ -11,6 +11,11 @@ namespace diptych::detail {
 namespace {
 
 Error unknownLayer(const std::string& name, const std::vector<std::string>& names) {
+  if (!whyNoLayerName(name).empty()) {
+    return usageError(
+        "'" + name + "' is no name of a layer.",
+        {"If it is a file, open it with --with NAME=" + name + ", and give that NAME here.", Setting::layers});
+  }
   return usageError(
       "there is no layer '" + name + "' before this step, only " + join(names, ", ") + "." + suggestion(name, names),
       {"Open one with --with " + name + "=FILE, or put as=" + name + " on an earlier step.", Setting::layers});
@@ -29,7 +34,7 @@ void LayerTable::add(const std::string& name, Branch branch, std::optional<std::
 
 Branch LayerTable::find(const std::string& name, const Branch& current) const {
   if (const PassPtr moved = name == labelsLayer ? current.chain.labels() : nullptr) {
-    return {current.chain.startedFrom(moved), current.picture};
+    return {current.chain.startedFrom(moved), current.placing};
   }
   const auto found = std::ranges::find(entries_, name, &Entry::name);
   if (found != entries_.end()) return found->branch;

@@ -6,14 +6,14 @@
 #include <vector>
 
 #include "core/engine/passes/chain.h"
+#include "core/steps/layers/placing.h"
 
 namespace diptych::detail {
 
 /// An input, or the steps so far on some branch of a recipe.
 struct Branch {
   Chain chain;
-  /// Pictures lie nowhere, so only those that come from the same one can be placed on each other.
-  int picture = 0;
+  Placing placing;
 };
 
 /// The layers that a plan has so far.

@@ -34,7 +34,8 @@ Description filledWith(Description data, double fill) {
 void build(StepContext& step) {
   const Description& input = step.input;
   const std::string& name = withOf(step);
-  const PassPtr mask = step.layer(name);
+  // Mixed with its neighbours, a 0 beside the mask would not stay 0.
+  const PassPtr mask = step.layer(name, Interpolation::nearest);
   const bool byChannel = mask->description.colourChannels() > 1 && !isColour(mask->description);
   if (byChannel && mask->description.channels != input.channels) {
     refuse("the layer '" + name + "' has " + toText(mask->description.channels) + " channels, and needs one or " +

@@ -2,6 +2,7 @@
 
 #include "core/data/text.h"
 #include "tests/commands/support/program.h"
+#include "tests/io/support/volumes.h"
 
 namespace diptych::test {
 namespace {
@@ -173,6 +174,54 @@ TEST_F(LayersCommand, AnIntegralInDegreesCountsEachRowsOwnArea) {
                                      .crs = "EPSG:4326"});
   constexpr double wgs84SquareMetres = 510.065622e12;
   EXPECT_NEAR(lastCell(run("stats globe.tif --integral").out) / wgs84SquareMetres, 1, 1e-4);
+}
+
+TEST_F(LayersCommand, APictureOrAnArrayThatWasExportedComesBackInItsPlace) {
+  const Affine lyingDown{{{{0, -2, 0}, {-1, 0, 0}, {0, 0, 3}}}, {1, 2, 0}};
+  for (const auto& [size, name] : std::map<std::vector<std::int64_t>, std::string>{
+           {{5, 4, 1}, "a.png"}, {{4, 4, 1}, "b.png"}, {{1, 4, 5}, "c.png"}, {{5, 4, 3}, "d.npy"}}) {
+    SCOPED_TRACE(name);
+    const Values values = counting(size[0] * size[1] * size[2]);
+    writeVolume(folder / "scan.nrrd", {size, 1, "short", lyingDown, values});
+    ASSERT_THAT(run("apply scan.nrrd --type uint8 -o " + name), succeeds());
+    for (const std::string& words :
+         {"scan.nrrd formula value=copy --with copy=" + name, name + " --with scan=scan.nrrd resample like=scan"}) {
+      ASSERT_THAT(run(join({"apply", words, "--kind volume --overwrite -o back.nrrd"}, " ")), succeeds());
+      EXPECT_EQ(readVolume(folder / "back.nrrd").values, values) << words;
+    }
+  }
+}
+
+TEST_F(LayersCommand, LabelsThatAreTakenForValuesAreWarnedOf) {
+  ASSERT_THAT(run("apply sample:head resample spacing=2 -o head.nii --labels-out seg.nii").err, IsEmpty());
+  const std::string back = " --with scan=sample:head resample like=scan --overwrite -o back.nii";
+  EXPECT_THAT(run("apply seg.nii" + back).err, HasSubstr("--kind labels"));
+  EXPECT_THAT(run("apply seg.nii --kind labels" + back).err, IsEmpty());
+  EXPECT_THAT(run("apply head.nii" + back).err, IsEmpty());
+  EXPECT_THAT(run("stats sample:head --with seg=seg.nii -- formula value=seg").err, HasSubstr("--kind seg=labels"));
+  EXPECT_THAT(run("apply head.nii --with seg=seg.nii mask with=seg --type int16 -o cut.nii").err,
+              HasSubstr("nodata is written as 0"));
+}
+
+TEST_F(LayersCommand, ASavedAspectIsStillNeverAveraged) {
+  ASSERT_THAT(run("apply sample:terrain resize size=60 aspect -o aspect.tif"), succeeds());
+  EXPECT_EQ(largestDifference(applied("aspect.tif resample spacing=333").valid(),
+                              applied("sample:terrain resize size=60 aspect resample spacing=333").valid()),
+            0);
+}
+
+TEST_F(LayersCommand, ALayersTilesAndCasesAreKnownByTheirNames) {
+  write("new/a.tif", 5);
+  write("new/b.tif", 5, 500040);
+  write("old/a.tif", 1);
+  const std::string steps = " -- formula value=v-old";
+  ASSERT_THAT(run("batch new --mosaic --with old=old --out-dir out" + steps), succeeds());
+  write("old/b.tif", 1, 500040);
+  EXPECT_THAT(run("batch new --mosaic --with old=old --out-dir out" + steps), failsWith(2, "other tiles"));
+  EXPECT_THAT(run("stats new/a.tif new/b.tif --with old=old" + steps).err, HasSubstr("seam"));
+
+  write("cases/a_0000.tif", 2);
+  EXPECT_THAT(run("stats new/a.tif --with old=cases" + steps).out, HasSubstr("12,3,3,3,0"));
 }
 
 TEST_F(LayersCommand, AMaskedPhotographKeepsItsLevels) {

@@ -271,7 +271,7 @@ TEST_P(Layers, ColorizeTakesAMapAndARange) {
   EXPECT_EQ(run(row({10, 20, 30}), "colorize low=30 high=10").at(0, 0), 255);
   EXPECT_EQ(run(row({10, 20, 30}), "colorize map=magma low=0% high=50%").at(1, 0),
             findColourMap("magma").table[255] & 255);
-  EXPECT_THAT(refusal(row({10, 20, 30}), "colorize low=100"), HasSubstr("is not below high"));
+  EXPECT_THAT(refusal(row({10, 20, 30}), "colorize low=100"), HasSubstr("leave no range"));
 }
 
 TEST_P(Layers, MaskKeepsOneSideAndLosesNoValue) {
@@ -284,6 +284,16 @@ TEST_P(Layers, MaskKeepsOneSideAndLosesNoValue) {
   EXPECT_THAT(with(row({1, 2, 3, 4, 5, 6, 7, 8}, 4, ValueType::uint8), row({0, 1}), "mask with=other").values,
               ElementsAre(0, 0, 0, 0, 5, 6, 7, 8));
   EXPECT_THAT(refusalWith(row({1}), row({1, 1}, 2), "mask with=other"), HasSubstr("has 2 channels"));
+}
+
+TEST_P(Layers, AMaskOnOtherCellsDoesNotGrow) {
+  const Dataset mask = withValues(movedBy(terrain(4, 1), {3, 0}), {0, 1, 0, 0});
+  EXPECT_THAT(with(filled(terrain(4, 1), level), mask, "mask with=other fill=0").values, ElementsAre(0, 500, 0, 0));
+}
+
+TEST_P(Layers, APhotographKeepsItsLevelsThroughAFormula) {
+  EXPECT_THAT(run(row({20, 40, 200}, 3, ValueType::uint8), "formula value=v/2 blend with=input").values,
+              ElementsAre(10, 20, 100, 255));
 }
 
 TEST_P(Layers, JoinKeepsACommonTypeAndWidensAnother) {
@@ -334,6 +344,7 @@ TEST_P(Layers, ResampleRemovesAShear) {
   EXPECT_EQ(result.description.grid.indexToWorld, Affine::scaling({1, 1, 2}));
   EXPECT_THAT(result.size(), ElementsAre(10, 18, 9));
   EXPECT_NEAR(result.at(4, 9, 5), tilted({4, 9, 10}), 1e-5);
+  EXPECT_EQ(run(noisy(sheared), "resample axes=orthogonal").at(3, 4, 0), Result(noisy(sheared)).at(3, 4, 0));
 }
 
 TEST_P(Layers, TheTriangleIsPillowsAndStopsAtACrop) {
