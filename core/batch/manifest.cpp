@@ -49,7 +49,7 @@ void Manifest::requireSameSources(const BatchItem& item) const {
     if (!isAnother(recorded, name)) return;
     throw Error({batch_.outFolder,
                  "has made '" + item.stem + "' from '" + recorded + "', not from '" + name + "'.",
-                 {"Choose another folder, or pass --overwrite to start afresh.", Setting::startAfresh}},
+                 {"Choose another folder, or pass --overwrite to start afresh.", Remedy::Setting::startAfresh}},
                 ErrorCode::usage);
   };
   requireSame(made->second.input, item.input);

@@ -103,13 +103,14 @@ void requireAvailable(const Batch& batch, const std::vector<BatchItem>& items, c
     const std::optional<fs::path> obstacle = fs::exists(manifest) ? manifest : findObstacle(batch, items, folder);
     // Another shard may have started in the meantime.
     if (obstacle && !fs::exists(path))
-      throw fileError(*obstacle, "exists.", {"Choose an empty folder, or pass --overwrite.", Setting::startAfresh});
+      throw fileError(*obstacle, "exists.",
+                      {"Choose an empty folder, or pass --overwrite.", Remedy::Setting::startAfresh});
   }
   if (!fs::exists(path) || readTextFile(path) == settings) return;
   throw Error({folder,
                std::string("was made with another recipe") + (batch.mosaic ? ", other tiles" : "") +
                    " or other settings, which are in '" + path.string() + "'.",
-               {"Choose another folder, or pass --overwrite to start afresh.", Setting::startAfresh}},
+               {"Choose another folder, or pass --overwrite to start afresh.", Remedy::Setting::startAfresh}},
               ErrorCode::usage);
 }
 

@@ -125,7 +125,7 @@ void SamplePlanner::warnOfSeams() {
   if (const auto pair = findNeighbours(footprints_)) {
     warn_({pair->first,
            "and '" + pair->second + "' touch, and their results may show a seam.",
-           {"Pass --mosaic.", Setting::mosaic}});
+           {"Pass --mosaic.", Remedy::Setting::mosaic}});
   }
 }
 

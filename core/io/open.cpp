@@ -126,7 +126,7 @@ Inputs openInputs(const std::string& name, const std::string& labelsName, const 
     inputs.labels->warnings.add(
         {name,
          "is turned upright as its EXIF orientation asks, and '" + labelsName + "' is not.",
-         {"If the labels were drawn on the picture as stored, pass --exif ignore.", Setting::exif}});
+         {"If the labels were drawn on the picture as stored, pass --exif ignore.", Remedy::Setting::exif}});
   }
   return inputs;
 }

@@ -107,7 +107,7 @@ void completeElevation(Dataset& dataset) {
   if (crs.wkt.empty() && looksLikeDegrees(description.grid)) {
     dataset.warnings.add({dataset.name,
                           "has no CRS, and its coordinates look like degrees; they are taken as metres.",
-                          {"Pass --crs EPSG:4326, or give the step scale=111120.", Setting::crsInDegrees}});
+                          {"Pass --crs EPSG:4326, or give the step scale=111120.", Remedy::Setting::crsInDegrees}});
   }
 }
 

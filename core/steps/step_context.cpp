@@ -133,10 +133,10 @@ void StepContext::warnOfMixedLabels(const PassPtr& values, const std::string& la
   if (!*chain.engine()->state().memo.obtain(values->key.with("looks like labels"), look)) return;
   const bool isInput = layerName.empty() || layerName == inputLayer;
   Warnings warnings;
-  warnings.add(
-      {.cause = (isInput ? "its input" : "the layer '" + layerName + "'") +
-                " looks like labels, and mixing those invents new ones.",
-       .remedy = {"If so, say that with --kind " + (isInput ? "" : layerName + "=") + "labels.", Setting::kind}});
+  warnings.add({.cause = (isInput ? "its input" : "the layer '" + layerName + "'") +
+                         " looks like labels, and mixing those invents new ones.",
+                .remedy = {"If so, say that with --kind " + (isInput ? "" : layerName + "=") + "labels.",
+                           Remedy::Setting::kind}});
   warnOnce(warnings);
 }
 

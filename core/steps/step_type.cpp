@@ -39,7 +39,7 @@ Message objectionOf(const StepType& type, const Description& input) {
   std::vector<std::string> kinds(type.kinds.size());
   std::ranges::transform(type.kinds, kinds.begin(), [](Kind kind) { return toText(kind); });
   return {.cause = "it takes " + join(kinds, " or ") + " data, but gets " + toText(input.kind) + " data.",
-          .remedy = {"Check the order of the steps, or say what the input is with --kind.", Setting::kind}};
+          .remedy = {"Check the order of the steps, or say what the input is with --kind.", Remedy::Setting::kind}};
 }
 
 std::vector<Parameter> parametersFor(const StepType& type, const Description& input) {

@@ -29,3 +29,5 @@ picture volume dark "$(workspace head '{"op": "rotate", "z": "-30..30"}, {"op": 
   '"deformedGrid": true, "labelOpacity": 0.2, "crosshair": [30, -22, 10]')"
 picture photo light sample:photo water hue angle=60
 picture photoacoustic dark sample:photoacoustic
+picture layers light sample:terrain hillshade as=shade slope from=input formula value="where(v > a, v, nodata)" a=30 \
+  colorize map=magma low=20 high=55 blend with=shade mode=multiply

@@ -5,12 +5,12 @@
 
 namespace diptych {
 
-/// What a remedy asks the user to set. The window has its own words for each.
-enum class Setting { none, overwrite, startAfresh, mosaic, crs, crsInDegrees, exif, kind, labels, layers };
-
 struct Remedy {
+  /// What it asks the user to set. The window has its own words for each.
+  enum class Setting { none, overwrite, startAfresh, mosaic, crs, crsInDegrees, exif, kind, labels, layers };
+
   std::string text;  ///< Whole sentences, in the command line's terms.
-  Setting setting = Setting::none;
+  Setting setting = Remedy::Setting::none;
 
   bool operator==(const Remedy&) const = default;
 };

@@ -11,16 +11,16 @@ namespace {
 std::string remedyText(const Remedy& remedy, About about) {
   const std::string openAgain = about == About::input ? "File > Open again as" : "Open again as in the layer's menu";
   switch (remedy.setting) {
-    case Setting::none: break;
-    case Setting::overwrite: return "Choose another name.";
-    case Setting::startAfresh: return "Choose another folder, or tick Start afresh.";
-    case Setting::mosaic: return "Tick that they are tiles of one map.";
-    case Setting::crs: return "Give one with " + openAgain + ".";
-    case Setting::crsInDegrees: return "Use " + openAgain + ", with the CRS EPSG:4326.";
-    case Setting::exif: return "If the labels were drawn on the picture as stored, use " + openAgain + ".";
-    case Setting::kind: return "Check the order of the steps, or say what the input is with " + openAgain + ".";
-    case Setting::labels: return "Open them with File > Open labels.";
-    case Setting::layers: return "Add a file with File > Add layer, or name an earlier step.";
+    case Remedy::Setting::none: break;
+    case Remedy::Setting::overwrite: return "Choose another name.";
+    case Remedy::Setting::startAfresh: return "Choose another folder, or tick Start afresh.";
+    case Remedy::Setting::mosaic: return "Tick that they are tiles of one map.";
+    case Remedy::Setting::crs: return "Give one with " + openAgain + ".";
+    case Remedy::Setting::crsInDegrees: return "Use " + openAgain + ", with the CRS EPSG:4326.";
+    case Remedy::Setting::exif: return "If the labels were drawn on the picture as stored, use " + openAgain + ".";
+    case Remedy::Setting::kind: return "Check the order of the steps, or say what the input is with " + openAgain + ".";
+    case Remedy::Setting::labels: return "Open them with File > Open labels.";
+    case Remedy::Setting::layers: return "Add a file with File > Add layer, or name an earlier step.";
   }
   return remedy.text;
 }

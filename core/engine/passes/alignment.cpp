@@ -129,7 +129,7 @@ void warnOfPairing(const std::string& name, const Description& layer, const Desc
   if (target.metadata.contains(exifOrientationKey) && !layer.metadata.contains(exifOrientationKey)) {
     warnings.add(
         {.cause = "the picture is turned upright as its EXIF orientation asks, and the layer '" + name + "' is not.",
-         .remedy = {"If the layer was drawn on the picture as stored, pass --exif ignore.", Setting::exif}});
+         .remedy = {"If the layer was drawn on the picture as stored, pass --exif ignore.", Remedy::Setting::exif}});
   }
 }
 

@@ -42,7 +42,7 @@ void checkWritable(const fs::path& path, const WriteOptions& options) {
     if (isProtected(path, options))
       throw fileError(path, "is an input, and is never replaced.", {"Choose another name."});
     if (!options.overwrite)
-      throw fileError(path, "exists.", {"Choose another name, or pass --overwrite.", Setting::overwrite});
+      throw fileError(path, "exists.", {"Choose another name, or pass --overwrite.", Remedy::Setting::overwrite});
     if (fs::is_other(path, ignored)) throw fileError(path, "is not an ordinary file.", {"Choose another name."});
   }
   if (access(folder.c_str(), W_OK) != 0) throw systemError(path, "written");

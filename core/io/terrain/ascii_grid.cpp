@@ -56,7 +56,8 @@ Crs crsBeside(const fs::path& grid, Header& header) {
     OGRSpatialReference reference;
     if (!lines.empty() && reference.importFromESRI(lines.List()) == OGRERR_NONE)
       return crsOf(OGRSpatialReference::ToHandle(&reference));
-    header.warnings.add({path, "holds no CRS that can be read, so none is used.", {"Pass --crs.", Setting::crs}});
+    header.warnings.add(
+        {path, "holds no CRS that can be read, so none is used.", {"Pass --crs.", Remedy::Setting::crs}});
   }
   return {};
 }

@@ -69,7 +69,7 @@ const Blob* pickBlob(const std::vector<Blob>& blobs, const StepContext& step, Ra
 void build(StepContext& step) {
   const Arguments& given = step.arguments;
   const PassPtr labels = step.input.kind == Kind::labels ? step.chain.image() : step.labels();
-  if (!labels) throw usageError("it needs labels.", {"Give them with --labels FILE.", Setting::labels});
+  if (!labels) throw usageError("it needs labels.", {"Give them with --labels FILE.", Remedy::Setting::labels});
   checkClasses(given);
   const Vec3 size = given.perAxis("size", step.input.dimensions(), 1);
   given.perAxis("min-size", step.input.dimensions(), 1);

@@ -154,7 +154,8 @@ void build(StepContext& step) {
     // It is right but for its names.
     if (std::holds_alternative<detail::Terms>(detail::parseFormula(formula, nullptr))) {
       message.cause += "\n";
-      message.remedy = {"A layer comes from --with NAME=FILE, or from as=NAME on an earlier step.", Setting::layers};
+      message.remedy = {"A layer comes from --with NAME=FILE, or from as=NAME on an earlier step.",
+                        Remedy::Setting::layers};
     }
     throw Error(message, ErrorCode::usage);
   }

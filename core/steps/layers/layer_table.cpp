@@ -14,11 +14,11 @@ Error unknownLayer(const std::string& name, const std::vector<std::string>& name
   if (!whyNoLayerName(name).empty()) {
     return usageError(
         "'" + name + "' is no name of a layer.",
-        {"If it is a file, open it with --with NAME=" + name + ", and give that NAME here.", Setting::layers});
+        {"If it is a file, open it with --with NAME=" + name + ", and give that NAME here.", Remedy::Setting::layers});
   }
   return usageError(
       "there is no layer '" + name + "' before this step, only " + join(names, ", ") + "." + suggestion(name, names),
-      {"Open one with --with " + name + "=FILE, or put as=" + name + " on an earlier step.", Setting::layers});
+      {"Open one with --with " + name + "=FILE, or put as=" + name + " on an earlier step.", Remedy::Setting::layers});
 }
 
 Error takenName(const std::string& name) {
@@ -39,7 +39,7 @@ Branch LayerTable::find(const std::string& name, const Branch& current) const {
   const auto found = std::ranges::find(entries_, name, &Entry::name);
   if (found != entries_.end()) return found->branch;
   if (name == labelsLayer) {
-    throw usageError("there are no labels.", {"Give them with --labels FILE.", Setting::labels});
+    throw usageError("there are no labels.", {"Give them with --labels FILE.", Remedy::Setting::labels});
   }
   throw unknownLayer(name, names());
 }
