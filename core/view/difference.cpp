@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/engine/passes/alignment.h"
 #include "core/run/resampled.h"
 #include "core/view/histogram.h"
 #include "kernels/runtime/parallel.h"
@@ -20,6 +21,38 @@ Description describeDifference(Description after) {
   return after;
 }
 
+/// Mixes the valid cells around each new one, where the nearest is valid. On a slope, the nearest cell alone would show
+/// the two grids' lattice as a change.
+void interpolate(const Patch& patch, const Grid& grid, std::vector<float>& nearest) {
+  const Grid& own = patch.description.grid;
+  const Affine toPatch = own.indexToWorld.inverse() * grid.indexToWorld;
+  if (detail::copiesCells(toPatch, grid)) return;
+  const int channels = patch.description.channels;
+  const Region cells{.end = {own.size[0], own.size[1], own.size[2], 1, 1}};
+  parallelFor(std::ssize(nearest), 1 << 14, [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t i = begin; i < end; ++i) {
+      if (std::isnan(nearest[i])) continue;
+      const std::int64_t cell = i / channels, row = cell / grid.size[0], slice = row / grid.size[1];
+      const Vec3 at = toPatch({1. * (cell % grid.size[0]), 1. * (row % grid.size[1]), 1. * slice});
+      double sum = 0, total = 0;
+      for (int corner = 0; corner < 8; ++corner) {
+        Index index{};
+        double weight = 1;
+        for (int axis = 0; axis < 3; ++axis) {
+          const double position = std::clamp<double>(at[axis], 0, own.size[axis] - 1);
+          index[axis] = static_cast<std::int64_t>(position) + (corner >> axis & 1);
+          weight *= 1 - std::abs(position - index[axis]);
+        }
+        const float value = weight > 0 ? patch.values[cells.offsetOf(index) * channels + i % channels] : NAN;
+        if (std::isnan(value)) continue;
+        sum += weight * value;
+        total += weight;
+      }
+      nearest[i] = sum / total;
+    }
+  });
+}
+
 }  // namespace
 
 Patch differenceOf(const Patch& before, const Patch& after, int channel) {
@@ -30,7 +63,9 @@ Patch differenceOf(const Patch& before, const Patch& after, int channel) {
                    .exact = before.exact && after.exact};
   if (before.values.empty() || after.values.empty()) return difference;
 
-  const std::vector<float> old = resampled(before, after.description.grid);
+  std::vector<float> old = resampled(before, after.description.grid);
+  const bool canMix = before.full.kind != Kind::labels && !before.full.display.cyclic;
+  if (canMix) interpolate(before, after.description.grid, old);
   const int oldChannels = before.description.channels;
   const int first = std::max(channel, 0), afterLast = channel == allColours ? 3 : channel + 1;
   const DisplayHint& hint = after.full.display;

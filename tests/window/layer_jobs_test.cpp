@@ -64,8 +64,6 @@ TEST_F(LayerJobs, SlopeClassesAreDrapedOverAHillshade) {
   addStep("Colour relief", "The result");
   click(find("Choose a file", find<QFrame>("color-relief")));
   chooseFile(folder / "classes.txt");
-  click(find("Shade options"));
-  pick("Reset to 0");
   addStep("Blend");
   choose(find<QComboBox>("Mode"), "multiply");
   auto* opacity = find<ValueSlider>("Opacity");

@@ -27,6 +27,34 @@ TEST_F(Layers, ADroppedFileCanOpenInATabInsteadAndNeedsAFreeName) {
   EXPECT_THAT(document().works()[0].inputs.layers, testing::IsEmpty());
 }
 
+TEST_F(Layers, ALayerFollowsItsFile) {
+  openSurveys();
+  writeGrid(folder / "later.asc", 60, 40, [](int column, int row) { return risesEastward(column, row) + 50; });
+  fs::rename(folder / "later.asc", folder / "2019.asc");
+  waitUntil("the layer is opened again", [&] { return notice().find("has changed") != std::string::npos; });
+  settle();
+  EXPECT_EQ(valuesAtColumn(40), "input 400 m old 450 m");
+}
+
+TEST_F(Layers, ARecipeThatLostItsLayerIsNotMeasured) {
+  openSurveys({"formula", "value=v-old"});
+  click(find<QAbstractButton>("Rectangle"));
+  drag(view(), at(39.5, 9.5), at(42.5, 11.5));
+  settle();
+  EXPECT_THAT(find<QLabel>("statistics")->text().toStdString(), HasSubstr("volume 4200 m³"));
+  pickForLayer("old", "Remove");
+  EXPECT_THAT(find<QLabel>("statistics")->text().toStdString(), HasSubstr("Nothing is measured"));
+  EXPECT_FALSE(find<QAbstractButton>("Save CSV…")->isEnabled());
+  EXPECT_THAT(textsIn(window.get()), Contains(HasSubstr("this is not the result")));
+}
+
+TEST_F(Layers, RemovingAStepThatOthersReadSaysWhatTheyReadNow) {
+  openPlane({"blur", "as=soft", "formula", "from=input", "value=v-soft"});
+  click(find("Remove Blur"));
+  settle();
+  EXPECT_THAT(notice(), HasSubstr("read soft now read what Blur started from"));
+}
+
 TEST_F(Layers, TwoFilesAreWipedWithOneContrastUntilItIsUnlinkedAtAnyScale) {
   openSurveys();
   EXPECT_FALSE(window->isWindowModified());
@@ -71,9 +99,6 @@ TEST_F(Layers, ARegionOnAMapOfChangeGivesItsVolume) {
   click(find<QAbstractButton>("Rectangle"));
   drag(view(), at(39.5, 9.5), at(42.5, 11.5));
   settle();
-  EXPECT_THAT(find<QLabel>("statistics")->text().toStdString(), HasSubstr("integral 4200 m·m²"))
-      << "the file names no unit";
-  set("formula", "Unit", "m");
   EXPECT_THAT(find<QLabel>("statistics")->text().toStdString(), HasSubstr("volume 4200 m³"));
 }
 

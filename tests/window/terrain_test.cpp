@@ -159,7 +159,8 @@ TEST_F(Terrain, TheExportDialogGrowsForALongComplaint) {
   const QList<QLabel*> labels = find("File")->window()->findChildren<QLabel*>();
   const QLabel* complaint = *std::ranges::find_if(labels, &QLabel::wordWrap);
   EXPECT_THAT(complaint->text().toStdString(), HasSubstr("no folder"));
-  EXPECT_GE(complaint->height(), complaint->heightForWidth(complaint->width()));
+  waitUntil("the dialog has grown",
+            [&] { return complaint->height() >= complaint->heightForWidth(complaint->width()); });
 }
 
 TEST_F(Terrain, ACancelledExportLeavesNothing) {

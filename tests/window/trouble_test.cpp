@@ -148,7 +148,7 @@ TEST_F(Trouble, MetadataThatLooksLikeMarkupIsShownAsItIs) {
   open(folder / "plane.asc", {"hillshade"});
   EXPECT_EQ(countPlainUses("big", "<h1>big"), 1) << "the CRS in the status bar";
   set("hillshade", "Azimuth", "<i>odd");
-  EXPECT_EQ(countPlainUses("odd", "<i>odd"), 2) << "the step's error and the field's tooltip";
+  EXPECT_EQ(countPlainUses("odd", "<i>odd"), 3) << "the step's error, and the field's and the status bar's tooltips";
 }
 
 TEST_F(Trouble, ADecimalCommaLocaleChangesNoFile) {

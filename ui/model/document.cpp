@@ -129,6 +129,20 @@ void Document::renameLayer(const std::string& name, const std::string& newName) 
   });
 }
 
+void Document::refreshLayer(const Dataset& stale, const Dataset& fresh) {
+  const auto refresh = [&](std::map<std::string, Dataset>& layers) {
+    for (auto& [name, layer] : layers) {
+      if (layer.source == stale.source) layer = fresh;
+    }
+  };
+  for (Work& work : works_) {
+    refresh(work.inputs.layers);
+    for (Revision& revision : work.past) refresh(revision.layers);
+    for (Revision& revision : work.future) refresh(revision.layers);
+  }
+  announceInputs();
+}
+
 void Document::showLayer(Side side, const std::string& name) {
   changeView([&](ViewSettings& view) {
     view.layers[side] = side == Side::before && name == inputLayer ? "" : name;

@@ -67,6 +67,8 @@ class Document : public QObject {
   void removeLayer(const std::string& name);
   /// Of a file or a step. Throws a usage error if the new name is not free.
   void renameLayer(const std::string& name, const std::string& newName);
+  /// Wherever a layer has the source of `stale`, in what undo remembers too. It is no edit.
+  void refreshLayer(const Dataset& stale, const Dataset& fresh);
   /// An empty name brings the side's own data back.
   void showLayer(Side side, const std::string& name);
   void changeView(const std::function<void(ViewSettings&)>& change);

@@ -82,13 +82,7 @@ MeasurePanel::MeasurePanel(Workbench& workbench)
   connect(save_, &QPushButton::clicked, this, &MeasurePanel::saveCsv);
   connect(&workbench.pointer, &Pointer::selectionChanged, this, &MeasurePanel::refresh);
   connect(&workbench.document, &Document::changed, this, &MeasurePanel::refresh);
-  connect(&workbench.document, &Document::inputsChanged, this, [this] {
-    workbench_.jobs.cancel(Channel::measurements);
-    ++serial_;
-    asked_.reset();
-    profile_.reset();
-    regions_.reset();
-  });
+  connect(&workbench.document, &Document::inputsChanged, this, &MeasurePanel::forget);
 }
 
 QLayout* MeasurePanel::makeList() {
@@ -134,9 +128,26 @@ void MeasurePanel::refresh() {
   if (!document.isDragging()) setVisible(!document.edits().marks.empty());
   if (document.edits().marks.empty()) return;
   listMarks();
+  if (!document.mistake().empty()) return withhold();
   if (!document.isDragging()) measure();
   if (profile_) showProfile();
   if (regions_) showRegions();
+}
+
+// The picture is then of some earlier recipe, whose numbers would pass for the result's.
+void MeasurePanel::withhold() {
+  forget();
+  summary_->setText("Nothing is measured while a step has a mistake.");
+  save_->setEnabled(false);
+  plot_->hide();
+}
+
+void MeasurePanel::forget() {
+  workbench_.jobs.cancel(Channel::measurements);
+  ++serial_;
+  asked_.reset();
+  profile_.reset();
+  regions_.reset();
 }
 
 void MeasurePanel::listMarks() {

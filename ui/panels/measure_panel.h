@@ -32,6 +32,8 @@ class MeasurePanel : public QWidget {
 
   QLayout* makeList();
   void refresh();
+  void withhold();
+  void forget();
   void listMarks();
   std::size_t selected() const;
   void measure();

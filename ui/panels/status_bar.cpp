@@ -35,10 +35,19 @@ QStatusBar* makeStatusBar(Workbench& workbench) {
   QObject::connect(&workbench.jobs, &Jobs::deviceChanged, device,
                    [&workbench, device] { device->setText(deviceText(workbench.jobs)); });
 
+  QLabel* mistake = makeLabel("A step has a mistake, so this is not the result", "error");
+  mistake->setContentsMargins(10, 0, 8, 0);
+  QObject::connect(&workbench.document, &Document::recipeChanged, mistake, [&workbench, mistake] {
+    mistake->setVisible(!workbench.document.mistake().empty());
+    mistake->setToolTip(plainTip(toQt(workbench.document.mistake())));
+  });
+
   auto* bar = new QStatusBar;
   bar->setSizeGripEnabled(false);
   bar->setFixedHeight(bar->fontMetrics().height() + 14);
   bar->addPermanentWidget(new CursorReadout(workbench), 1);
+  bar->addPermanentWidget(mistake);
+  mistake->hide();
   bar->addPermanentWidget(new TaskList(workbench.jobs));
   bar->addPermanentWidget(time);
   bar->addPermanentWidget(device);

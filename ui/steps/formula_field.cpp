@@ -27,6 +27,7 @@ FormulaField::FormulaField(const QString& name)
     : words_(new QStandardItemModel(this)), completer_(new QCompleter(words_, this)) {
   setAccessibleName(name);
   setAcceptRichText(false);
+  setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
   setTabChangesFocus(true);
   setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);

@@ -214,7 +214,13 @@ void StepCard::editStep(const std::function<void(Step&)>& change) {
 }
 
 void StepCard::remove() {
-  workbench_.document.edit([index = index_](Edits& edits) { detail::removeStep(edits.recipe, index); });
+  Workbench& workbench = workbench_;
+  const std::string name = step().as;
+  const bool wasRead = std::ranges::count(detail::namesReadBy(workbench.document.recipe()), name) > 0;
+  const QString notice = "The steps that read " + toQt(name) + " now read what " + toQt(type_.title) +
+                         " started from. Undo brings it back.";
+  workbench.document.edit([index = index_](Edits& edits) { detail::removeStep(edits.recipe, index); });
+  if (wasRead) workbench.notices.warn(notice);
 }
 
 void StepCard::toggleShownResult() {

@@ -10,6 +10,7 @@
 
 #include "ui/controls/typed_field.h"
 #include "ui/controls/widgets.h"
+#include "ui/layers/layer_watcher.h"
 #include "ui/layers/layers_panel.h"
 #include "ui/model/workbench.h"
 #include "ui/panels/display_panel.h"
@@ -46,6 +47,7 @@ MainWindow::MainWindow(Workbench& workbench)
       layerOpener_(workbench, this),
       keeper_(workbench, this),
       views_(new ViewArea(workbench)) {
+  new LayerWatcher(workbench, this);
   const WindowParts parts{this, workbench, commands_, opener_, layerOpener_, keeper_, views_};
   addFileMenu(parts);
   addEditMenu(parts);

@@ -164,8 +164,11 @@ void build(StepContext& step) {
   Scope scope(step);
   std::vector<Program> programs{detail::compile(terms, [&](const Term& term) { return scope.sourceOf(term); })};
   Description output = layoutOf(step.input, scope);
-  detail::describeValues(
-      terms, [&](const std::string& name) { return scope.referentOf(name); }, step.arguments.text("unit"), output);
+  const auto referentOf = [&](const std::string& name) { return scope.referentOf(name); };
+  detail::describeValues(terms, referentOf, step.arguments.text("unit"), output);
+  if (detail::addsShadeToOther(terms, referentOf)) {
+    step.warn("it adds or subtracts a shade and other values; for heights, start it from a layer that has them.");
+  }
   // A photograph keeps its levels, so that a darker one looks darker.
   if (isColour(output) && !output.display.range && !output.display.centredOnZero)
     output.display.range = fixedRange(*scope.widest);

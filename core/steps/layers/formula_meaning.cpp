@@ -1,5 +1,6 @@
 #include "core/steps/layers/formula_meaning.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/io/crs.h"
@@ -88,7 +89,8 @@ Meaning meaningOf(const Calculation& calculation, const std::vector<Meaning>& ea
   }
 }
 
-Meaning meaningOf(const Terms& terms, const std::function<Referent(const std::string&)>& referentOf) {
+/// Of each term.
+std::vector<Meaning> meaningsOf(const Terms& terms, const std::function<Referent(const std::string&)>& referentOf) {
   std::vector<Meaning> meanings;
   for (const Term& term : terms) {
     Meaning meaning;
@@ -102,14 +104,14 @@ Meaning meaningOf(const Terms& terms, const std::function<Referent(const std::st
     }
     meanings.push_back(meaning);
   }
-  return meanings.back();
+  return meanings;
 }
 
 }  // namespace
 
 void describeValues(const Terms& terms, const std::function<Referent(const std::string&)>& referentOf,
                     const std::string& unit, Description& result) {
-  const Meaning meaning = meaningOf(terms, referentOf);
+  const Meaning meaning = meaningsOf(terms, referentOf).back();
   const Description* data = meaning.data;
   const bool isElevation = result.kind == Kind::elevation;
   const bool keepsUnit = data && (meaning.weighs(1) || !meaning.scaled);
@@ -124,6 +126,10 @@ void describeValues(const Terms& terms, const std::function<Referent(const std::
   result.quantity = isElevation ? "formula result" : "";
   result.display = {.colourMap = isElevation ? "viridis" : ""};
   if (meaning.weighs(0)) {
+    // Heights that name no unit are in the CRS's, and a change in them has a volume.
+    if (isElevation && keepsUnit && unit.empty() && !result.metresPerValue && data->quantity == heightQuantity) {
+      result.metresPerValue = metresPerHeightUnit(result.unit);
+    }
     result.quantity = meaning.absolute ? "absolute change" : "change";
     if (!data->quantity.empty()) result.quantity += " in " + data->quantity;
     if (!meaning.absolute) result.display = {.colourMap = "diverging", .centredOnZero = true};
@@ -137,6 +143,17 @@ void describeValues(const Terms& terms, const std::function<Referent(const std::
     result.quantity = heightQuantity;
     result.display = {};
   }
+}
+
+bool addsShadeToOther(const Terms& terms, const std::function<Referent(const std::string&)>& referentOf) {
+  const std::vector<Meaning> meanings = meaningsOf(terms, referentOf);
+  return std::ranges::any_of(terms, [&](const Term& term) {
+    const auto* sum = std::get_if<Calculation>(&term.content);
+    if (sum == nullptr || (sum->operation != Operation::add && sum->operation != Operation::subtract)) return false;
+    const Meaning &p = meanings[sum->operands.front()], &q = meanings[sum->operands.back()];
+    return p.unchanged && q.unchanged && p.data && q.data &&
+           (p.data->quantity == shadeQuantity) != (q.data->quantity == shadeQuantity);
+  });
 }
 
 }  // namespace diptych::detail

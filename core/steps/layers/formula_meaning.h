@@ -15,4 +15,7 @@ using Referent = std::variant<std::monostate, double, const Description*>;
 void describeValues(const Terms& terms, const std::function<Referent(const std::string&)>& referentOf,
                     const std::string& unit, Description& result);
 
+/// True if a hillshade as it is gets added to something else, or taken from it: most likely the heights were meant.
+bool addsShadeToOther(const Terms& terms, const std::function<Referent(const std::string&)>& referentOf);
+
 }  // namespace diptych::detail

@@ -22,7 +22,7 @@ bool isPlaced(const Placing& placing, const Grid& grid) {
 
 std::optional<Grid> laidOn(const Description& target, const std::string& name, const Placing& placing, const Grid& own,
                            Warnings& warnings) {
-  const Grid upright = uprightGrid(target);
+  Grid upright = uprightGrid(target);
   if (placing.order == Placing::Order::shown && own.size == upright.size && !coincide(upright, target.grid)) {
     warnings.add(
         {.cause = "the layer '" + name +

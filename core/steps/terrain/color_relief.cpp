@@ -56,25 +56,26 @@ void build(StepContext& step) {
 }  // namespace
 
 StepType colorReliefStep() {
-  return {.name = "color-relief",
-          .title = "Colour relief",
-          .family = "terrain",
-          .help = "Colours the heights, with a hillshade blended in if you like",
-          .kinds = {Kind::elevation},
-          .parameters =
-              {{.name = "ramp",
-                .type = ParameterType::file,
-                .help = "A gdaldem colour file, or a built-in ramp; atlas is by metres above the sea, the others "
-                        "span the data",
-                .initial = "terrain",
-                .choices = builtInRamps()},
-               {.name = "shade", .help = "How much of a hillshade is blended in", .initial = "0", .limits = {0, 1}},
-               azimuthParameter(),
-               zFactorParameter(),
-               scaleParameter()},
-          .telling = always({{"shade", "0.7"}}),
-          .objection = needsOneBand,
-          .build = build};
+  return {
+      .name = "color-relief",
+      .title = "Colour relief",
+      .family = "terrain",
+      .help = "Colours the heights, with a hillshade blended in if you like",
+      .kinds = {Kind::elevation},
+      .parameters =
+          {{.name = "ramp",
+            .type = ParameterType::file,
+            .help = "A gdaldem colour file, or a built-in ramp; atlas is by metres above the sea, the others "
+                    "span the data",
+            .initial = "terrain",
+            .choices = builtInRamps()},
+           {.name = "shade", .help = "How much of a hillshade is blended in", .initial = "0", .limits = {0, 1}},
+           azimuthParameter(),
+           zFactorParameter(),
+           scaleParameter()},
+      .telling = [](const Description& input) { return input.holdsHeights() ? Values{{"shade", "0.7"}} : Values{}; },
+      .objection = needsOneBand,
+      .build = build};
 }
 
 }  // namespace diptych

@@ -7,6 +7,7 @@
 #include "core/io/formats.h"
 #include "core/run/plan.h"
 #include "core/run/preview.h"
+#include "core/view/difference.h"
 #include "core/view/final_patches.h"
 #include "core/view/picture.h"
 #include "tests/core/results.h"
@@ -211,6 +212,22 @@ TEST_P(Layers, OtherWavelengthsAndATurnedPictureAreWarnedOf) {
   own.metadata[exifOrientationKey] = "3";
   EXPECT_THAT(warningsWith(noisy(own), noisy(other), "join with=other"),
               ElementsAre(HasSubstr("other wavelengths"), HasSubstr("EXIF")));
+}
+
+TEST_P(Layers, HeightsTakenFromAShadeAreWarnedOf) {
+  const Dataset heights = noisy(terrain(5, 5));
+  EXPECT_THAT(warningsWith(heights, heights, "hillshade formula value=v-other"), ElementsAre(HasSubstr("a shade")));
+  EXPECT_THAT(warningsWith(heights, heights, "hillshade formula value=v*other"), IsEmpty());
+}
+
+TEST_P(Layers, ThePreviewedDifferenceOfAPlaneOnOtherCellsIsNothing) {
+  const Inputs inputs{
+      filled(terrain(20, 20), tilted), {}, {{"other", filled(movedBy(terrain(20, 20, 15, 15), {-22, 22}), tilted)}}};
+  Engine engine({device()});
+  const auto patches =
+      finalPatches(engine, inputs, {}, {{.wholeWithin = 64, .name = "other"}, {.wholeWithin = 64}}, {});
+  EXPECT_THAT(differenceOf(*patches[0], *patches[1], 0).values,
+              AllOf(Not(IsEmpty()), Each(testing::FloatNear(0, 1e-4))));
 }
 
 TEST_P(Layers, BlendFollowsTheW3cFormulas) {
