@@ -153,7 +153,7 @@ void build(StepContext& step) {
     Message message = detail::errorFor(*mistake, formula).message();
     // It is right but for its names.
     if (std::holds_alternative<detail::Terms>(detail::parseFormula(formula, nullptr))) {
-      message.cause += "\n";
+      message.cause += "\n ";
       message.remedy = {"A layer comes from --with NAME=FILE, or from as=NAME on an earlier step.",
                         Remedy::Setting::layers};
     }
