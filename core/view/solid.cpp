@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/data/colour_map.h"
+#include "core/data/height_unit.h"
 #include "core/run/resampled.h"
 #include "core/view/difference.h"
 #include "core/view/final_patches.h"
@@ -122,10 +123,6 @@ Ground groundOf(const Inputs& inputs, const Recipe& recipe, std::string name) {
   }
 }
 
-double metresPerHeight(const Description& heights) {
-  return heights.metresPerValue.value_or(heights.grid.crs.geographic ? 1 : heights.grid.crs.unit);
-}
-
 double meanHeight(const Patch& heights) { return histogramOf({&heights}, 0).mean; }
 
 }  // namespace
@@ -189,7 +186,7 @@ std::shared_ptr<const Solids> makeSolids(Engine& engine, const Inputs& inputs, c
       const Ground ground = isInput ? Ground{} : groundOf(inputs, request.recipe, request.layers[side]);
       const auto heights = whole(ground.recipe, ground.recipe.steps.empty() ? Side::before : Side::after, ground.layer,
                                  Layer::values, meshLimit);
-      metres.z = metresPerHeight(heights->full);
+      metres.z = detail::metresPerHeight(heights->full);
       if (!levelMetres) levelMetres = meanHeight(*heights) * metres.z;
       middle.z = *levelMetres / metres.z;
       solids->sides[side].surface =

@@ -12,8 +12,6 @@ namespace {
 
 bool isDigit(char c) { return c >= '0' && c <= '9'; }
 
-bool isNameLetter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || isDigit(c); }
-
 /// Lets `change` rewrite each name in a list or a formula. No parser is asked, so that a wrong formula follows too.
 template <class Change>
 void forEachName(std::string& text, Change change) {
@@ -21,10 +19,10 @@ void forEachName(std::string& text, Change change) {
   for (auto at = text.begin(); at != text.end();) {
     const bool isNumber = isDigit(*at) || *at == '.';  // The "e5" of "1.e5" is no name.
     const auto end =
-        std::find_if_not(at, text.end(), [&](char c) { return isNameLetter(c) || (isNumber && c == '.'); });
+        std::find_if_not(at, text.end(), [&](char c) { return continuesName(c) || (isNumber && c == '.'); });
     std::string word(at, std::max(end, at + 1));
     at += std::ssize(word);
-    if (!isNumber && isNameLetter(word.front())) change(word);
+    if (!isNumber && continuesName(word.front())) change(word);
     changed += word;
   }
   text = changed;
@@ -73,7 +71,7 @@ std::string freeName(const std::string& words, const Recipe& recipe, const Layer
   constexpr std::size_t longest = 20;
   std::string stem;
   for (const char c : words) {
-    if (isNameLetter(c) || (!stem.empty() && stem.back() != '_')) stem += isNameLetter(c) ? c : '_';
+    if (continuesName(c) || (!stem.empty() && stem.back() != '_')) stem += continuesName(c) ? c : '_';
   }
   stem.resize(std::min(stem.size(), longest));
   while (stem.ends_with('_')) stem.pop_back();

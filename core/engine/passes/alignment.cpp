@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/data/description_key.h"
+#include "core/data/height_unit.h"
 #include "core/data/text.h"
 #include "core/engine/passes/chain.h"
 #include "core/io/crs.h"
@@ -100,10 +101,6 @@ std::optional<Affine> mapBetween(const Grid& from, const Grid& to) {
     if (from.size[axis] == 1) map.axes[axis] = normalised(map.axes[axis]);
   }
   return onWholeCells(map, from).value_or(map);
-}
-
-double metresPerHeight(const Description& heights) {
-  return heights.metresPerValue.value_or(heights.grid.crs.geographic ? 1 : heights.grid.crs.unit);
 }
 
 void warnOfHeightUnits(const std::string& name, const Description& layer, const Description& target,

@@ -145,9 +145,7 @@ PassPtr Chain::blurredSource() const {
   const Vec3 sigma{std::sqrt(variance.x), std::sqrt(variance.y), std::sqrt(variance.z)};
   constexpr double smallestWithRadius = 0.125;
   if (std::max({sigma.x, sigma.y, sigma.z}) < smallestWithRadius || image_->description.display.cyclic) return image_;
-  Description source = image_->description;
-  source.hasAlpha = false;  // Opacity shrinks with the colours.
-  return withInput(image_, image_->key.with("antialiased", sigma.x, sigma.y, sigma.z), blurPass(source, sigma));
+  return detail::antialiased(image_, sigma);
 }
 
 float Chain::fillFor(const PassPtr& source) const {

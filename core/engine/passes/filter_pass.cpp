@@ -49,4 +49,11 @@ Pass blurPass(const Description& input, Vec3 sigmaCells, std::function<double(st
   return pass;
 }
 
+PassPtr detail::antialiased(const PassPtr& source, Vec3 sigmaCells) {
+  Description values = source->description;
+  values.hasAlpha = false;  // Opacity shrinks with the colours.
+  return withInput(source, source->key.with("antialiased", sigmaCells.x, sigmaCells.y, sigmaCells.z),
+                   blurPass(values, sigmaCells));
+}
+
 }  // namespace diptych

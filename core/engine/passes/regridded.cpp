@@ -67,13 +67,6 @@ Pass fillOutsidePass(const Grid& source, const Description& output, const Regrid
   return pass;
 }
 
-PassPtr blurred(const PassPtr& source, Vec3 span) {
-  const Vec3 sigma = (span - Vec3{1, 1, 1}) * 0.5;
-  Description values = source->description;
-  values.hasAlpha = false;  // Opacity shrinks with the colours.
-  return withInput(source, source->key.with("antialiased", sigma.x, sigma.y, sigma.z), blurPass(values, sigma));
-}
-
 }  // namespace
 
 Vec3 spanInSource(const Affine& toSource) {
@@ -115,7 +108,7 @@ PassPtr regridded(Key key, const PassPtr& source, const Description& output, con
   Fusion fusion{.sampler = {.interpolation = regridding.interpolation,
                             .border = extendsSource ? regridding.border : Border::nearest}};
   fusion.map.prepend(regridding.toSource);
-  const PassPtr smooth = shrinks ? blurred(source, span) : source;
+  const PassPtr smooth = shrinks ? antialiased(source, (span - Vec3{1, 1, 1}) * 0.5) : source;
   if (!leaves || extendsSource) return fusedPass(key, smooth, output, std::move(fusion));
   return withInput(fusedPass(key.with("sampled"), smooth, output, std::move(fusion)), key,
                    fillOutsidePass(input.grid, output, regridding));

@@ -1,5 +1,6 @@
 #include <cpl_string.h>
 
+#include "core/data/height_unit.h"
 #include "core/data/text.h"
 #include "core/io/image_writer.h"
 #include "core/io/terrain/gdal.h"
@@ -202,8 +203,8 @@ class AsciiGridWriter final : public WholeImageWriter {
     // The format has no place for these, and GDAL would add a side-car file for them.
     data.quantity.clear();
     data.display = {};
-    const double assumedMetres = data.grid.crs.geographic ? 1 : data.grid.crs.unit;
-    if (std::abs(data.metresPerValue.value_or(assumedMetres) / assumedMetres - 1) < 1e-9) data.unit.clear();
+    if (std::abs(detail::metresPerHeight(data) / detail::assumedMetresPerHeight(data.grid) - 1) < 1e-9)
+      data.unit.clear();
     const GdalDataset memory(
         GDALCreate(GDALGetDriverByName("MEM"), "", data.grid.size[0], data.grid.size[1], 0, GDT_Byte, nullptr));
     CPLStringList band;

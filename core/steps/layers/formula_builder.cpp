@@ -7,6 +7,7 @@
 
 #include "core/data/text.h"
 #include "core/steps/layers/formula_words.h"
+#include "core/steps/layers/names.h"
 
 namespace diptych::detail {
 namespace {
@@ -45,11 +46,6 @@ std::string adviceOn(std::string_view token) {
                                                               {",", " Decimals take a point."}};
   const auto found = advice.find(token);
   return found == advice.end() ? "" : found->second;
-}
-
-bool isInWord(char letter) {
-  return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || (letter >= '0' && letter <= '9') ||
-         letter == '_';
 }
 
 bool isAscii(char letter) { return static_cast<unsigned char>(letter) < 0x80; }
@@ -194,7 +190,7 @@ void FormulaBuilder::unexpected(std::string_view at) const {
     if (brackets_.empty()) fail(found, "This " + inQuotes(found) + " closes nothing.");
     fail(found, inQuotes(found) + " does not close " + inQuotes(brackets_.back().token) + ".");
   }
-  if (adviceOn(found).empty() && (isInWord(found[0]) || found == "("))
+  if (adviceOn(found).empty() && (continuesName(found[0]) || found == "("))
     fail(found, "An operator is missing before " + inQuotes(found) + ".");
   fail(found, inQuotes(found) + " has no meaning here." + adviceOn(found));
 }
@@ -207,7 +203,8 @@ std::string_view FormulaBuilder::textOf(std::size_t term) const {
 std::string_view FormulaBuilder::wordAt(std::string_view at) const {
   const std::string_view rest = formula_.substr(offsetOf(at));
   if (rest.empty()) return rest;
-  const auto end = isAscii(rest[0]) ? std::ranges::find_if_not(rest, isInWord) : std::ranges::find_if(rest, isAscii);
+  const auto end =
+      isAscii(rest[0]) ? std::ranges::find_if_not(rest, continuesName) : std::ranges::find_if(rest, isAscii);
   return rest.substr(0, std::max<std::size_t>(end - rest.begin(), 1));
 }
 

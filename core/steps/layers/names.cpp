@@ -12,14 +12,15 @@ namespace {
 bool startsName(char letter) {
   return letter == '_' || (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
 }
-bool continuesName(char letter) { return startsName(letter) || (letter >= '0' && letter <= '9'); }
 bool isFormulaWord(const std::string& name) { return std::ranges::count(formulaWords(), name, &FormulaWord::word) > 0; }
 
 }  // namespace
 
+bool detail::continuesName(char letter) { return startsName(letter) || (letter >= '0' && letter <= '9'); }
+
 std::string whyNoLayerName(const std::string& name) {
   const std::string start = "'" + name + "' cannot name a layer: ";
-  if (name.empty() || !startsName(name.front()) || !std::ranges::all_of(name, continuesName)) {
+  if (name.empty() || !startsName(name.front()) || !std::ranges::all_of(name, detail::continuesName)) {
     return start + "use the letters a to z, digits and _, and no digit first.";
   }
   if (name == inputLayer || name == labelsLayer) return start + "that layer is always there.";

@@ -1,5 +1,7 @@
 #include "core/steps/terrain/terrain.h"
 
+#include "core/data/height_unit.h"
+
 namespace diptych {
 namespace {
 
@@ -12,10 +14,6 @@ GroundMetric gradientMetric(const Affine& cellsToGround) {
   const double area = column.x * row.y - row.x * column.y;
   return {static_cast<float>(row.y / area), static_cast<float>(-column.y / area), static_cast<float>(-row.x / area),
           static_cast<float>(column.x / area)};
-}
-
-double metresPerHeight(const Description& input) {
-  return input.metresPerValue.value_or(input.grid.crs.geographic ? 1 : input.grid.crs.unit);
 }
 
 }  // namespace
@@ -105,7 +103,7 @@ Ground::Ground(StepContext& step) : grid_(step.input.grid), heightScale_(step.ar
   if (step.arguments.has("scale")) {
     scale_ = step.arguments.number("scale");
   } else {
-    heightScale_ *= metresPerHeight(input);
+    heightScale_ *= detail::metresPerHeight(input);
   }
   if (!input.holdsHeights()) {
     step.warn("it takes its input for heights, but that is " + input.quantity + ".");
@@ -113,7 +111,8 @@ Ground::Ground(StepContext& step) : grid_(step.input.grid), heightScale_(step.ar
 }
 
 Ground::Ground(const Description& input)
-    : grid_(input.grid), heightScale_(input.holdsHeights() || input.metresPerValue ? metresPerHeight(input) : 1) {}
+    : grid_(input.grid),
+      heightScale_(input.holdsHeights() || input.metresPerValue ? detail::metresPerHeight(input) : 1) {}
 
 void Ground::prepare(TerrainParameters& given, Stream& stream, const kernels::View& heights,
                      const kernels::Box& result) const {
