@@ -39,6 +39,9 @@ OpenOptions openOptionsFrom(const CommandLine& line, OpenOptions options) {
   if (line.has("--exif")) options.ignoreExif = line.choice("--exif") == "ignore";
   options.joinChannels |= line.has("--join-channels");
   options.series = line.text("--series", options.series);
+  if (line.has("--band")) options.band = static_cast<int>(line.whole("--band", 1, 1 << 16).value_or(0));
+  if (line.has("--heights")) options.heightColours = parseHeightColours(line.choice("--heights"));
+  if (line.has("--uneven")) options.resampleUneven = line.choice("--uneven") == "resample";
   options.detectors = line.text("--detectors", options.detectors);
   options.samplingHertz = line.number("--sampling-rate").value_or(options.samplingHertz);
   if (line.has("--sampling-rate") && !(options.samplingHertz >= 1e3 && options.samplingHertz <= 1e12)) {

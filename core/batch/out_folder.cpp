@@ -36,6 +36,9 @@ void noteOpening(const OpenOptions& open, Json& json) {
   note("exif", open.ignoreExif, "ignore");
   note("join-channels", open.joinChannels);
   note("series", !open.series.empty(), open.series);
+  note("uneven", open.resampleUneven, "resample");
+  note("band", open.band > 0, open.band);
+  note("heights", open.heightColours != HeightColours::none, toText(open.heightColours));
   note("detectors", !open.detectors.empty(), open.detectors.filename().string());
   note("sampling-rate", open.samplingHertz != 0, open.samplingHertz);
 }

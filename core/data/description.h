@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <optional>
@@ -32,6 +34,13 @@ struct DisplayHint {
 /// The quantities that code acts on. Files store these names, so they never change.
 constexpr const char *heightQuantity = "height", *shadeQuantity = "shade";
 
+/// What a file calls one value of a label map.
+struct LabelName {
+  std::string name;
+  std::optional<std::array<std::uint8_t, 3>> colour;
+  bool operator==(const LabelName&) const = default;
+};
+
 struct Acquisition;
 
 /// Everything about some data except its values.
@@ -55,6 +64,10 @@ struct Description {
   std::vector<double> wavelengthsNanometres;       ///< One per wavelength, or empty.
   std::shared_ptr<const Acquisition> acquisition;  ///< For photoacoustic signals and the images made from them.
   std::map<std::string, std::string> metadata;     ///< Plain text that readers pass on to writers.
+  std::vector<std::string> channelNames;           ///< One per channel, or empty.
+  std::map<std::int64_t, LabelName> labelNames;    ///< For labels, by their values.
+  /// The file calls these values labels and the user has not, so a step for intensities may still take them as such.
+  bool labelsByFile = false;
 
   Region whole() const { return {.end = {grid.size[0], grid.size[1], grid.size[2], wavelengths, frames}}; }
   /// 3 if there is more than one slice, else 2.

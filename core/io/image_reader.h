@@ -15,6 +15,7 @@ struct Header {
   Index block{1, 1, 1, 1, 1};
   std::vector<std::filesystem::path> otherFiles;  ///< Read besides the one that was named.
   Warnings warnings;
+  bool bandChosen = false;  ///< The reader has applied `OpenOptions::band` itself.
 };
 
 /// An ITK ImageIO that reads. A format supplies the header and the values of a region; ITK's interface and the
@@ -30,6 +31,9 @@ class ImageReader : public itk::ImageIOBase {
   virtual Bytes readWhole(std::stop_token stop) const;
   /// As `Source::overview`. The result may not depend on the reader staying alive.
   virtual std::shared_ptr<const Source> overview(std::int64_t /*factor*/) const { return nullptr; }
+
+  /// What `OpenOptions::series` chooses among. It needs the file's name, but no header.
+  virtual std::vector<SeriesChoice> series() const { return {}; }
 
   bool CanReadFile(const char* name) final;
   bool CanStreamRead() final { return header_.access != Access::whole; }

@@ -5,7 +5,9 @@
 #include "core/data/text.h"
 #include "core/io/channel_files.h"
 #include "core/io/formats.h"
+#include "core/io/image_reader.h"
 #include "core/io/overrides.h"
+#include "core/io/read_formats.h"
 #include "core/io/samples/samples.h"
 #include "core/io/storage/converted.h"
 #include "core/io/storage/file.h"
@@ -17,55 +19,9 @@ namespace diptych {
 namespace fs = std::filesystem;
 namespace {
 
-struct ReadFormat {
-  FileFormat format;
-  ReaderHandle (*newReader)();
-  /// How such a file starts, if that is certain enough to overrule its extension.
-  std::string signature;
-};
-
-const std::vector<ReadFormat>& readFormats() {
-  static const std::vector<ReadFormat> formats{
-      {{"TIFF and GeoTIFF", {".tif", ".tiff"}}, newGdalReader},
-      {{"ESRI ASCII grid", {".asc"}}, newAsciiGridReader},
-      {{"Elevation models", {".hgt", ".dem", ".dt0", ".dt1", ".dt2", ".vrt"}}, newGdalReader},
-      {{"PNG", {".png"}}, newPngReader, "\x89PNG"},
-      {{"JPEG", {".jpg", ".jpeg"}}, newJpegReader, "\xFF\xD8\xFF"},
-      {{"BMP", {".bmp"}}, newGdalReader},
-      {{"NIfTI", {".nii", ".nii.gz"}}, newNiftiReader},
-      {{"NRRD", {".nrrd", ".nhdr"}}, newNrrdReader, "NRRD000"},
-      {{"MetaImage", {".mha", ".mhd"}}, newMetaImageReader},
-      {{"DICOM", {".dcm"}}, newDicomReader},
-      {{"IPASC and PATATO", {".hdf5", ".h5"}}, newHdf5Reader, "\x89HDF"},
-      {{"iThera MSOT", {".msot"}}, newMsotReader},
-      {{"NumPy array", {".npy"}}, newNpyReader, "\x93NUMPY"},
-  };
-  return formats;
-}
-
-ReaderHandle readerFor(const fs::path& path) {
-  const std::string head = File(path).head(256);
-  if (head.empty()) throw fileError(path, "is empty.");
-  if (isDicom(path)) return newDicomReader();
-  for (const ReadFormat& read : readFormats()) {
-    if (!read.signature.empty() && head.starts_with(read.signature)) return read.newReader();
-  }
-  for (const ReadFormat& read : readFormats()) {
-    if (std::ranges::count(read.format.extensions, extensionOf(path)) > 0) return read.newReader();
-  }
-  return newGdalReader();  // Elevation models go by many extensions, and GDAL knows them by their content.
-}
-
 std::vector<fs::path> withExtensions(std::vector<fs::path> files, const std::vector<std::string>& extensions) {
   std::erase_if(files, [&](const fs::path& file) { return std::ranges::count(extensions, extensionOf(file)) == 0; });
   return files;
-}
-
-bool hasDicom(const std::vector<fs::path>& files) {
-  return std::ranges::any_of(files, [](const fs::path& file) {
-    return extensionOf(file) == ".dcm" ||
-           (!hasReadableExtension(file) && file.filename() != "DICOMDIR" && isDicom(file));
-  });
 }
 
 Dataset openFolder(const fs::path& folder, const OpenOptions& options) {
@@ -73,13 +29,12 @@ Dataset openFolder(const fs::path& folder, const OpenOptions& options) {
   const std::vector<fs::path> scans = withExtensions(files, {".msot"});
   if (scans.size() > 1) throw fileError(folder, "holds several .msot scans.", {"Name one of them."});
   if (scans.size() == 1) return datasetOver(newMsotReader(), scans.front(), options);
-  if (hasDicom(files)) return datasetOver(newDicomReader(), folder, options);
-  const std::vector<fs::path> tiles =
-      withExtensions(files, {".tif", ".tiff", ".asc", ".hgt", ".dem", ".dt0", ".dt1", ".dt2"});
-  if (tiles.empty())
-    throw fileError(folder, "holds no DICOM images, iThera scan or terrain tiles.",
-                    {"Name a file, or use diptych batch."});
-  return mosaicOf(tiles, folder, options);
+  if (detail::holdsDicom(folder, detail::Depth::top)) return datasetOver(newDicomReader(), folder, options);
+  if (const std::vector<fs::path> tiles = detail::tilesIn(folder); !tiles.empty())
+    return mosaicOf(tiles, folder, options);
+  if (detail::holdsDicom(folder, detail::Depth::subfolders)) return datasetOver(newDicomReader(), folder, options);
+  throw fileError(folder, "holds no DICOM images, iThera scan, slices or terrain tiles.",
+                  {"Name a file, or use diptych batch."});
 }
 
 Dataset openPath(const fs::path& path, const OpenOptions& options) {
@@ -89,7 +44,7 @@ Dataset openPath(const fs::path& path, const OpenOptions& options) {
   if (failure) throw fileError(path, "cannot be read: " + failure.message() + ".");
   if (fs::is_directory(status)) return openFolder(path, options);
   if (!fs::is_regular_file(status)) throw fileError(path, "is not an ordinary file.");
-  return datasetOver(readerFor(path), path, options);
+  return datasetOver(detail::readerFor(path), path, options);
 }
 
 /// A case is opened by its own name, which no file has, or on request by that of one of its channels.
@@ -145,8 +100,9 @@ Dataset openMosaic(const std::vector<fs::path>& tiles, const std::string& name, 
 
 bool hasReadableExtension(const fs::path& path) {
   const std::string extension = extensionOf(path);
-  return std::ranges::any_of(
-      readFormats(), [&](const ReadFormat& read) { return std::ranges::count(read.format.extensions, extension) > 0; });
+  return std::ranges::any_of(detail::readFormats(), [&](const detail::ReadFormat& read) {
+    return std::ranges::count(read.format.extensions, extension) > 0;
+  });
 }
 
 bool inputExists(const std::string& name) {
@@ -157,13 +113,33 @@ bool inputExists(const std::string& name) {
 bool isDataset(const fs::path& path) {
   if (!fs::is_directory(path)) return hasReadableExtension(path);
   const std::vector<fs::path> files = filesIn(path);
-  return withExtensions(files, {".msot"}).size() == 1 || hasDicom(files);
+  return withExtensions(files, {".msot"}).size() == 1 || detail::holdsDicom(path, detail::Depth::top);
 }
 
 std::vector<FileFormat> readableFormats() {
   std::vector<FileFormat> formats;
-  for (const ReadFormat& read : readFormats()) formats.push_back(read.format);
+  for (const detail::ReadFormat& read : detail::readFormats()) formats.push_back(read.format);
   return formats;
+}
+
+std::vector<SeriesChoice> listSeries(const fs::path& folder) {
+  std::error_code ignored;
+  const bool isFile = fs::is_regular_file(folder, ignored);
+  if (!isFile && !fs::is_directory(folder, ignored)) return {};
+  const ReaderHandle reader = isFile ? detail::readerFor(folder) : newDicomReader();
+  reader->SetFileName(folder.string());
+  return reader->series();
+}
+
+std::string toText(HeightColours colours) {
+  return colours == HeightColours::terrainRgb ? "terrain-rgb" : colours == HeightColours::terrarium ? "terrarium" : "";
+}
+
+HeightColours parseHeightColours(const std::string& name) {
+  for (const HeightColours colours : {HeightColours::none, HeightColours::terrainRgb, HeightColours::terrarium}) {
+    if (toText(colours) == name) return colours;
+  }
+  throw usageError("heights in colours are terrain-rgb or terrarium, not '" + name + "'.");
 }
 
 }  // namespace diptych

@@ -9,6 +9,9 @@
 
 namespace diptych {
 
+/// How a picture's red, green and blue spell a height.
+enum class HeightColours { none, terrainRgb, terrarium };
+
 /// What the user supplies or overrides about an input.
 struct OpenOptions {
   std::optional<Kind> kind;
@@ -20,11 +23,19 @@ struct OpenOptions {
   Layout layout = Layout::channelsLast;  ///< For a .npy whose last axis is too long to be channels.
   bool ignoreExif = false;               ///< Leaves a JPEG as it is stored, instead of turning it upright.
   bool joinChannels = false;  ///< Opens "case_0000.nii.gz" with "case_0001.nii.gz" and the rest as its channels.
-  std::string series;         ///< Of a DICOM folder: a UID, or a place in `listSeries`, from 1.
+  std::string series;         ///< One of `listSeries`: its id, or its place from 1.
   std::filesystem::path
       detectors;  ///< With `samplingHertz`, makes a .npy photoacoustic traces. A table in millimetres.
   double samplingHertz = 0;
+  int band = 0;  ///< Opens one band of a raster alone, counted from 1 as GDAL does.
+  HeightColours heightColours = HeightColours::none;
+  bool resampleUneven = false;  ///< Puts unevenly spaced DICOM slices on their finest step, instead of refusing them.
 };
+
+/// As `--heights` spells it; empty for none.
+std::string toText(HeightColours colours);
+/// Throws a usage error for an unknown name.
+HeightColours parseHeightColours(const std::string& name);
 
 /// Opens a file, a folder or a built-in sample. It reads headers only, and throws `Error` for what it cannot use.
 Dataset openDataset(const std::string& name, const OpenOptions& options = {});
@@ -52,7 +63,7 @@ struct SeriesChoice {
   std::string id;  ///< For `OpenOptions::series`. Unlike its place, it stays the same when other series are added.
 };
 
-/// Each DICOM series in a folder; none for anything else. With several, opening needs a choice.
+/// The series of a DICOM folder, or the images of a file that holds several. With several, opening needs a choice.
 std::vector<SeriesChoice> listSeries(const std::filesystem::path& folder);
 
 /// A further input of a recipe. The options of the main input are not its own.

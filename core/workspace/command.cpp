@@ -38,6 +38,9 @@ void addOpening(Words& words, const OpenOptions& open, const std::string& prefix
   add("--layout", open.layout == Layout::channelsFirst ? "chw" : "");
   add("--exif", open.ignoreExif ? "ignore" : "");
   add("--series", open.series);
+  add("--uneven", open.resampleUneven ? "resample" : "");
+  add("--band", open.band > 0 ? std::to_string(open.band) : "");
+  add("--heights", toText(open.heightColours));
 }
 
 }  // namespace

@@ -78,6 +78,9 @@ Json inputJson(const std::string& name, const OpenOptions& options, const fs::pa
   if (options.ignoreExif) json["exif"] = "ignore";
   if (options.joinChannels) json["joinChannels"] = true;
   if (!options.series.empty()) json["series"] = options.series;
+  if (options.resampleUneven) json["uneven"] = "resample";
+  if (options.band > 0) json["band"] = options.band;
+  if (options.heightColours != HeightColours::none) json["heights"] = toText(options.heightColours);
   if (!options.detectors.empty()) json["detectors"] = pathJson(options.detectors, folder);
   if (options.samplingHertz != 0) json["samplingRate"] = options.samplingHertz;
   return json;
@@ -92,6 +95,9 @@ OpenOptions readOptions(const Json& json, const fs::path& folder) {
   options.ignoreExif = json.value("exif", "") == "ignore";
   options.joinChannels = json.value("joinChannels", false);
   options.series = json.value("series", "");
+  options.resampleUneven = json.value("uneven", "") == "resample";
+  options.band = json.value("band", 0);
+  options.heightColours = parseHeightColours(json.value("heights", ""));
   if (json.contains("detectors")) options.detectors = readPath(json["detectors"], folder);
   options.samplingHertz = json.value("samplingRate", 0.0);
   return options;

@@ -7,6 +7,7 @@
 #include "core/data/text.h"
 #include "core/io/formats.h"
 #include "core/io/storage/file.h"
+#include "core/io/storage/folder.h"
 #include "core/io/terrain/gdal_raster.h"
 #include "kernels/runtime/parallel.h"
 
@@ -83,6 +84,13 @@ Dataset mosaicOf(const std::vector<fs::path>& tiles, const std::string& name, co
   mosaic.description.unit = first.unit;
   mosaic.description.metresPerValue = first.metresPerValue;
   return mosaic;
+}
+
+std::vector<fs::path> detail::tilesIn(const fs::path& folder) {
+  constexpr std::array extensions{".tif", ".tiff", ".asc", ".hgt", ".dem", ".dt0", ".dt1", ".dt2"};
+  std::vector<fs::path> files = filesIn(folder);
+  std::erase_if(files, [&](const fs::path& file) { return std::ranges::count(extensions, extensionOf(file)) == 0; });
+  return files;
 }
 
 }  // namespace diptych

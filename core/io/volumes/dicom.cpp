@@ -120,6 +120,15 @@ class DicomReader final : public ImageReader {
     });
   }
 
+  std::vector<SeriesChoice> series() const override {
+    if (!fs::is_directory(path())) return {};
+    Warnings warnings;
+    const std::vector<DicomImages> all = scanFolder(path(), warnings);
+    std::vector<SeriesChoice> choices(all.size());
+    for (std::ptrdiff_t i = 0; i < std::ssize(all); ++i) choices[i] = {titleOf(all[i]), idOf(all, i)};
+    return choices;
+  }
+
  private:
   void readImage(const DicomImage& image, std::int64_t count, std::byte* values) const {
     withGdcm(image.path, [&](itk::GDCMImageIO& io) {
@@ -154,14 +163,5 @@ class DicomReader final : public ImageReader {
 }  // namespace
 
 ReaderHandle newDicomReader() { return makeImageIO<DicomReader>(); }
-
-std::vector<SeriesChoice> listSeries(const fs::path& folder) {
-  if (!fs::is_directory(folder)) return {};
-  Warnings warnings;
-  const std::vector<DicomImages> all = scanFolder(folder, warnings);
-  std::vector<SeriesChoice> choices(all.size());
-  for (std::ptrdiff_t i = 0; i < std::ssize(all); ++i) choices[i] = {titleOf(all[i]), idOf(all, i)};
-  return choices;
-}
 
 }  // namespace diptych

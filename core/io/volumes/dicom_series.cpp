@@ -4,7 +4,9 @@
 #include <tuple>
 
 #include "core/data/text.h"
+#include "core/io/open.h"
 #include "core/io/storage/file.h"
+#include "core/io/storage/folder.h"
 
 namespace diptych {
 namespace {
@@ -119,6 +121,13 @@ Description stackSlices(DicomImages& images, const std::filesystem::path& folder
                               " degrees. Its grid is sheared to match, so every cell is in its true place."));
   }
   return volume;
+}
+
+bool detail::holdsDicom(const std::filesystem::path& folder, Depth depth) {
+  return depth == Depth::top && std::ranges::any_of(filesIn(folder), [](const std::filesystem::path& file) {
+           return extensionOf(file) == ".dcm" ||
+                  (!hasReadableExtension(file) && file.filename() != "DICOMDIR" && isDicom(file));
+         });
 }
 
 }  // namespace diptych

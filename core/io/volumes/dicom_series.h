@@ -33,4 +33,10 @@ std::string titleOf(const DicomImages& series);
 /// spaced. `folder` is for messages.
 Description stackSlices(DicomImages& images, const std::filesystem::path& folder, std::vector<std::string>& warnings);
 
+namespace detail {
+enum class Depth { top, subfolders };
+/// True if a folder has DICOM images at its top, or else anywhere below it.
+bool holdsDicom(const std::filesystem::path& folder, Depth depth);
+}  // namespace detail
+
 }  // namespace diptych
