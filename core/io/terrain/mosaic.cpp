@@ -4,6 +4,8 @@
 #include <gdal_utils.h>
 #include <ogr_spatialref.h>
 
+#include <algorithm>
+
 #include "core/data/text.h"
 #include "core/io/formats.h"
 #include "core/io/storage/file.h"
