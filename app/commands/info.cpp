@@ -2,9 +2,11 @@
 #include "app/commands/commands.h"
 #include "app/commands/console.h"
 #include "app/commands/json.h"
+#include "app/errors.h"
 #include "core/data/acquisition.h"
 #include "core/data/text.h"
 #include "core/engine/engine.h"
+#include "core/io/notes.h"
 #include "core/run/statistics.h"
 
 namespace diptych {
@@ -44,6 +46,15 @@ std::string worldUnit(const Grid& grid) {
   return "units of " + toText(grid.crs.unit, 7) + (grid.crs.geographic ? " degrees" : " m");
 }
 
+/// Cells of a microscope are told in microns.
+std::string spacingText(std::vector<double> spacing, const Grid& grid) {
+  constexpr double finestInMillimetres = 0.01;
+  if (grid.space != Space::patient || spacing.front() >= finestInMillimetres)
+    return listText(spacing, " x ", 7) + " " + worldUnit(grid);
+  for (double& step : spacing) step *= 1000;
+  return listText(spacing, " x ", 7) + " µm";
+}
+
 void addGrid(Report& report, const Description& description) {
   const Grid& grid = description.grid;
   const int dimensions = grid.space == Space::scanner ? 3 : description.dimensions();
@@ -55,9 +66,10 @@ void addGrid(Report& report, const Description& description) {
   const std::vector<std::int64_t> size(grid.size.begin(), grid.size.begin() + dimensions);
   report.add("size", size, listText({size.begin(), size.end()}, " x "));
   const std::vector<double> spacing = components(grid.spacing());
-  report.add("spacing", spacing, listText(spacing, " x ", 7) + " " + worldUnit(grid));
+  report.add("spacing", spacing, spacingText(spacing, grid));
   const std::vector<double> origin = components(grid.indexToWorld.origin);
-  report.add("origin", origin, listText(origin, ", ") + " (centre of the first cell)");
+  report.add("origin", origin,
+             listText(origin, ", ") + (grid.space == Space::patient ? " mm" : "") + " (centre of the first cell)");
 
   std::vector<std::vector<double>> axes;
   std::vector<std::string> texts;
@@ -73,13 +85,40 @@ void addGrid(Report& report, const Description& description) {
              known ? grid.crs.name : "none");
 }
 
+std::string timesText(const std::vector<double>& seconds) {
+  if (seconds.size() < 2) return "";
+  if (const std::optional<double> step = detail::evenStep(seconds)) return " (every " + toText(*step, 6) + " s)";
+  return " (from " + toText(seconds.front(), 6) + " to " + toText(seconds.back(), 6) + " s, unevenly)";
+}
+
+void addLabels(Report& report, const Description& description) {
+  if (description.kind != Kind::labels || description.labelNames.empty()) return;
+  constexpr std::size_t mostListed = 8;
+  Json all;
+  std::vector<std::string> first;
+  for (const auto& [value, label] : description.labelNames) {
+    all[std::to_string(value)] = label.name;
+    if (first.size() < mostListed) first.push_back(std::to_string(value) + " " + printable(label.name));
+  }
+  report.add(
+      "labels", all,
+      join(first, ", ") +
+          (all.size() > mostListed ? ", and " + std::to_string(all.size() - mostListed) + " more in --json" : ""));
+}
+
 void addLayers(Report& report, const Description& description) {
   const auto addCount = [&](const std::string& key, std::int64_t count, const std::string& note) {
     report.add(key, count, count > 1 || !note.empty() ? std::to_string(count) + note : "");
   };
-  addCount("channels", description.channels, description.hasAlpha ? " (the last is alpha)" : "");
+  addCount("channels", description.channels,
+           !description.channelNames.empty() ? " (" + printable(join(description.channelNames, ", ")) + ")"
+           : description.hasAlpha            ? " (the last is alpha)"
+                                             : "");
+  if (!description.channelNames.empty()) report.add("channelNames", description.channelNames, "");
   report.add("alpha", description.hasAlpha, "");
-  addCount("frames", description.frames, "");
+  const std::vector<double>& seconds = description.frameSeconds;
+  addCount("frames", description.frames, timesText(seconds));
+  if (!seconds.empty()) report.add("seconds", seconds, "");
   const std::vector<double>& nanometres = description.wavelengthsNanometres;
   addCount("wavelengths", description.wavelengths,
            nanometres.empty() ? "" : " (" + listText(nanometres, ", ", 6) + " nm)");
@@ -140,6 +179,7 @@ int runInfo(CommandLine& line) {
   addGrid(report, dataset.description);
   addLayers(report, dataset.description);
   addEncoding(report, dataset.description);
+  addLabels(report, dataset.description);
   addRange(report, dataset, line);
   for (const auto& [key, text] : dataset.description.metadata) report.add(key, text);
   report.print(line.has("--json"));

@@ -9,6 +9,7 @@
 #include "core/data/text.h"
 #include "core/io/channel_files.h"
 #include "core/io/samples/samples.h"
+#include "core/io/side_cars.h"
 #include "core/io/storage/file.h"
 #include "core/io/storage/folder.h"
 
@@ -46,6 +47,7 @@ class ItemFinder {
   }
 
   std::vector<BatchItem> items;
+  std::vector<fs::path> unread;  ///< Files in the folders that are in no known format.
   Warnings warnings;
 
  private:
@@ -61,7 +63,8 @@ class ItemFinder {
   void addFolder(const fs::path& folder, const fs::path& name) {
     if (isDataset(folder)) return add(folder, name);
     for (const fs::path& file : filesIn(folder)) {
-      if (isDataset(file)) add(file, name / file.filename());
+      if (detail::isSideCar(file)) continue;
+      isDataset(file) ? add(file, name / file.filename()) : unread.push_back(file);
     }
     // A link may lead back to a folder that is being listed.
     const auto here = passedOver_.insert(resolved(folder));
@@ -94,6 +97,15 @@ class ItemFinder {
 
   std::set<fs::path> passedOver_;
 };
+
+void warnOfUnread(const std::vector<fs::path>& files, Warnings& warnings) {
+  if (files.empty()) return;
+  const std::size_t others = files.size() - 1;
+  warnings.add({files.front(), others == 0
+                                   ? "is in no format that can be read, and is passed over."
+                                   : "and " + std::to_string(others) + (others == 1 ? " other file" : " other files") +
+                                         " are in no format that can be read, and are passed over."});
+}
 
 /// The files of the labels' folder, by their relative names without the extension.
 std::map<std::string, std::string> labelsByStem(const Batch& batch) {
@@ -201,6 +213,7 @@ std::vector<BatchItem> listItems(const Batch& batch, Warnings& warnings) {
   ItemFinder finder(passedOver);
   for (const std::string& argument : batch.inputs) finder.addArgument(argument);
   warnings.append(finder.warnings);
+  warnOfUnread(finder.unread, warnings);
   std::vector<BatchItem> items = std::move(finder.items);
   if (items.empty()) throw fileError(join(batch.inputs, "', '"), "holds no file that can be read.");
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/data/text.h"
+#include "core/io/notes.h"
 #include "core/io/storage/file.h"
 
 namespace diptych {
@@ -79,7 +80,12 @@ Description describeFromItk(const itk::ImageIOBase& io) {
     for (unsigned j = 0; j < std::min(count, 3U); ++j) place.axes[i][j] = direction[j] * io.GetSpacing(i);
   }
   if (count == 5) description.wavelengths = io.GetDimensions(3);
-  if (count >= 4) description.frames = io.GetDimensions(count - 1);
+  if (count >= 4) {
+    description.frames = io.GetDimensions(count - 1);
+    // ITK has no way to say that the step is unknown, but to leave it at 1.
+    const double step = io.GetSpacing(count - 1), start = io.GetOrigin(count - 1);
+    if (step != 1 || start != 0) description.frameSeconds = detail::evenSeconds(description.frames, start, step);
+  }
   description.channels = static_cast<int>(io.GetNumberOfComponents());
 
   // What is left are the 64-bit integers.
@@ -100,6 +106,16 @@ void selectAll(itk::ImageIOBase& io) {
   itk::ImageIORegion all(io.GetNumberOfDimensions());
   for (unsigned axis = 0; axis < io.GetNumberOfDimensions(); ++axis) all.SetSize(axis, io.GetDimensions(axis));
   io.SetIORegion(all);
+}
+
+void detail::selectRegion(itk::ImageIOBase& io, const Description& description, const Region& region) {
+  const std::vector<int> axes = itkAxes(description);
+  itk::ImageIORegion asked(axes.size());
+  for (unsigned i = 0; i < axes.size(); ++i) {
+    asked.SetIndex(i, region.begin[axes[i]]);
+    asked.SetSize(i, region.size(axes[i]));
+  }
+  io.SetIORegion(asked);
 }
 
 Region regionOf(const itk::ImageIOBase& io, const Description& description) {

@@ -28,6 +28,10 @@ void classifyByGrid(Description& description);
 /// Makes all of the data the region that ITK reads or writes.
 void selectAll(itk::ImageIOBase& io);
 
+namespace detail {
+/// Makes a region the one that ITK reads or writes, in data described by `describeToItk`.
+void selectRegion(itk::ImageIOBase& io, const Description& description, const Region& region);
+}  // namespace detail
 /// The region that ITK asks for, in data described by `describeToItk`.
 Region regionOf(const itk::ImageIOBase& io, const Description& description);
 

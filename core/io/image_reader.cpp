@@ -1,10 +1,37 @@
 #include "core/io/image_reader.h"
 
 #include "core/data/text.h"
+#include "core/io/itk_factory.h"
 #include "core/io/storage/decoded_source.h"
 
 namespace diptych {
 namespace {
+
+class OneRead final : public itk::ImageIOBase {
+ public:
+  OneRead(const ImageReader& reader, std::stop_token stop) : reader_(reader), stop_(std::move(stop)) {}
+
+  bool CanStreamRead() override { return reader_.header().access != Access::whole; }
+  void ReadImageInformation() override { describeToItk(reader_.header().description, *this); }
+  void Read(void* buffer) override {
+    reader_.readRegion(regionOf(*this, reader_.header().description), static_cast<std::byte*>(buffer), stop_);
+  }
+
+  bool CanReadFile(const char* /*name*/) override { return false; }
+  bool CanWriteFile(const char* /*name*/) override { return false; }
+  void WriteImageInformation() override {}
+  void Write(const void* /*buffer*/) override { throw fileError(reader_.GetFileName(), "is open for reading only."); }
+
+ private:
+  const ImageReader& reader_;
+  std::stop_token stop_;
+};
+
+void readThroughItk(const ImageReader& reader, const Region& region, std::byte* values, const std::stop_token& stop) {
+  const itk::ImageIOBase::Pointer io = reader.forOneRead(stop);
+  detail::selectRegion(*io, reader.header().description, region);
+  io->Read(values);
+}
 
 class RegionSource final : public Source {
  public:
@@ -14,7 +41,7 @@ class RegionSource final : public Source {
   Index block() const override { return reader_->header().block; }
   void read(const Region& region, std::byte* values, std::stop_token stop) const override {
     throwIfStopped(stop);
-    if (!region.empty()) reader_->readRegion(region, values, stop);
+    if (!region.empty()) readThroughItk(*reader_, region, values, stop);
   }
   std::shared_ptr<const Source> overview(std::int64_t factor) const override { return reader_->overview(factor); }
 
@@ -67,8 +94,12 @@ void checkDescription(const Description& description, const std::filesystem::pat
 Bytes ImageReader::readWhole(std::stop_token stop) const {
   const Region whole = description().whole();
   Bytes values = allocateScratch(whole.cells() * description().cellBytes(), options_.memoryBytes);
-  readRegion(whole, values.get(), stop);
+  readThroughItk(*this, whole, values.get(), stop);
   return values;
+}
+
+itk::ImageIOBase::Pointer ImageReader::forOneRead(std::stop_token stop) const {
+  return makeImageIO<OneRead>(*this, std::move(stop)).get();
 }
 
 bool ImageReader::CanReadFile(const char* name) {
@@ -96,6 +127,7 @@ itk::ImageIORegion ImageReader::GenerateStreamableReadRegionFromRequestedRegion(
 }
 
 Dataset datasetOver(const ReaderHandle& reader, const std::filesystem::path& path, const OpenOptions& options) {
+  detail::registerWithItk();
   reader->setOptions(options);
   reader->SetFileName(path.string());
   reader->ReadImageInformation();

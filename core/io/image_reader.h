@@ -18,8 +18,8 @@ struct Header {
   bool bandChosen = false;  ///< The reader has applied `OpenOptions::band` itself.
 };
 
-/// An ITK ImageIO that reads. A format supplies the header and the values of a region; ITK's interface and the
-/// engine's `Source` both rest on those two.
+/// An ITK ImageIO that reads. A format supplies the header and the values of a region, and the engine's `Source` gets
+/// them through ITK's `Read`.
 class ImageReader : public itk::ImageIOBase {
  public:
   void setOptions(const OpenOptions& options) { options_ = options; }
@@ -43,6 +43,9 @@ class ImageReader : public itk::ImageIOBase {
   bool CanWriteFile(const char* /*name*/) final { return false; }
   void WriteImageInformation() final {}
   void Write(const void* /*buffer*/) final { throw fileError(path(), "is open for reading only."); }
+
+  /// An ImageIO holds the region that it is asked for, so each read has one of its own, which shares this one's header.
+  itk::ImageIOBase::Pointer forOneRead(std::stop_token stop) const;
 
  protected:
   virtual Header readHeader() = 0;

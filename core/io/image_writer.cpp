@@ -4,6 +4,7 @@
 #include <cerrno>
 
 #include "core/data/text.h"
+#include "core/io/itk_factory.h"
 #include "core/io/storage/staging.h"
 
 namespace diptych {
@@ -21,8 +22,12 @@ void noteScanLost(const Description& description, WritePlan& plan) {
 
 class StagedSink final : public Sink {
  public:
-  StagedSink(WriterHandle writer, const std::filesystem::path& path, const WriteOptions& options, WritePlan plan)
-      : staging_(path, options), writer_(std::move(writer)), plan_(std::move(plan)) {
+  StagedSink(WriterHandle writer, const std::filesystem::path& path, const WriteOptions& options, WritePlan plan,
+             Description description)
+      : staging_(path, options),
+        writer_(std::move(writer)),
+        plan_(std::move(plan)),
+        description_(std::move(description)) {
     staging_.checkObsolete(plan_.obsoleteSideCars);
     writer_->SetFileName(staging_.path().string());
     guarded([&] { writer_->WriteImageInformation(); });
@@ -30,7 +35,9 @@ class StagedSink final : public Sink {
 
   Index block() const override { return plan_.block; }
   void write(const Region& region, const std::byte* values) override {
-    if (!region.empty()) guarded([&] { writer_->writeRegion(region, values); });
+    if (region.empty()) return;
+    detail::selectRegion(*writer_, description_, region);
+    guarded([&] { writer_->Write(values); });
   }
   void finish(std::stop_token stop) override {
     throwIfStopped(stop);
@@ -55,12 +62,16 @@ class StagedSink final : public Sink {
   Staging staging_;  // Outlives the writer, which may still touch its files as it closes.
   WriterHandle writer_;
   WritePlan plan_;
+  Description description_;
 };
 
 }  // namespace
 
 WritePlan ImageWriter::prepare(const Description& description, const WriteOptions& options) {
   description_ = description;
+  // Names that the steps have outgrown.
+  if (std::ssize(description.channelNames) != description.channels) description_.channelNames.clear();
+  if (description.kind != Kind::labels) description_.labelNames.clear();
   options_ = options;
   WritePlan result = plan();
   description_.encoding = result.encoding;
@@ -122,11 +133,18 @@ bool isOnePlane(const Description& description) {
 
 OpenSink sinkOver(const WriterHandle& writer, const std::filesystem::path& path, const Description& description,
                   const WriteOptions& options) {
+  detail::registerWithItk();
   writer->SetFileName(path.string());
   const WritePlan plan = writer->prepare(description, options);
-  OpenSink open{std::make_unique<StagedSink>(writer, path, options, plan), plan.encoding};
+  OpenSink open{std::make_unique<StagedSink>(writer, path, options, plan, description), plan.encoding};
   for (const std::string& loss : plan.losses) open.warnings.add({path, loss});
   return open;
+}
+
+void detail::noteNamesLost(const Description& description, WritePlan& plan) {
+  if (description.labelNames.empty() && description.channelNames.empty()) return;
+  plan.losses.push_back(std::string("loses the names of the ") +
+                        (description.labelNames.empty() ? "channels" : "labels") + ". Use .tif or .nrrd to keep them.");
 }
 
 }  // namespace diptych

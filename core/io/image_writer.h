@@ -74,4 +74,9 @@ void notePlaceLost(const Grid& grid, WritePlan& plan);
 /// True for data with one slice, one frame and one wavelength.
 bool isOnePlane(const Description& description);
 
+namespace detail {
+/// For a format that has no place for the names of labels and channels.
+void noteNamesLost(const Description& description, WritePlan& plan);
+}  // namespace detail
+
 }  // namespace diptych

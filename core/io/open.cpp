@@ -6,6 +6,7 @@
 #include "core/io/channel_files.h"
 #include "core/io/formats.h"
 #include "core/io/image_reader.h"
+#include "core/io/microscopy/readers.h"
 #include "core/io/overrides.h"
 #include "core/io/read_formats.h"
 #include "core/io/samples/samples.h"
@@ -27,11 +28,15 @@ std::vector<fs::path> withExtensions(std::vector<fs::path> files, const std::vec
 Dataset openFolder(const fs::path& folder, const OpenOptions& options) {
   const std::vector<fs::path> files = filesIn(folder);
   const std::vector<fs::path> scans = withExtensions(files, {".msot"});
+  if (detail::isZarr(folder)) return datasetOver(detail::newZarrReader(), folder, options);
   if (scans.size() > 1) throw fileError(folder, "holds several .msot scans.", {"Name one of them."});
   if (scans.size() == 1) return datasetOver(newMsotReader(), scans.front(), options);
   if (detail::holdsDicom(folder, detail::Depth::top)) return datasetOver(newDicomReader(), folder, options);
-  if (const std::vector<fs::path> tiles = detail::tilesIn(folder); !tiles.empty())
-    return mosaicOf(tiles, folder, options);
+  const std::vector<fs::path> tiles = detail::tilesIn(folder), slices = detail::slicesIn(folder);
+  // Tiles may have previews beside them.
+  if (!slices.empty() && (tiles.empty() || std::ranges::count(slices, tiles.front()) > 0))
+    return detail::stackOf(slices, folder, options);
+  if (!tiles.empty()) return mosaicOf(tiles, folder, options);
   if (detail::holdsDicom(folder, detail::Depth::subfolders)) return datasetOver(newDicomReader(), folder, options);
   throw fileError(folder, "holds no DICOM images, iThera scan, slices or terrain tiles.",
                   {"Name a file, or use diptych batch."});
@@ -73,6 +78,7 @@ Dataset openDataset(const std::string& name, const OpenOptions& options) { retur
 Inputs openInputs(const std::string& name, const std::string& labelsName, const OpenOptions& options) {
   Inputs inputs = isSampleName(name) ? openSample(name) : Inputs{openPathOrCase(name, options)};
   inputs.image.name = name;
+  if (options.kind) inputs.image.description.labelsByFile = false;
   applyOverrides(inputs.image, options);
   if (labelsName.empty()) return inputs;
 
@@ -113,7 +119,8 @@ bool inputExists(const std::string& name) {
 bool isDataset(const fs::path& path) {
   if (!fs::is_directory(path)) return hasReadableExtension(path);
   const std::vector<fs::path> files = filesIn(path);
-  return withExtensions(files, {".msot"}).size() == 1 || detail::holdsDicom(path, detail::Depth::top);
+  return withExtensions(files, {".msot"}).size() == 1 || detail::isZarr(path) ||
+         detail::holdsDicom(path, detail::Depth::top);
 }
 
 std::vector<FileFormat> readableFormats() {
@@ -126,7 +133,9 @@ std::vector<SeriesChoice> listSeries(const fs::path& folder) {
   std::error_code ignored;
   const bool isFile = fs::is_regular_file(folder, ignored);
   if (!isFile && !fs::is_directory(folder, ignored)) return {};
-  const ReaderHandle reader = isFile ? detail::readerFor(folder) : newDicomReader();
+  const ReaderHandle reader = isFile                   ? detail::readerFor(folder)
+                              : detail::isZarr(folder) ? detail::newZarrReader()
+                                                       : newDicomReader();
   reader->SetFileName(folder.string());
   return reader->series();
 }

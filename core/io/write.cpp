@@ -6,8 +6,11 @@
 #include "core/data/text.h"
 #include "core/io/channel_files.h"
 #include "core/io/formats.h"
+#include "core/io/microscopy/writers.h"
+#include "core/io/notes.h"
 #include "core/io/storage/file.h"
 #include "core/io/storage/staging.h"
+#include "core/io/volumes/more_formats.h"
 
 namespace diptych {
 namespace {
@@ -19,11 +22,18 @@ struct WrittenFormat {
 
 const std::vector<WrittenFormat>& writtenFormats() {
   static const std::vector<WrittenFormat> formats{
-      {{"TIFF", {".tif", ".tiff"}}, newTiffWriter},          {{"PNG", {".png"}}, newPngWriter},
-      {{"JPEG", {".jpg", ".jpeg"}}, newJpegWriter},          {{"BMP", {".bmp"}}, newBmpWriter},
-      {{"NIfTI", {".nii.gz", ".nii"}}, newNiftiWriter},      {{"NRRD", {".nrrd", ".nhdr"}}, newNrrdWriter},
-      {{"MetaImage", {".mha", ".mhd"}}, newMetaImageWriter}, {{"ESRI ASCII grid", {".asc"}}, newAsciiGridWriter},
-      {{"HDF5", {".h5", ".hdf5"}}, newHdf5Writer},           {{"NumPy array", {".npy"}}, newNpyWriter},
+      {{"TIFF", {".tif", ".tiff"}}, newTiffWriter},
+      {{"PNG", {".png"}}, newPngWriter},
+      {{"JPEG", {".jpg", ".jpeg"}}, newJpegWriter},
+      {{"BMP", {".bmp"}}, newBmpWriter},
+      {{"NIfTI", {".nii.gz", ".nii"}}, newNiftiWriter},
+      {{"NRRD", {".nrrd", ".nhdr"}}, newNrrdWriter},
+      {{"MetaImage", {".mha", ".mhd"}}, newMetaImageWriter},
+      {{"MRC", {".mrc"}}, detail::newMrcWriter},
+      {{"VTK", {".vtk"}}, detail::newVtkWriter},
+      {{"ESRI ASCII grid", {".asc"}}, newAsciiGridWriter},
+      {{"HDF5", {".h5", ".hdf5"}}, newHdf5Writer},
+      {{"NumPy array", {".npy"}}, newNpyWriter},
   };
   return formats;
 }
@@ -92,7 +102,11 @@ std::vector<std::filesystem::path> filesWrittenFor(const std::filesystem::path& 
 OpenSink createSink(const std::filesystem::path& path, const Description& description, const WriteOptions& options) {
   if (options.splitChannels && description.kind != Kind::labels) return createChannelSinks(path, description, options);
   auto newWriter = formatOf(path).newWriter;
-  if (newWriter == newTiffWriter && (isScan(description) || isStack(description))) newWriter = newTiffStackWriter;
+  const bool fromMicroscope =
+      description.metadata.contains(detail::lengthUnitKey) && description.grid.space == Space::pixels;
+  if (newWriter == newTiffWriter && (isScan(description) || isStack(description) || detail::namesOmeTiff(path) ||
+                                     (fromMicroscope && description.channels > 1)))
+    newWriter = newTiffStackWriter;
   if (options.cloudOptimised && newWriter != newTiffWriter && description.kind != Kind::labels) {
     throw usageError("'" + path.string() + "' is not a GeoTIFF, so --cog does not apply.");
   }

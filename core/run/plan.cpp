@@ -4,10 +4,12 @@
 #include <set>
 #include <utility>
 
+#include "core/data/intent.h"
 #include "core/engine/engine_state.h"
 #include "core/run/plan_sources.h"
 #include "core/steps/layers/layer_table.h"
 #include "core/steps/layers/names.h"
+#include "core/steps/named_labels.h"
 #include "core/steps/step_context.h"
 #include "kernels/runtime/error.h"
 
@@ -65,6 +67,7 @@ class Planner {
     const std::vector<bool> needed = neededSteps(recipe_, shown);
     for (std::size_t index = 0; index < recipe_.steps.size(); ++index) follow(index, needed[index]);
     takeResult(current_.chain, plan_);
+    if (!keepsIntent_) plan_.output.metadata.erase(detail::intentKey);
     for (const auto& [name, branch, step] : layers_.entries()) {
       plan_.layers.push_back({name, branch.chain.description(), step});
       if (std::ranges::count(shown, name) == 0) continue;
@@ -120,6 +123,7 @@ class Planner {
   std::vector<Step> build(std::size_t index, StepOutcome& outcome) {
     const Step& step = recipe_.steps[index];
     const StepType& type = findStepType(step.op);
+    if (detail::takesAsIntensities(type, current_.chain.description())) takeAsIntensities(outcome);
     const Description& input = current_.chain.description();
     if (const Message why = objectionOf(type, input); !why.cause.empty()) throw Error(why, ErrorCode::usage);
     const Random random(Key{}.with(recipe_.seed, recipe_.key, recipe_.sample, stepId(recipe_, index)));
@@ -141,11 +145,23 @@ class Planner {
     Step skipped = step;
     skipped.enabled = false;
     if (!drawn) return {skipped};
+    keepsIntent_ &= type.family == "geometry";
     current_ = std::move(next);
     outcome = std::move(result);
     outcome.applied = true;
     layers_.warned.insert(outcome.warnings.begin(), outcome.warnings.end());
     return context.record();
+  }
+
+  void takeAsIntensities(StepOutcome& outcome) {
+    Pass plain = *current_.chain.image();
+    plain.description = detail::asIntensities(plain.description);
+    plain.key = plain.key.with("as intensities");
+    current_.chain.continueFrom(std::make_shared<Pass>(std::move(plain)));
+    outcome.input = current_.chain.description();
+    outcome.warnings.add({.cause = "its input is a label map, whose numbers are taken as intensities.",
+                          .remedy = {"If that is meant, open it with --kind " + toText(outcome.input.kind) + ".",
+                                     Remedy::Setting::kind}});
   }
 
   /// A step that is recorded as others must not change the names, and so the draws, of those after it.
@@ -164,6 +180,7 @@ class Planner {
   const Recipe& recipe_;
   std::int64_t coarseness_;
   bool isSketch_;
+  bool keepsIntent_ = true;
   detail::LayerTable layers_;
   Branch current_;
   Plan plan_;

@@ -7,9 +7,12 @@ find_package(nlohmann_json REQUIRED)
 # them out differently.
 set(parsers
     batch/items batch/list_file batch/manifest batch/out_folder data/text io/arrays/npy io/arrays/npy_header
-    io/photoacoustic/detector_table io/photoacoustic/msot io/pictures/exif io/pictures/tiff_stack
+    io/photoacoustic/detector_table io/photoacoustic/msot io/pictures/exif io/notes
+    io/microscopy/imagej io/microscopy/ome_fields io/microscopy/ome_set io/microscopy/page_stack io/microscopy/plain_pages
+    io/microscopy/tiff_file io/microscopy/tiff_reader io/microscopy/tiff_values io/microscopy/zarr_image
+    io/volumes/nifti_notes io/volumes/nifti_place
     io/storage/number_table io/storage/raw_array io/storage/text_file io/storage/typed_numbers io/terrain/ascii_grid
-    io/volumes/dicom_elements io/volumes/itk_formats io/volumes/meta_header io/volumes/nifti_header
+    io/volumes/dicom_elements io/volumes/nrrd io/volumes/meta_image io/volumes/meta_header io/volumes/nifti_header
     io/volumes/nrrd_header recipe/json_text recipe/parameter steps/json steps/words steps/terrain/colour_ramp
     steps/layers/formula_builder steps/layers/formula_meaning steps/layers/formula_program steps/layers/formula_syntax
     steps/layers/formula_text workspace/workspace_file)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/data/intent.h"
 #include "core/engine/paging/reductions.h"
 #include "core/engine/passes/filter_pass.h"
 #include "kernels/runtime/error.h"
@@ -28,6 +29,16 @@ Encoding withoutScale(const Encoding& encoding) {
   if (!encoding.isScaled()) return encoding;
   return {.hasNodata = encoding.hasNodata, .nodata = encoding.hasNodata ? spareNodata(ValueType::float32) : 0};
 }
+
+namespace {
+
+bool turns(const Affine& worldToWorld) {
+  double change = 0;
+  for (int axis = 0; axis < 3; ++axis) change += length(worldToWorld.axes[axis] - Affine{}.axes[axis]);
+  return change > 1e-9;
+}
+
+}  // namespace
 
 Chain::Chain(PassPtr image, PassPtr labels, const Sampling& sampling, Engine* engine, Job job)
     : sampling_(sampling),
@@ -81,6 +92,10 @@ void Chain::beginMoving() {
 
 void Chain::move(const Affine& outputToInput, const Grid& output) {
   beginMoving();
+  if (description_.channels > 1 &&
+      turns(description_.grid.indexToWorld * outputToInput * output.indexToWorld.inverse())) {
+    description_.metadata.erase(detail::intentKey);
+  }
   held_.map.prepend(outputToInput);
   wholeMap_.prepend(outputToInput);
   description_.grid = output;
@@ -88,6 +103,7 @@ void Chain::move(const Affine& outputToInput, const Grid& output) {
 
 void Chain::bend(BendStage stage) {
   beginMoving();
+  if (description_.channels > 1) description_.metadata.erase(detail::intentKey);
   held_.map.prepend(stage);
   wholeMap_.prepend(std::move(stage));
 }

@@ -106,6 +106,7 @@ class NpyWriter final : public ImageWriter {
  private:
   WritePlan plan() override {
     WritePlan plan = planPlainNumbers(description());
+    detail::noteNamesLost(description(), plan);
     plan.block = {rawBlock(description())[xAxis], 1, 1, 1, 1};
     notePlaceLost(description().grid, plan);
     return plan;

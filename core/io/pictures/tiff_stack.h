@@ -2,7 +2,7 @@
 
 #include "core/io/terrain/gdal_raster.h"
 
-// TIFF files whose pages are slices, channels and frames, described as ImageJ describes them.
+// For programs written against release 0.1.0. `openDataset` opens these files too.
 namespace diptych {
 
 class TiffStack {
@@ -12,15 +12,12 @@ class TiffStack {
 
   TiffStack(const GdalRaster& first, std::filesystem::path path, bool asIndices);
 
-  const Description& description() const { return description_; }
+  const Description& description() const { return stack_.description; }
   /// All values, with the pages decoded in parallel.
   void read(std::byte* values, const std::stop_token& stop) const;
 
  private:
-  std::filesystem::path path_;
-  std::vector<std::string> pages_;
-  bool asIndices_;
-  Description page_, description_;
+  Dataset stack_;
 };
 
 /// The text that describes a stack: ImageJ's, with a line of our own for the origin and the directions.

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "core/io/image_reader.h"
@@ -8,7 +10,10 @@
 // ITK's own NIfTI class fills a short file with zeros, reads a.nii when asked for a.nii.gz, refuses NIfTI-2 and a
 // slightly skewed sform, and compresses on one thread.
 namespace diptych {
+namespace fs = std::filesystem;
 namespace {
+
+constexpr std::int64_t mostExtensionBytes = 4 << 20;
 
 class NiftiReader final : public ImageReader {
  public:
@@ -43,18 +48,24 @@ class NiftiReader final : public ImageReader {
   }
 
   Header readHeader() override {
-    file_.emplace(path());
-    compressed_ = file_->head(2) == "\x1F\x8B";
-    NiftiHeader nifti = parseNiftiHeader(
-        compressed_ ? gunzipHead(path(), NiftiHeader::longest) : file_->head(NiftiHeader::longest), path());
+    const bool isPair = extensionOf(path()).starts_with(".hdr") || extensionOf(path()).starts_with(".img");
+    const fs::path headerPath = isPair ? detail::partOfPair(path(), ".hdr") : path();
+    file_.emplace(isPair ? detail::partOfPair(path(), ".img") : path());
+    // The values of a pair may start with any bytes.
+    compressed_ = isPair ? extensionOf(file_->path()).ends_with(".gz") : file_->head(2) == "\x1F\x8B";
+    NiftiHeader nifti = parseNiftiHeader(gunzipHead(headerPath, NiftiHeader::longest), headerPath);
+    if (const std::int64_t end = isPair ? mostExtensionBytes : nifti.dataOffset; end > 352) {
+      nifti = parseNiftiHeader(
+          gunzipHead(headerPath, std::clamp<std::int64_t>(end, NiftiHeader::longest, mostExtensionBytes)), headerPath);
+    }
     checkDescription(nifti.description, path());
-    classifyByGrid(nifti.description);
     layout_ = nifti.layout();
     rasVectors_ = nifti.rasVectors;
     file_->requireSize(compressed_ ? std::floor(layout_->end / bestDeflateRatio) : layout_->end);
     return {.description = nifti.description,
             .access = compressed_ ? Access::whole : Access::random,
             .block = rawBlock(nifti.description),
+            .otherFiles = isPair ? std::vector{headerPath, file_->path()} : std::vector<fs::path>{},
             .warnings = nifti.warnings};
   }
 
@@ -97,5 +108,24 @@ class NiftiWriter final : public ImageWriter {
 
 ReaderHandle newNiftiReader() { return makeImageIO<NiftiReader>(); }
 WriterHandle newNiftiWriter() { return makeImageIO<NiftiWriter>(); }
+
+fs::path detail::partOfPair(const fs::path& path, const std::string& extension) {
+  if (extensionOf(path).starts_with(extension)) return path;
+  const std::string capitals = extension == ".hdr" ? ".HDR" : ".IMG";
+  for (const std::string& each : {extension, extension + ".gz", capitals}) {
+    const fs::path part = path.parent_path() / (stemOf(path) + each);
+    if (std::error_code ignored; is_regular_file(part, ignored)) return part;
+  }
+  return path.parent_path() / (stemOf(path) + extension);
+}
+
+bool detail::isNiftiPair(const fs::path& path) {
+  using namespace std::string_view_literals;
+  const fs::path header = partOfPair(path, ".hdr");
+  if (std::error_code ignored; !is_regular_file(header, ignored)) return false;
+  // The header's own length, 348 or 540, in either byte order.
+  constexpr std::array starts{"\x5C\1\0\0"sv, "\0\0\1\x5C"sv, "\x1C\2\0\0"sv, "\0\0\2\x1C"sv};
+  return std::ranges::count(starts, gunzipHead(header, 4)) > 0;
+}
 
 }  // namespace diptych

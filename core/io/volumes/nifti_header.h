@@ -8,7 +8,7 @@
 
 namespace diptych {
 
-/// What the header of a single-file NIfTI-1 or NIfTI-2 says, in LPS millimetres.
+/// What the header of a NIfTI-1, NIfTI-2 or Analyze file says, in LPS millimetres.
 struct NiftiHeader {
   static constexpr std::size_t longest = 544;
 
@@ -27,5 +27,12 @@ NiftiHeader parseNiftiHeader(const std::string& bytes, const std::filesystem::pa
 /// NIfTI-1 unless an axis is too long for it. The values follow at once, in `niftiLayout`.
 std::string niftiHeaderBytes(const Description& description);
 RawLayout niftiLayout(const Description& description, std::int64_t offset);
+
+namespace detail {
+/// The ".hdr" or the ".img" of the pair that a file belongs to, whether or not it exists.
+std::filesystem::path partOfPair(const std::filesystem::path& path, const std::string& extension);
+/// True for either file of an Analyze or NIfTI pair, and not for ENVI's, ESRI's or Erdas's, which are named alike.
+bool isNiftiPair(const std::filesystem::path& path);
+}  // namespace detail
 
 }  // namespace diptych

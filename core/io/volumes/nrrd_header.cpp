@@ -4,6 +4,7 @@
 #include <span>
 #include <sstream>
 
+#include "core/data/geometry.h"
 #include "core/data/length_unit.h"
 #include "core/data/text.h"
 #include "core/io/storage/file.h"
@@ -18,6 +19,15 @@ constexpr std::size_t longestField = 800;
 
 bool isFreeText(std::string_view line) {
   return line.starts_with('#') || line.starts_with("content: ") || line.find(":=") < line.find(": ");
+}
+
+std::vector<double> numbersIn(std::string vectors) {
+  std::ranges::replace_if(vectors, [](char letter) { return letter == '(' || letter == ')' || letter == ','; }, ' ');
+  std::vector<double> numbers;
+  for (const std::string& word : split(vectors, " ")) {
+    if (const std::optional<double> number = toNumber(word)) numbers.push_back(*number);
+  }
+  return numbers;
 }
 
 void requireShortWords(const File& file, std::int64_t start) {
@@ -102,17 +112,33 @@ std::int64_t NrrdHeader::framesOutsideSpace() const {
 }
 
 std::string NrrdHeader::withFramesAsSlices() const {
+  const std::vector<std::int64_t> size = sizes();
+  const std::string directions = field("spacedirections");
+  return detached(join({std::to_string(size[0]), std::to_string(size[1]), std::to_string(size[2] * size[3])}, " "),
+                  trimmed(directions.substr(0, directions.rfind("none"))));
+}
+
+bool NrrdHeader::isPlaneInSpace() const {
+  return sizes().size() == 2 && numbersIn(field("spacedirections")).size() == 6 && dataFiles_.size() <= 1;
+}
+
+std::string NrrdHeader::withPlaneAsSlice() const {
+  const std::vector<double> numbers = numbersIn(field("spacedirections"));
+  const Vec3 normal = normalised(cross({numbers[0], numbers[1], numbers[2]}, {numbers[3], numbers[4], numbers[5]}));
+  return detached(field("sizes") + " 1", field("spacedirections") + " (" +
+                                             join({toText(normal.x), toText(normal.y), toText(normal.z)}, ",") + ")");
+}
+
+std::string NrrdHeader::detached(const std::string& sizes, const std::string& directions) const {
   std::string text = "NRRD0004\ndimension: 3\n";
   const auto add = [&](const std::string& name, const std::string& value) {
     if (!value.empty()) text += name + ": " + value + "\n";
   };
-  const std::vector<std::int64_t> size = sizes();
-  add("sizes", join({std::to_string(size[0]), std::to_string(size[1]), std::to_string(size[2] * size[3])}, " "));
+  add("sizes", sizes);
   for (const char* name : {"type", "encoding", "endian", "space", "space dimension", "space origin", "byte skip"}) {
     add(name, field(join(split(name, " "), "")));
   }
-  const std::string directions = field("spacedirections");
-  add("space directions", trimmed(directions.substr(0, directions.rfind("none"))));
+  add("space directions", directions);
   add("line skip", toText(toNumber(field("lineskip")).value_or(0) + (dataFiles_.empty() ? lines_ : 0)));
   add("data file", std::filesystem::absolute(dataFiles_.empty() ? path_ : dataFiles_.front()));
   return text;

@@ -27,7 +27,13 @@ class NrrdHeader {
   /// A detached header for the same values, with the frames stacked as further slices.
   std::string withFramesAsSlices() const;
 
+  /// True for two axes in a space of three, which ITK refuses.
+  bool isPlaneInSpace() const;
+  /// A detached header for the same values, as one slice of a volume.
+  std::string withPlaneAsSlice() const;
+
  private:
+  std::string detached(const std::string& sizes, const std::string& directions) const;
   std::vector<std::int64_t> sizes() const;
 
   std::filesystem::path path_;

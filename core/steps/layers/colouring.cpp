@@ -43,6 +43,7 @@ Description colourProduct(const Description& values) {
   Description output = values;
   output.kind = values.kind == Kind::volume || values.dimensions() == 3 ? Kind::volume : Kind::picture;
   output.channels = 4;
+  output.channelNames.clear();
   output.hasAlpha = true;
   output.encoding = {ValueType::uint8};
   output.quantity = output.unit = "";

@@ -124,6 +124,7 @@ Description layoutOf(const Description& input, const Scope& scope) {
   const Description* widest = scope.widest;
   Description output = input;
   output.hasAlpha = scope.keepsAlpha;
+  if (widest == nullptr) output.channelNames.clear();
   output.channels = (widest ? widest->colourChannels() : 1) + (output.hasAlpha ? 1 : 0);
   if (widest && widest->kind == Kind::picture && output.channels > 1 && input.dimensions() == 2)
     output.kind = Kind::picture;

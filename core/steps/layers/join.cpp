@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "core/engine/passes/combining_pass.h"
 #include "core/steps/declare.h"
 #include "kernels/layers/cells.h"
@@ -8,6 +10,12 @@ namespace {
 
 /// What is said of all the channels is only what holds for each.
 void addChannels(Description& joined, const Description& added, bool mayLackValues) {
+  if (!joined.channelNames.empty() || !added.channelNames.empty()) {
+    joined.channelNames.resize(joined.channels);
+    std::ranges::copy(added.channelNames, std::back_inserter(joined.channelNames));
+    joined.channelNames.resize(joined.channels + added.channels);
+  }
+  if (added.labelNames != joined.labelNames) joined.labelNames.clear();
   joined.channels += added.channels;
   if (joined.kind == Kind::labels && (added.kind != Kind::labels || mayLackValues)) {
     joined.kind = joined.grid.space == Space::pixels   ? Kind::picture
