@@ -15,6 +15,7 @@ dependencies:
   - libpng
   - libtiff
   - libjpeg-turbo
+  - openjpeg
   # Compute
   - tbb-devel
   - eigen

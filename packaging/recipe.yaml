@@ -23,6 +23,7 @@ requirements:
     - libstdcxx >=14
     - libtiff >=4.7
     - libzlib
+    - openjpeg >=2.5
     - pugixml >=1.15
     - qt6-main 6.12.*
     - sqlite >=3.45  # An older one overwrites the library that GDAL needs.

@@ -129,9 +129,7 @@ std::string imageJText(const Description& description, std::int64_t channelPages
   const auto add = [&](const std::string& key, const std::string& value) {
     if (!value.empty()) text += key + "=" + value + "\n";
   };
-  // Given their number, ImageJ takes uncompressed pages to follow one another with no directories between.
-  if (description.encoding.type != ValueType::float64)
-    add("images", std::to_string(grid.size[2] * channelPages * description.frames));
+  add("images", std::to_string(grid.size[2] * channelPages * description.frames));
   add("channels", std::to_string(channelPages));
   add("slices", std::to_string(grid.size[2]));
   add("frames", std::to_string(description.frames));

@@ -9,6 +9,24 @@
 namespace diptych::detail {
 namespace {
 
+constexpr const char* lostText = "the text that describes it ends early";
+
+int noteFailure(TIFF* /*tiff*/, void* complaint, const char* /*module*/, const char* format, va_list values) {
+  std::array<char, 200> text{};
+  std::vsnprintf(text.data(), text.size(), format, values);
+  *static_cast<std::string*>(complaint) = text.data();
+  return 1;
+}
+
+/// libtiff goes on without a tag that lies beyond the end, though the axes may be in it.
+int noteLostText(TIFF* tiff, void* complaint, const char* module, const char* format, va_list values) {
+  std::string warning;
+  noteFailure(tiff, &warning, module, format, values);
+  if (warning.starts_with("IO error") && warning.find("ImageDescription") != std::string::npos)
+    *static_cast<std::string*>(complaint) = lostText;
+  return 1;
+}
+
 template <class T>
 T fieldOf(TIFF* tiff, std::uint32_t tag, T otherwise) {
   TIFFGetField(tiff, tag, &otherwise);
@@ -54,15 +72,9 @@ TiffFile::TiffFile(std::filesystem::path path) : path_(std::move(path)) {
   if (!isOne(path_)) throw fileError(path_, "is not a TIFF file.");
   const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(),
                                                                                  TIFFOpenOptionsFree);
-  const auto note = [](TIFF*, void* complaint, const char*, const char* format, va_list values) {
-    std::array<char, 200> text{};
-    std::vsnprintf(text.data(), text.size(), format, values);
-    *static_cast<std::string*>(complaint) = text.data();
-    return 1;
-  };
-  TIFFOpenOptionsSetErrorHandlerExtR(options.get(), note, &complaint_);
-  TIFFOpenOptionsSetWarningHandlerExtR(
-      options.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
+
+  TIFFOpenOptionsSetErrorHandlerExtR(options.get(), noteFailure, &complaint_);
+  TIFFOpenOptionsSetWarningHandlerExtR(options.get(), noteLostText, &complaint_);
   // No page yet, and of a page's strips only those that are read: a reader may want one tile of millions.
   tiff_ = TIFFOpenExt(path_.c_str(), "rhOm", options.get());
   check(tiff_ != nullptr);
@@ -134,7 +146,7 @@ std::vector<TiffPage> TiffFile::pages(std::size_t most) {
     if (pages.empty()) readTags();
     pages.push_back(currentPage());
     // libtiff takes a link that the file's end has cut off for the last.
-    check(complaint_.find("directory link") == std::string::npos);
+    check(complaint_.find("directory link") == std::string::npos && complaint_ != lostText);
   } while (pages.size() < most && TIFFLastDirectory(tiff_) == 0);
   return pages;
 }

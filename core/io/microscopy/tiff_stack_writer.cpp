@@ -40,6 +40,8 @@ class TiffStackWriter final : public WholeImageWriter {
     WritePlan plan = planPlainNumbers(data);
     if (!isOme() && plan.encoding.type == ValueType::int8)
       plan.encoding.type = ValueType::int16;  // ImageJ has no such type.
+    if (!isOme() && plan.encoding.type == ValueType::float64)
+      plan.losses.emplace_back("holds float64, which ImageJ does not open. For that, pass --type float32.");
     if (data.hasAlpha && samplesOf(data) == 1)
       plan.losses.emplace_back("holds the transparency as a channel like the others.");
     if (data.grid.space == Space::ground) notePlaceLost(data.grid, plan);
@@ -90,12 +92,12 @@ class TiffStackWriter final : public WholeImageWriter {
     set(TIFFTAG_PHOTOMETRIC, samples > 1 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
     set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
     if (const std::uint16_t alpha = EXTRASAMPLE_UNASSALPHA; samples == 4) set(TIFFTAG_EXTRASAMPLES, 1, &alpha);
-    if (isOme() || type != ValueType::float64) {  // ImageJ cannot inflate those.
-      set(TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
-      set(TIFFTAG_ZIPQUALITY, 1);
-    }
-    const double unit = data.grid.space == Space::pixels ? 1 : detail::imageJUnitMillimetres(data);
-    set(TIFFTAG_RESOLUTIONUNIT, RESUNIT_NONE);
+    // ImageJ would take uncompressed pages to follow one another with no directories between.
+    set(TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
+    set(TIFFTAG_ZIPQUALITY, 1);
+    const bool inCentimetres = isOme() && data.grid.space == Space::patient && data.grid.spacing() != Vec3{1, 1, 1};
+    const double unit = inCentimetres ? 10 : data.grid.space == Space::pixels ? 1 : detail::imageJUnitMillimetres(data);
+    set(TIFFTAG_RESOLUTIONUNIT, inCentimetres ? RESUNIT_CENTIMETER : RESUNIT_NONE);
     set(TIFFTAG_XRESOLUTION, unit / data.grid.spacing().x);
     set(TIFFTAG_YRESOLUTION, unit / data.grid.spacing().y);
 

@@ -1,73 +1,112 @@
-#include <itkJPEG2000ImageIO.h>
+#include <openjpeg-2.5/openjpeg.h>  // ITK has an older one under the bare name.
 
-#include "core/io/storage/scratch.h"
-#include "core/io/volumes/itk_reader.h"
+#include <span>
+
+#include "core/io/image_reader.h"
 #include "core/io/volumes/more_formats.h"
+#include "kernels/runtime/parallel.h"
 
 namespace diptych::detail {
 namespace {
 
-std::uint64_t bigEndian(std::string_view bytes) {
-  std::uint64_t number = 0;
-  for (const char byte : bytes) number = number << 8 | static_cast<unsigned char>(byte);
-  return number;
-}
+template <class T, auto Free>
+using Owned = std::unique_ptr<T, std::integral_constant<decltype(Free), Free>>;
 
-/// The contents of a file's boxes by their types, with those within its header. A bare code stream is one "jp2c".
-void listBoxes(std::string_view bytes, const std::filesystem::path& path,
-               std::multimap<std::string_view, std::string_view>& boxes) {
-  if (bytes.starts_with("\xFF\x4F")) return void(boxes.emplace("jp2c", bytes));
-  while (bytes.size() >= 8) {
-    const std::uint64_t given = bigEndian(bytes.substr(0, 4)), start = given == 1 ? 16 : 8;
-    const std::uint64_t length = given == 0 ? bytes.size() : given == 1 ? bigEndian(bytes.substr(8, 8)) : given;
-    if (length < start || length > bytes.size()) throw cutShortError(path, "a part is longer than the file");
-    const std::string_view type = bytes.substr(4, 4), contents = bytes.substr(start, length - start);
-    const bool isHeader = type == "jp2h" && !boxes.contains(type);
-    boxes.emplace(type, contents);
-    if (isHeader) listBoxes(contents, path, boxes);
-    bytes.remove_prefix(length);
-  }
-}
-
-class Jpeg2000Reader final : public ItkReader {
+/// ITK's own class garbles 16-bit colours, passes over palettes, and makes the best of a short file.
+class Decoder {
  public:
-  Jpeg2000Reader() : ItkReader(itk::JPEG2000ImageIO::New()) {}
+  explicit Decoder(const std::filesystem::path& path)
+      : path_(path),
+        codec_(opj_create_decompress(File(path).head(2) == "\xFF\x4F" ? OPJ_CODEC_J2K : OPJ_CODEC_JP2)),
+        stream_(opj_stream_create_default_file_stream(path.c_str(), OPJ_TRUE)) {
+    const auto note = [](const char* text, void* cause) {
+      if (static_cast<std::string*>(cause)->empty()) *static_cast<std::string*>(cause) = text;
+    };
+    opj_set_error_handler(codec_.get(), note, &cause_);
+    opj_dparameters_t parameters{};
+    opj_set_default_decoder_parameters(&parameters);
+    check(stream_ && opj_setup_decoder(codec_.get(), &parameters) &&
+          opj_decoder_set_strict_mode(codec_.get(), OPJ_TRUE));
+    opj_codec_set_threads(codec_.get(), cpuThreads());
+    opj_image_t* image = nullptr;
+    const bool succeeded = opj_read_header(stream_.get(), codec_.get(), &image);
+    image_.reset(image);
+    check(succeeded);
+  }
+
+  /// Palettes and the channels' roles show only in what is decoded, so a header is taken from the first cell.
+  void keepToFirstCell() {
+    const auto x = static_cast<std::int32_t>(image_->x0), y = static_cast<std::int32_t>(image_->y0);
+    check(opj_set_decode_area(codec_.get(), image_.get(), x, y, x + 1, y + 1));
+  }
+  void decode() {
+    check(opj_decode(codec_.get(), stream_.get(), image_.get()) && opj_end_decompress(codec_.get(), stream_.get()));
+  }
+  const opj_image_t& image() const { return *image_; }
+  std::span<const opj_image_comp_t> components() const { return {image_->comps, image_->numcomps}; }
 
  private:
-  /// ITK reads the stored numbers, and takes every component to be like the first.
-  void requirePlain(std::string_view stream, bool otherColours) const {
-    constexpr std::size_t componentsAt = 42;
-    const std::string_view components = stream.substr(componentsAt, 3 * bigEndian(stream.substr(componentsAt - 2, 2)));
-    bool alike = bigEndian(components.substr(1, 2)) == 0x101;
-    for (std::size_t at = 0; at < components.size(); at += 3)
-      alike &= components.substr(at, 3) == components.substr(0, 3);
-    if (alike && !otherColours && bigEndian(stream.substr(16, 8)) == 0) return;
-    throw fileError(path(),
-                    "has a palette, an offset, or colours that are subsampled or not RGB, which ITK does not apply.",
-                    {"Convert it: opj_decompress -i IN -o OUT.tif."});
+  void check(bool succeeded) const {
+    if (!succeeded) throw cutShortError(path_, cause_);
   }
 
-  Header readHeader() override {
-    const File file(path());
-    const auto mapped = mapFile(file);
-    std::multimap<std::string_view, std::string_view> boxes;
-    listBoxes({reinterpret_cast<const char*>(mapped.get()), static_cast<std::size_t>(file.size())}, path(), boxes);
-    const auto box = [&](const char* type) { return boxes.contains(type) ? boxes.find(type)->second : ""; };
-    const std::string_view stream = box("jp2c");
-    // The decoder makes the best of a stream that has lost its end.
-    if (stream.size() < 48 || !stream.ends_with("\xFF\xD9")) throw cutShortError(path(), "its code stream has no end");
-    constexpr std::uint64_t rgb = 16, grey = 17;
-    const std::uint64_t colours = box("colr").size() == 7 ? bigEndian(box("colr").substr(3)) : rgb;
-    requirePlain(stream, boxes.contains("pclr") || (colours != rgb && colours != grey && colours != 0));
+  std::filesystem::path path_;
+  std::string cause_;
+  Owned<opj_codec_t, opj_destroy_codec> codec_;
+  Owned<opj_stream_t, opj_stream_destroy> stream_;
+  Owned<opj_image_t, opj_image_destroy> image_;
+};
 
-    Header header{.description = readItkHeader(path())};
+ValueType typeOf(std::span<const opj_image_comp_t> components) {
+  const bool isSigned = std::ranges::any_of(components, &opj_image_comp_t::sgnd);
+  std::uint32_t bits = 0;
+  for (const opj_image_comp_t& each : components)
+    bits = std::max(bits, each.prec + (isSigned && each.sgnd == 0 ? 1 : 0));
+  if (bits > 16) return ValueType::int32;
+  if (bits > 8) return isSigned ? ValueType::int16 : ValueType::uint16;
+  return isSigned ? ValueType::int8 : ValueType::uint8;
+}
+
+class Jpeg2000Reader final : public ImageReader {
+ public:
+  void readRegion(const Region& region, std::byte* values, std::stop_token /*stop*/) const override {
+    Decoder decoder(path());
+    decoder.decode();
+    const int channels = description().channels;
+    const auto components = decoder.components();
+    const auto fits = [&](const opj_image_comp_t& each) {
+      return each.data && std::int64_t{each.w} * each.h == region.cells();
+    };
+    if (std::ssize(components) != channels || !std::ranges::all_of(components, fits)) throw cutShortError(path());
+    withType(description().encoding.type, [&]<class T>(T) {
+      for (std::int64_t cell = 0; cell < region.cells(); ++cell) {
+        for (int i = 0; i < channels; ++i)
+          reinterpret_cast<T*>(values)[cell * channels + i] = static_cast<T>(components[i].data[cell]);
+      }
+    });
+  }
+
+ private:
+  Header readHeader() override {
+    Decoder decoder(path());
+    const opj_image_t& image = decoder.image();
+    Header header{.description = {.grid = {.size = {image.x1 - image.x0, image.y1 - image.y0, 1}}}};
+    const bool subsampled =
+        std::ranges::any_of(decoder.components(), [](const opj_image_comp_t& each) { return each.dx * each.dy != 1; });
+    decoder.keepToFirstCell();
+    if (!subsampled) decoder.decode();
+    if (subsampled || image.color_space > OPJ_CLRSPC_GRAY) {
+      throw fileError(path(), "has colours that are subsampled, or neither grey nor RGB.",
+                      {"Convert it: opj_decompress -force-rgb -upsample -i IN -o OUT.tif."});
+    }
     Description& data = header.description;
-    data.hasAlpha = boxes.contains("cdef") && data.channels % 2 == 0;
-    if ((stream[42] & 0x80) != 0)
-      data.encoding.type = bytesOf(data.encoding.type) == 1 ? ValueType::int8 : ValueType::int16;
-    if (box("uuid").starts_with("\xB1\x4B\xF8\xBD") || boxes.contains("asoc")) {
+    data.channels = static_cast<int>(image.numcomps);
+    data.hasAlpha = data.channels > 1 && decoder.components().back().alpha != 0;
+    data.encoding.type = typeOf(decoder.components());
+    const std::string head = File(path()).head(1 << 16);
+    if (head.find("uuid\xB1\x4B\xF8\xBD") != std::string::npos || head.find("gml.root-instance") != std::string::npos) {
       header.warnings.add(
-          {path(), "may be georeferenced, and is read without its place.", {"Convert it: gdal_translate IN OUT.tif."}});
+          {path(), "is georeferenced, and is read without its place.", {"Convert it: gdal_translate IN OUT.tif."}});
     }
     return header;
   }

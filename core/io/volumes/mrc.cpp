@@ -1,6 +1,5 @@
 #include <itkMRCHeaderObject.h>
 #include <itkMRCImageIO.h>
-#include <itkMetaDataObject.h>
 
 #include "core/data/length_unit.h"
 #include "core/io/notes.h"
@@ -13,7 +12,9 @@ namespace {
 
 using Fields = itk::MRCHeaderObject::Header;
 
-constexpr int headerBytes = 1024, versionAt = 108, imodStampAt = 152, markAt = 208, stampAt = 212;
+constexpr int rgbMode = 16;
+constexpr int headerBytes = 1024, spaceGroupAt = 88, deviationAt = 216, versionAt = 108, imodStampAt = 152,
+              markAt = 208, stampAt = 212;
 constexpr std::int32_t version2014 = 20140, imodStamp = 1146047817;
 
 /// ITK takes every file for x, y and z in that order, with the origin of the electron microscopists.
@@ -48,24 +49,43 @@ bool hasSignedBytes(const File& file, const Fields& fields) {
   return fields.amin < 0 || (version >= version2014 && version < 30000 && fields.amax < 128);
 }
 
-/// ITK reads the header, and the values are read here by region.
-class MrcReader final : public ItkReader {
+/// ITK's class for the header is used alone, since its reader refuses half floats.
+class MrcReader final : public ImageReader {
  public:
-  MrcReader() : ItkReader(itk::MRCImageIO::New()) {}
-
   void readRegion(const Region& region, std::byte* values, std::stop_token /*stop*/) const override {
     readRaw(*file_, *layout_, region, values);
   }
 
  private:
+  StoredType typeOf(const Fields& fields) const {
+    const std::map<int, StoredType> modes{{0, {hasSignedBytes(*file_, fields) ? 'i' : 'u', 1}},
+                                          {1, {'i', 2}},
+                                          {2, {'f', 4}},
+                                          {6, {'u', 2}},
+                                          {12, {'f', 2}},
+                                          {rgbMode, {'u', 1}}};
+    if (!modes.contains(fields.mode))
+      throw fileError(path(), "has values of MRC mode " + std::to_string(fields.mode) + ".",
+                      {"Save it as plain real numbers."});
+    return modes.at(fields.mode);
+  }
+
   Header readHeader() override {
-    file_.emplace(path()).requireSize(headerBytes);
-    Header header{.description = readItkHeader(path()), .access = Access::random};
-    Description& data = header.description;
-    itk::MRCHeaderObject::ConstPointer object;
-    itk::ExposeMetaData(io().GetMetaDataDictionary(), itk::MRCImageIO::m_MetaDataHeaderName, object);
+    Fields stored{};
+    file_.emplace(path()).read(0, &stored, headerBytes);
+    const auto object = itk::MRCHeaderObject::New();
     const Fields& fields = object->GetHeader();
-    if (fields.mode == 0) data.encoding.type = hasSignedBytes(*file_, fields) ? ValueType::int8 : ValueType::uint8;
+    const bool hasAxes = std::ranges::all_of(std::array{stored.mapc, stored.mapr, stored.maps}, [](std::uint32_t axis) {
+      return axis % (1U << 24) < 4 && axis >> 24 < 4 && axis != 0;
+    });
+    if (!hasAxes || !object->SetHeader(&stored)) throw fileError(path(), "is not an MRC file, despite its name.");
+    StoredType type = typeOf(fields);
+    type.bigEndian = object->IsOriginalHeaderBigEndian();
+    Header header{.description = {.grid = {.size = {fields.nx, fields.ny, fields.nz}},
+                                  .channels = fields.mode == rgbMode ? 3 : 1,
+                                  .encoding = {.type = *type.valueType()}},
+                  .access = Access::random};
+    Description& data = header.description;
     constexpr int stackOfVolumes = 401;
     if (fields.ispg >= stackOfVolumes && fields.mz > 0 && fields.nz % fields.mz == 0) {
       data.frames = fields.nz / fields.mz;
@@ -75,7 +95,9 @@ class MrcReader final : public ItkReader {
     // Programs that know no spacing write 0 or 1.
     if (data.grid.spacing() != Vec3{1, 1, 1}) measureIn("\u00C5", header, path());
     classifyByGrid(data);
-    layout_ = denseLayout(data, headerBytes + object->GetExtendedHeaderSize(), object->IsOriginalHeaderBigEndian());
+    checkDescription(data, path());
+    layout_.emplace(data, type, std::int64_t{headerBytes} + std::max(fields.next, 0),
+                    std::vector<int>{channelAxis, xAxis, yAxis, zAxis, frameAxis});
     file_->requireSize(layout_->end);
     header.block = rawBlock(data);
     return header;
@@ -107,7 +129,9 @@ class MrcWriter final : public WholeImageWriter {
     // ITK leaves out what makes a file MRC2014.
     File file(path(), File::Mode::update);
     const std::int32_t spaceGroup = data.dimensions() == 3 ? 1 : 0;
-    file.write(88, &spaceGroup, sizeof spaceGroup);
+    const float unknown = -1;
+    file.write(deviationAt, &unknown, sizeof unknown);
+    file.write(spaceGroupAt, &spaceGroup, sizeof spaceGroup);
     file.write(versionAt, &version2014, sizeof version2014);
     file.write(markAt, "MAP ", 4);
     file.write(stampAt, "DD\0", 4);
