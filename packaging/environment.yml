@@ -16,6 +16,10 @@ dependencies:
   - libtiff
   - libjpeg-turbo
   - openjpeg
+  - icu=78
+  # Captions
+  - freetype
+  - font-ttf-ubuntu
   # Compute
   - tbb-devel
   - eigen

@@ -12,7 +12,9 @@ set(parsers
     io/microscopy/tiff_file io/microscopy/tiff_reader io/microscopy/tiff_values io/microscopy/zarr_image
     io/volumes/nifti_notes io/volumes/nifti_place
     io/storage/number_table io/storage/raw_array io/storage/text_file io/storage/typed_numbers io/terrain/ascii_grid
-    io/volumes/dicom_elements io/volumes/nrrd io/volumes/meta_image io/volumes/meta_header io/volumes/nifti_header
+    io/dicom/data_set io/dicom/elements io/dicom/lookup io/dicom/moment io/dicom/mosaic io/dicom/pixels io/dicom/place
+    io/dicom/plane io/dicom/series io/dicom/stack
+    io/volumes/nrrd io/volumes/meta_image io/volumes/meta_header io/volumes/nifti_header
     io/volumes/nrrd_header recipe/json_text recipe/parameter steps/json steps/words steps/terrain/colour_ramp
     steps/layers/formula_builder steps/layers/formula_meaning steps/layers/formula_program steps/layers/formula_syntax
     steps/layers/formula_text workspace/workspace_file)

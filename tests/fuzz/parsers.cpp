@@ -9,7 +9,6 @@
 #include "core/io/photoacoustic/detector_table.h"
 #include "core/io/pictures/exif.h"
 #include "core/io/storage/text_file.h"
-#include "core/io/volumes/dicom_elements.h"
 #include "core/run/statistics.h"
 #include "core/steps/json.h"
 #include "core/steps/layers/formula_syntax.h"
@@ -85,7 +84,7 @@ void computeFormula(const std::string& formula) {
 std::function<void(const std::string&)> parserNamed(const std::string& name) {
   const std::map<std::string, std::function<void(const std::string&)>> parsers{
       {"colours", [](const std::string& bytes) { parseRamp(bytes); }},
-      {"dicom", [](const std::string& bytes) { hasWholeImage(saved("a.dcm", bytes)); }},
+      {"dicom", [](const std::string& bytes) { openDataset(saved("a.dcm", bytes)); }},
       {"exif", [](const std::string& bytes) { exifOrientation(bytes); }},
       {"formula", computeFormula},
       {"list", readList},

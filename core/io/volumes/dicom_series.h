@@ -7,7 +7,7 @@
 
 #include "core/data/description.h"
 
-// Sorting DICOM files into volumes.
+// Telling DICOM files, and sorting a caller's own descriptions of them by the rules of `core/io/dicom`.
 namespace diptych {
 
 /// What one file says about itself.
@@ -20,7 +20,7 @@ struct DicomImage {
 
 using DicomImages = std::vector<DicomImage>;
 
-/// By its mark, or by its extension if it is too old to have one.
+/// By its mark, or by its extension or first elements if it has none.
 bool isDicom(const std::filesystem::path& path);
 
 /// Images of one series, size and orientation go together. The groups are in the order of their series numbers.
@@ -35,7 +35,7 @@ Description stackSlices(DicomImages& images, const std::filesystem::path& folder
 
 namespace detail {
 enum class Depth { top, subfolders };
-/// True if a folder has DICOM images at its top, or else anywhere below it.
+/// True if a folder has DICOM files at its top, or in any folder below it.
 bool holdsDicom(const std::filesystem::path& folder, Depth depth);
 }  // namespace detail
 

@@ -1,4 +1,5 @@
 #include "core/data/text.h"
+#include "core/io/volumes/dicom_series.h"
 #include "tests/io/support/volumes.h"
 
 namespace diptych::test {
@@ -121,7 +122,8 @@ TEST_F(Dicom, RepeatedPositionsAreFrames) {
 TEST_F(Dicom, ATiltedStackIsShearedIntoPlace) {
   write({{{0, 0, 0}}, {{0, 2, 2}}, {{0, 4, 4}}});
   const Dataset dataset = openDataset(folder.path());
-  EXPECT_THAT(dataset.warnings, ElementsAre(HasSubstr("tilt of 45 degrees")));
+  EXPECT_THAT(dataset.warnings,
+              ElementsAre(testing::AllOf(HasSubstr("tilt of 45 degrees"), HasSubstr("resample axes=orthogonal"))));
   EXPECT_EQ(dataset.description.grid.indexToWorld({0, 0, 2}), (Vec3{0, 4, 4}));
 }
 
@@ -145,10 +147,20 @@ TEST_F(Dicom, BadHeadersAreRefused) {
     return errorReading(folder / "a.dcm");
   };
   EXPECT_THAT(errorFor({.rows = 3}), HasSubstr("pixels end early"));
-  EXPECT_THAT(errorFor({.spacing = R"(0\0.5)"}), HasSubstr("zero or not finite"));
-  EXPECT_THAT(errorFor({.spacing = R"(1\nan)"}), HasSubstr("a.dcm"));
   EXPECT_EQ(errorFor({.nesting = 64}), "");
   EXPECT_THAT(errorFor({.nesting = 65}), HasSubstr("nested more than 64"));
+}
+
+TEST(DicomImages, AreSortedByTheSameRules) {
+  const auto image = [](const std::string& name, const std::string& series, double z) {
+    return DicomImage{name, {.grid = {{2, 2, 1}, Affine::translation({0, 0, z})}}, series, "CT"};
+  };
+  std::vector<DicomImages> all = groupBySeries({image("a", "1", 6), image("b", "2", 0), image("c", "1", 3)});
+  ASSERT_EQ(all.size(), 2U);
+  EXPECT_EQ(titleOf(all[0]), "CT, 2 images of 2 x 2");
+  std::vector<std::string> warnings;
+  EXPECT_EQ(stackSlices(all[0], "", warnings).grid.indexToWorld({0, 0, 1}), (Vec3{0, 0, 6}));
+  EXPECT_EQ(all[0].front().path, "c");
 }
 
 TEST(RealDicom, OpensRightOrSaysWhyNot) {
