@@ -2,32 +2,10 @@
 
 #include "core/data/text.h"
 #include "core/io/storage/file.h"
+#include "core/io/storage/text_encoding.h"
 
 namespace diptych {
 namespace {
-
-void appendUtf8(std::string& text, char32_t code) {
-  const int following = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  text += static_cast<char>(following == 0 ? code : 0xFF80 >> following | code >> 6 * following);
-  for (int i = following - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> 6 * i & 0x3F));
-}
-
-/// Spreadsheets and PowerShell save text this way.
-std::string fromUtf16(std::string_view bytes, bool bigEndian) {
-  const auto unit = [&](std::size_t at) -> char32_t {
-    return static_cast<unsigned char>(bytes[at + bigEndian]) | static_cast<unsigned char>(bytes[at + !bigEndian]) << 8;
-  };
-  std::string text;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    char32_t code = unit(at);
-    if (code >> 10 == 0x36 && at + 3 < bytes.size()) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3FF) << 10 | (unit(at) & 0x3FF));
-    }
-    appendUtf8(text, code);
-  }
-  return text;
-}
 
 std::string readText(const std::filesystem::path& path, std::int64_t mostMegabytes) {
   const File file(path);
@@ -35,12 +13,13 @@ std::string readText(const std::filesystem::path& path, std::int64_t mostMegabyt
   if (file.size() > mostMegabytes << 20) {
     throw fileError(path, "is larger than the " + std::to_string(mostMegabytes) + " MB that such a file may have.");
   }
-  std::string text = file.contents();
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    return fromUtf16(std::string_view(text).substr(2), text[0] == '\xFE');
-  }
-  return text;
+  const std::string bytes = file.contents();
+  std::string_view body = bytes;
+  // Names of files need not be valid UTF-8, and must stay as they are.
+  const std::string encoding = detail::takeEncodingMark(body);
+  if (encoding == "UTF-8") return std::string(body);
+  if (std::optional<std::string> text = detail::toUtf8(body, encoding)) return std::move(*text);
+  throw fileError(path, "is encoded as " + encoding + ", which cannot be read.", {"Save it as UTF-8."});
 }
 
 }  // namespace

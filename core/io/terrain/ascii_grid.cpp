@@ -6,6 +6,7 @@
 #include "core/data/text.h"
 #include "core/io/image_reader.h"
 #include "core/io/overrides.h"
+#include "core/io/storage/text_encoding.h"
 #include "core/io/storage/text_file.h"
 #include "core/io/storage/typed_numbers.h"
 #include "core/io/terrain/gdal_raster.h"
@@ -143,14 +144,9 @@ class AsciiGridReader final : public ImageReader {
 
   Header readHeader() override {
     const File file(path());
-    const std::string mark = file.head(2);
-    if (mark.empty() || mark[0] == '\xFF' || mark[0] == '\xFE') {
-      body_ = converted_ = readTextFile(path());
-    } else {
-      mapped_ = mapFile(file);
-      body_ = {reinterpret_cast<const char*>(mapped_.get()), static_cast<std::size_t>(file.size())};
-      if (body_.starts_with("\xEF\xBB\xBF")) body_.remove_prefix(3);
-    }
+    if (file.size() > 0) mapped_ = mapFile(file);
+    body_ = {reinterpret_cast<const char*>(mapped_.get()), static_cast<std::size_t>(file.size())};
+    if (detail::takeEncodingMark(body_) != "UTF-8") body_ = converted_ = readTextFile(path());
     const std::map<std::string, double> keys = readKeys();
     Header header{.description = {.kind = Kind::elevation, .grid = gridOf(keys)}};
     Description& data = header.description;
