@@ -1,6 +1,7 @@
 #include "core/recipe/json_text.h"
 
-#include <vector>
+#include <array>
+#include <tuple>
 
 #include "kernels/runtime/error.h"
 
@@ -13,31 +14,31 @@ void requireAtMost(std::size_t count, std::size_t most, const char* what) {
   if (count > most) throw usageError("it has more than " + std::to_string(most) + " " + what + ".");
 }
 
-/// Before parsing, since the library copies recursively and looks for each key among all that came before.
+/// A pass of its own that keeps nothing, since with a callback the library takes quadratic time over a list of objects
+/// that it keeps. It also copies recursively, and looks for each key among all that came before.
 void checkLimits(const std::string& text) {
-  std::vector<std::size_t> keys;
+  using Event = Json::parse_event_t;
+  std::array<std::size_t, deepestNesting + 1> keysAtDepth{};
   std::size_t values = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const char letter = text[at];
-    if (letter == '"') {
-      const std::size_t start = ++at;
-      while (at < text.size() && text[at] != '"') at += text[at] == '\\' ? 2 : 1;
-      requireAtMost(at - start, longestString, "characters between two quotes");
+  std::ignore = Json::parse(text, [&](int depth, Event event, const Json& parsed) {
+    const bool opens = event == Event::object_start || event == Event::array_start;
+    if (opens) {
+      requireAtMost(depth + 1, deepestNesting, "nested levels");
+      keysAtDepth[depth + 1] = 0;
     }
-    if (letter == '[' || letter == '{') keys.push_back(0);
-    requireAtMost(keys.size(), deepestNesting, "nested levels");
-    if (letter == ',' || letter == '[' || letter == '{') requireAtMost(++values, mostValues, "values");
-    if (keys.empty()) continue;
-    if (letter == ':') requireAtMost(++keys.back(), mostKeys, "names in one object");
-    if (letter == ']' || letter == '}') keys.pop_back();
-  }
+    if (depth > 0 && (opens || event == Event::value)) requireAtMost(++values, mostValues, "values");
+    if (event == Event::key) requireAtMost(++keysAtDepth[depth], mostKeys, "names in one object");
+    if (parsed.is_string())
+      requireAtMost(parsed.get_ref<const std::string&>().size(), longestString, "characters between two quotes");
+    return opens || event == Event::key;
+  });
 }
 
 }  // namespace
 
 Json parseJson(const std::string& text) {
-  checkLimits(text);
   try {
+    checkLimits(text);
     return Json::parse(text);
   } catch (const Json::exception& error) {
     throw usageError("it is damaged, or not valid JSON: " + causeOf(error) + ".");
