@@ -42,12 +42,19 @@ Entries inputsAmong(const std::vector<std::string>& cells, const fs::path& folde
   return files.empty() ? others : files;
 }
 
+/// A tab, a semicolon or a comma: the first of these that the line has outside quotes.
+char separatorOf(const std::string& line) {
+  const std::vector<std::string> parts = split(line, "\"");
+  std::string unquoted;
+  for (std::size_t i = 0; i < parts.size(); i += 2) unquoted += parts[i];
+  return unquoted.find('\t') != std::string::npos ? '\t' : unquoted.find(';') != std::string::npos ? ';' : ',';
+}
+
 /// A name may hold any of the separators, so the line is tried whole before it is split.
 Entries inputsIn(const std::string& line, const fs::path& folder) {
   if (const ListFile::Entry whole = entryForCell(line, folder); !isSampleName(line) && inputExists(whole.found))
     return {whole};
-  const char separator = line.find('\t') != std::string::npos ? '\t' : line.find(';') != std::string::npos ? ';' : ',';
-  if (Entries entries = inputsAmong(cellsOf(line, separator), folder); !entries.empty()) return entries;
+  if (Entries entries = inputsAmong(cellsOf(line, separatorOf(line)), folder); !entries.empty()) return entries;
   // Training sets put a blank and a class number after the name.
   const std::size_t blank = line.rfind(' ');
   if (blank == std::string::npos || !toNumber(line.substr(blank + 1))) return {};

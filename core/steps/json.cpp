@@ -40,7 +40,11 @@ std::string textOf(const Json& value, const std::string& name) {
 
 std::uint64_t countOf(const Json& object, const std::string& name, std::uint64_t absent) {
   if (!object.contains(name)) return absent;
-  if (!object[name].is_number_unsigned()) throw usageError("'" + name + "' must be a whole number, 0 or more.");
+  // Some languages write every number with a point. Beyond 2^53 such a number has lost digits.
+  const double real = object[name].is_number_float() ? object[name].get<double>() : -1;
+  const bool isWhole = real >= 0 && real < 0x1p53 && real == std::floor(real);
+  if (!isWhole && !object[name].is_number_unsigned())
+    throw usageError("'" + name + "' must be a whole number, 0 or more.");
   return object[name].get<std::uint64_t>();
 }
 

@@ -188,6 +188,11 @@ TEST_F(BatchCommand, AListsMissingFileIsNeitherAHeadingNorItsClassFolder) {
   EXPECT_THAT(run("batch in/pairs.csv --out-dir pairs" + steps), failsWith(1, "in line 2. Keep one column"));
 }
 
+TEST_F(BatchCommand, ASeparatorInAQuotedCellOfAListIsText) {
+  writeFile(folder / "in/list.csv", "a.png,\"red; round\"\n\"big\tcat\",cats/b.PNG\n");
+  EXPECT_EQ(run("batch in/list.csv --out-dir out" + steps).out, "2 written, 0 already there, 0 failed\n");
+}
+
 TEST_F(BatchCommand, NeverReplacesWhatTheRecipeIsReadFromOrReads) {
   fs::create_directory(folder / "out");
   const std::string recipe = R"({"steps": [{"op": "slope"}]})", ramp = "0 black\n";

@@ -47,6 +47,11 @@ TEST(RecipeFile, LoadsAsItWasSaved) {
   EXPECT_EQ(recipeFromJson(toJson({})), Recipe{});
 }
 
+TEST(RecipeFile, WholeNumbersMayHaveAPoint) {
+  EXPECT_EQ(recipeFromJson(R"({"format": 1.0, "seed": 7.0, "steps": []})"), Recipe{.seed = 7});
+  EXPECT_THAT(errorOf([] { recipeFromJson(R"({"format": 1.5, "steps": []})"); }), HasSubstr("whole number"));
+}
+
 TEST(RecipeFile, NamesWhatIsWrong) {
   const auto why = [](const std::string& json) { return errorOf([&] { recipeFromJson(json); }); };
   EXPECT_THAT(why(R"({"format": 2, "later": 1})"), HasSubstr("newer"));
