@@ -10,8 +10,11 @@ build:
 requirements:
   run:
     - __glibc >=2.34
+    - font-ttf-ubuntu
     - fonts-conda-ecosystem
+    - freetype >=2.14
     - hdf5 1.14.*
+    - icu 78.*
     - libcufft 12.*
     - libdeflate
     - libgcc >=14
@@ -38,6 +41,7 @@ tests:
       - diptych apply sample:terrain hillshade -o shade.tif
       - diptych apply sample:head rotate z=20 -o head.nii.gz
       - diptych apply sample:photoacoustic backproject -o image.nii.gz
+      - diptych gallery sample:photo -o gallery.png
 
 about:
   summary: Tune image processing with before and after in view, then run it at any size

@@ -12,11 +12,12 @@ using Rgb = std::array<std::uint8_t, 3>;
 
 constexpr Rgb paper{27, 29, 33}, card{40, 43, 49}, titleInk{240, 242, 246}, wordsInk{160, 168, 182};
 constexpr int margin = 16, captionHeight = 62;
-constexpr float titleSize = 19, wordsSize = 14;
+constexpr float titleSize = 17, wordsSize = 13;
 
 struct Page {
   int width = 0, height = 0;
   std::vector<Rgb> pixels = std::vector(static_cast<std::size_t>(width) * height, paper);
+  Font font;
 
   void paint(int x, int y, Rgb colour, float opacity) {
     if (x < 0 || y < 0 || x >= width || y >= height) return;
@@ -26,8 +27,8 @@ struct Page {
 
   /// Shrinks the text if it is wider than `room`.
   void write(const std::string& text, int left, int baseline, float size, int room, Rgb colour) {
-    size *= std::min(1.0F, room / textWidth(text, size));
-    drawText(text, left, baseline, size, [&](int x, int y, float coverage) { paint(x, y, colour, coverage); });
+    size *= std::min(1.0F, room / font.widthOf(text, size));
+    font.draw(text, left, baseline, size, [&](int x, int y, float coverage) { paint(x, y, colour, coverage); });
   }
 };
 
@@ -44,7 +45,7 @@ void drawEntry(Page& page, const SheetEntry& entry, int left, int top, int width
   const int room = width - 2 * inset;
   std::array<std::string, 2> lines;
   for (const std::string& word : entry.words) {
-    const bool fits = lines[1].empty() && (lines[0].empty() || textWidth(lines[0] + word, wordsSize) <= room);
+    const bool fits = lines[1].empty() && (lines[0].empty() || page.font.widthOf(lines[0] + word, wordsSize) <= room);
     lines[fits ? 0 : 1] += word + " ";
   }
   page.write(entry.title, left + inset, top + height + 22, titleSize, room, titleInk);
