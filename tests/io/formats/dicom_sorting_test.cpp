@@ -202,6 +202,11 @@ TEST_F(DicomSorting, ThousandsOfFramesAreSorted) {
   EXPECT_EQ(valuesOf(open(enhanced(values, frames))), counting(count));
 }
 
+TEST_F(DicomSorting, DamageToGroupsAndMosaicsIsSurvived) {
+  expectDamageIsSurvived(write(enhanced({1, 2}, {frameAt(0) + echo(10), frameAt(2) + echo(10)})));
+  expectDamageIsSurvived(write(mosaic("1")));
+}
+
 TEST_F(DicomSorting, WhatIsValidIsNotCalledDamaged) {
   EXPECT_THAT(errorReading(write({{0x00080016, {"UI", "1.2.840.10008.5.1.4.1.1.481.3"}}})),
               testing::EndsWith("holds no image: its class is RT Structure Set Storage."));

@@ -193,6 +193,7 @@ TEST_F(DicomSegments, ThatOverlapAreSeriesOnOneGrid) {
   EXPECT_THAT(errorReading(file), testing::AllOf(HasSubstr("1: SEG (liver)"), HasSubstr("2: SEG (Läsion)")));
   EXPECT_THAT(valuesOf(file, {.series = "1"}), ElementsAre(1, 1, 1, 1, 1, 0));
   EXPECT_THAT(valuesOf(file, {.series = "2"}), ElementsAre(0, 2, 0, 0, 0, 0));
+  expectDamageIsSurvived(file);
 }
 
 TEST_F(DicomSegments, MayBeFractionsOrALabelMap) {
