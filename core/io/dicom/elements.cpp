@@ -83,7 +83,7 @@ std::vector<Element> elementsIn(std::string_view bytes, Coding coding, const std
     if (tag == itemEndTag || tag == sequenceEndTag) {
       if (outermost || ends.back()) continue;
       ends.pop_back();
-      if (ends.empty()) elements.back().value = {elements.back().value.data(), here};
+      if (ends.empty()) elements.back().value = {elements.back().value.begin(), here};
       continue;
     }
     Element element{tag, type, cursor.rest, length == undefinedLength};

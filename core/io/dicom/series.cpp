@@ -108,6 +108,7 @@ std::vector<Planes> byPosition(Planes planes) {
   const Vec3 normal = first.normal();
   const double samePlace = 0.01 * std::min({length(first.across), length(first.down), 1.0});
   std::vector<std::pair<double, std::size_t>> heights;
+  heights.reserve(planes.size());
   for (std::size_t i = 0; i < planes.size(); ++i) heights.emplace_back(dot(planes[i].place.origin, normal), i);
   std::ranges::sort(heights);
   std::vector<Planes> positions;

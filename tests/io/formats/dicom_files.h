@@ -47,7 +47,8 @@ inline std::string encoded(const Fields& fields) {
       all += "OB" + bytesOfAll(Words{0, 0xFFFF, 0xFFFF}) + bytes + bytesOfAll(Words{0xFFFE, 0xE0DD, 0, 0});
     } else {
       const bool isLong = type == "SQ" || type.starts_with('O');
-      all += type + (isLong ? std::string(2, '\0') + lengthOf(bytes) : lengthOf(bytes).substr(0, 2)) + bytes;
+      all += type + (isLong ? std::string(2, '\0') + lengthOf(bytes) : lengthOf(bytes).substr(0, 2));
+      all += bytes;
     }
   }
   return all;
