@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/io/terrain/mosaic.h"
+
 namespace diptych {
 
 Footprint footprintOf(const std::string& name, const Grid& grid) {
@@ -28,13 +30,6 @@ std::optional<std::pair<std::string, std::string>> findNeighbours(std::vector<Fo
   return std::nullopt;
 }
 
-Region regionOfTile(const Grid& tile, const Description& mosaic) {
-  const Vec3 start = mosaic.grid.indexToWorld.inverse()(tile.indexToWorld.origin);
-  Region region = mosaic.whole();
-  for (const int axis : {xAxis, yAxis}) {
-    region = region.with(axis, std::llround(start[axis]), std::llround(start[axis]) + tile.size[axis]);
-  }
-  return region;
-}
+Region regionOfTile(const Grid& tile, const Description& mosaic) { return detail::cellsWithin(tile, mosaic.grid); }
 
 }  // namespace diptych

@@ -6,6 +6,9 @@
 #include "core/io/crs.h"
 #include "core/io/storage/converted.h"
 #include "core/io/storage/file.h"
+#include "core/io/terrain/chosen_band.h"
+#include "core/io/terrain/heights.h"
+#include "core/io/terrain/mosaic.h"
 
 namespace diptych {
 namespace {
@@ -45,7 +48,10 @@ void setKind(Dataset& dataset, Kind kind) {
   }
   if (kind == Kind::elevation) {
     if (description.channels > 1 || description.grid.size[2] > 1) {
-      throw wrongOption(dataset, "has several channels or slices, and elevation is one band.", {"Leave out --kind."});
+      throw wrongOption(
+          dataset, "has several channels or slices, and elevation is one band.",
+          {description.channels > 1 ? "Choose one with --band, or pass --heights if colours spell the heights."
+                                    : "Leave out --kind."});
     }
     placeOnGround(description.grid);
   }
@@ -54,6 +60,8 @@ void setKind(Dataset& dataset, Kind kind) {
     if (description.grid.space == Space::pixels) description.grid.space = Space::patient;
   }
   description.kind = kind;
+  description.labelsByFile = false;
+  if (kind != Kind::labels) description.labelNames.clear();
 }
 
 void setNodata(Dataset& dataset, double nodata) {
@@ -66,49 +74,18 @@ void setNodata(Dataset& dataset, double nodata) {
   encoding.nodata = stored.value_or(0);
 }
 
-bool looksLikeDegrees(const Grid& grid) {
-  const Vec3 centre = grid.indexToWorld(grid.centreIndex());
-  const Vec3 spacing = grid.spacing();
-  // A tenth of a unit is ten kilometres as degrees, and finer than almost any survey as metres.
-  return std::abs(centre.x) <= 360 && std::abs(centre.y) <= 90 && spacing.x < 0.1 && spacing.y < 0.1 &&
-         spacing.x * grid.size[0] <= 361 && spacing.y * grid.size[1] <= 181;
-}
-
-/// Survey projections keep lengths to a thousandth, but one for the whole globe, such as Web Mercator, does not.
-void warnOfStretchedLengths(Dataset& dataset) {
-  const Grid& grid = dataset.description.grid;
-  // Asking takes milliseconds, which the usual case can do without.
-  if (grid.crs.geographic || grid.crs.wkt.find("Transverse Mercator") != std::string::npos) return;
-  const GlobeLocator globe(grid.crs);
-  const Vec3 centre = grid.indexToWorld(grid.centreIndex());
-  const auto here = globe.locate(centre), east = globe.locate(centre + Vec3{1, 0, 0});
-  if (!here || !east) return;
-  Grid degrees{.space = Space::ground, .crs = grid.crs};
-  degrees.crs.geographic = true;
-  degrees.crs.unit = 1;
-  const Vec3 step{std::remainder(east->longitude - here->longitude, 360), east->latitude - here->latitude, 0};
-  const double metres = length(Affine::scaling(degrees.unitLengthAt({0, here->latitude, 0}))(step));
-  if (std::abs(metres / grid.crs.unit - 1) < 0.02 || std::abs(here->latitude) > 89) return;
-  dataset.warnings.add({dataset.name,
-                        "is projected so that one unit is " + toText(metres, 3) + " m on the ground, and is taken as " +
-                            toText(grid.crs.unit, 3) + ".",
-                        {"Reproject it, or give the step scale=" +
-                         toText(metres / dataset.description.metresPerValue.value_or(grid.crs.unit), 3) + "."}});
-}
-
-void completeElevation(Dataset& dataset) {
+void completeElevation(Dataset& dataset, const OpenOptions& options) {
   Description& description = dataset.description;
-  const Crs& crs = description.grid.crs;
-  if (description.quantity.empty()) description.quantity = heightQuantity;
-  if (description.unit.empty() && description.quantity == heightQuantity) {
-    description.unit = heightUnitName(crs.geographic ? 1 : crs.unit);
-  }
-  warnOfStretchedLengths(dataset);
-  if (crs.wkt.empty() && looksLikeDegrees(description.grid)) {
+  if (description.grid.space != Space::ground) {
+    placeOnGround(description.grid);
     dataset.warnings.add({dataset.name,
-                          "has no CRS, and its coordinates look like degrees; they are taken as metres.",
-                          {"Pass --crs EPSG:4326, or give the step scale=111120.", Remedy::Setting::crsInDegrees}});
+                          "has no place, so its cells are taken as one metre wide.",
+                          {"Put a world file beside it, or give the step scale= and their width."}});
   }
+  detail::settleHeightUnit(description, !options.crs.empty());
+  detail::warnOfDoubtfulLengths(dataset);
+  // A mosaic has looked at its tiles.
+  if (!options.nodata && !description.metadata.contains(detail::tilesKey)) detail::warnOfUndeclaredNodata(dataset);
 }
 
 }  // namespace
@@ -128,6 +105,7 @@ std::optional<double> storedNodata(double nodata, ValueType type) {
 
 void applyOverrides(Dataset& dataset, const OpenOptions& options) {
   Description& description = dataset.description;
+  detail::chooseBand(dataset, options);
   if (options.kind) setKind(dataset, *options.kind);
   if (options.kind == Kind::labels) makeLabels(dataset, options.memoryBytes);
   if (!options.crs.empty()) {
@@ -141,7 +119,7 @@ void applyOverrides(Dataset& dataset, const OpenOptions& options) {
     }
   }
   if (options.nodata) setNodata(dataset, *options.nodata);
-  if (description.kind == Kind::elevation) completeElevation(dataset);
+  if (description.kind == Kind::elevation) completeElevation(dataset, options);
 }
 
 }  // namespace diptych

@@ -35,7 +35,12 @@ const Parameter& findParameter(const StepType& type, const std::string& name) {
 std::string whyUnsuitable(const StepType& type, const Description& input) { return objectionOf(type, input).text(); }
 
 Message objectionOf(const StepType& type, const Description& input) {
-  if (std::ranges::count(type.kinds, input.kind) > 0) return {.cause = type.objection ? type.objection(input) : ""};
+  // A band that was picked from a map of several may be heights. A step's own objection tells how to pick one.
+  const bool mayBeHeights = input.kind == Kind::picture && input.grid.space == Space::ground &&
+                            input.colourChannels() != 3 && type.objection &&
+                            std::ranges::count(type.kinds, Kind::elevation) > 0;
+  if (mayBeHeights || std::ranges::count(type.kinds, input.kind) > 0)
+    return {.cause = type.objection ? type.objection(input) : ""};
   std::vector<std::string> kinds(type.kinds.size());
   std::ranges::transform(type.kinds, kinds.begin(), [](Kind kind) { return toText(kind); });
   return {.cause = "it takes " + join(kinds, " or ") + " data, but gets " + toText(input.kind) + " data.",

@@ -9,6 +9,7 @@
 #include "core/io/image_reader.h"
 #include "core/io/pictures/exif.h"
 #include "core/io/pictures/picture_writer.h"
+#include "core/io/terrain/side_cars.h"
 
 // ITK's own JPEG class fills a short file with grey, and knows nothing of EXIF.
 namespace diptych {
@@ -115,7 +116,13 @@ class JpegReader final : public ImageReader {
   Header readHeader() override {
     Decoder decoder(path());
     orientation_ = 1;
-    return {.description = start(decoder, File(path()).contents(), &orientation_)};
+    Header header;
+    // A world file places the cells as they are stored.
+    const bool placed = detail::placeBeside(path(), header).has_value();
+    const Grid grid = header.description.grid;
+    header.description = start(decoder, File(path()).contents(), placed ? nullptr : &orientation_);
+    if (placed) header.description.grid = grid;
+    return header;
   }
 
   int orientation_ = 1;

@@ -1,10 +1,13 @@
 #include "core/io/pictures/picture_writer.h"
 
+#include <cpl_string.h>
+
 #include <algorithm>
 #include <cstring>
 
 #include "core/data/upright.h"
 #include "core/io/pictures/exif.h"
+#include "core/io/terrain/side_cars.h"
 
 namespace diptych {
 namespace {
@@ -56,6 +59,11 @@ int orientationOf(const Description& data, int rowAxis, int columnAxis) {
 
 }  // namespace
 
+bool PictureWriter::writesWorldFile() const {
+  return description().grid.space == Space::ground && description().dimensions() == 2 &&
+         CPLStringList(options().creationOptions).FetchBool("WORLDFILE", false);
+}
+
 WritePlan PictureWriter::plan() {
   const Description& data = description();
   const auto& size = data.grid.size;
@@ -71,10 +79,11 @@ WritePlan PictureWriter::plan() {
 
   const ValueType type = data.encoding.type;
   const bool fits = type == ValueType::uint8 || (type == ValueType::uint16 && abilities_.sixteenBits);
-  WritePlan plan;
+  WritePlan plan{.obsoleteSideCars = detail::placeFilesOf(path())};
   if (fits && !data.encoding.isScaled()) {
     plan.encoding = data.encoding;
-    if (data.encoding.hasNodata && data.encoding.nodata != 0) noteNodataLost(data, plan);  // Black is as expected.
+    // Black is as expected.
+    if (data.encoding.hasNodata && data.encoding.nodata != 0 && !writesWorldFile()) noteNodataLost(data, plan);
   } else if (data.kind == Kind::labels) {
     plan.encoding.type = abilities_.sixteenBits ? ValueType::uint16 : ValueType::uint8;
   } else if (holdsLevels(data)) {
@@ -85,7 +94,7 @@ WritePlan PictureWriter::plan() {
                           "uint8 to round them.");
   }
   if (data.hasAlpha && !abilities_.alpha) plan.losses.emplace_back("loses the transparency. Use .png to keep it.");
-  notePlaceLost(data.grid, plan);
+  if (!writesWorldFile()) notePlaceLost(data.grid, plan);
   return plan;
 }
 
@@ -102,8 +111,9 @@ void PictureWriter::encode(std::byte* values, std::stop_token stop) {
   }
   if (data.hasAlpha && !abilities_.alpha) dropAlpha(values, data.whole().cells(), pixels.channels--);
 
-  // The file cannot say where its cells lie, so they are put as the window shows them.
-  const int orientation = orientationOf(data, rowAxis, columnAxis);
+  if (writesWorldFile()) detail::writePlaceBeside(path(), data);
+  // Without that the file cannot say where its cells lie, so they are put as the window shows them.
+  const int orientation = writesWorldFile() ? 1 : orientationOf(data, rowAxis, columnAxis);
   const Bytes turned =
       orientation > 1 ? allocateScratch(pixels.rowBytes() * pixels.height, options().memoryBytes) : nullptr;
   if (turned) {

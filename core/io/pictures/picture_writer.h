@@ -25,6 +25,7 @@ class PictureWriter : public WholeImageWriter {
   virtual void encodePixels(const Pixels& pixels, std::stop_token stop) = 0;
 
  private:
+  bool writesWorldFile() const;
   WritePlan plan() final;
   void encode(std::byte* values, std::stop_token stop) final;
 

@@ -3,8 +3,11 @@
 #include <csetjmp>
 
 #include "core/io/image_reader.h"
+#include "core/io/pictures/exif.h"
 #include "core/io/pictures/picture_writer.h"
 #include "core/io/storage/gzip.h"
+#include "core/io/terrain/chosen_band.h"
+#include "core/io/terrain/side_cars.h"
 
 // ITK's own PNG classes print libpng's complaints instead of returning them, darken files that declare their
 // significant bits, and scale the indices of small grey masks.
@@ -91,9 +94,10 @@ class PngReader final : public ImageReader {
   /// Returns the number of interlaced passes.
   int start(PngSession& session) const {
     if (!session.file().head(4).starts_with("\x89PNG")) throw fileError(path(), "is not a PNG file, despite its name.");
-    const bool asIndices = options().kind == Kind::labels || options().kind == Kind::elevation;
+    const bool asIndices = heights_ || detail::wantsIndices(options());
     int passes = 1;
     session.run([&] {
+      png_set_keep_unknown_chunks(session.png, PNG_HANDLE_CHUNK_ALWAYS, reinterpret_cast<png_const_bytep>("acTL"), 1);
       png_read_info(session.png, session.info);
       const double stored =
           1.0 * png_get_rowbytes(session.png, session.info) * png_get_image_height(session.png, session.info);
@@ -106,17 +110,40 @@ class PngReader final : public ImageReader {
     return passes;
   }
 
+  void warnOfSkippedChunks(const PngSession& session, Warnings& warnings) const {
+    if (png_unknown_chunkp animation = nullptr; png_get_unknown_chunks(session.png, session.info, &animation) > 0)
+      warnings.add({path(),
+                    "is an animation, and only its first frame is read.",
+                    {"Save the frames as pictures of their own."}});
+    png_uint_32 size = 0;
+    png_bytep exif = nullptr;
+    if (options().ignoreExif || !png_get_eXIf_1(session.png, session.info, &size, &exif)) return;
+    if (exifOrientation(std::string("Exif\0\0", 6).append(exif, exif + size)) > 1)
+      warnings.add({path(), "has an EXIF orientation, but is read as it is stored."});
+  }
+
   Header readHeader() override {
+    Header header;
+    Description& data = header.description;
+    const std::optional<Description> placed = detail::placeBeside(path(), header);
+    heights_ = placed && placed->kind == Kind::elevation && placed->encoding.type == ValueType::uint16;
     PngSession session(path(), File::Mode::read);
     start(session);
-    Description data;
+    warnOfSkippedChunks(session, header.warnings);
     data.grid.size = {png_get_image_width(session.png, session.info), png_get_image_height(session.png, session.info),
                       1};
     data.channels = png_get_channels(session.png, session.info);
     data.hasAlpha = data.channels % 2 == 0;
     data.encoding.type = png_get_bit_depth(session.png, session.info) == 16 ? ValueType::uint16 : ValueType::uint8;
-    return {.description = data};
+    if (heights_ && data.channels == 1) {
+      const Grid grid = data.grid;
+      data = *placed;
+      data.grid = grid;
+    }
+    return header;
   }
+
+  bool heights_ = false;  ///< One channel of 16 bits with a place, whose transparent level is nodata.
 };
 
 class PngWriter final : public PictureWriter {

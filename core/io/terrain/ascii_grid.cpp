@@ -1,6 +1,3 @@
-#include <cpl_string.h>
-#include <ogr_spatialref.h>
-
 #include <map>
 
 #include "core/data/text.h"
@@ -10,6 +7,8 @@
 #include "core/io/storage/text_file.h"
 #include "core/io/storage/typed_numbers.h"
 #include "core/io/terrain/gdal_raster.h"
+#include "core/io/terrain/raster_reader.h"
+#include "core/io/terrain/side_cars.h"
 
 // GDAL's own reader refuses a byte-order mark or a title, takes a word for 0, and ignores surplus values.
 namespace diptych {
@@ -43,28 +42,10 @@ bool isKey(const std::string& name) {
   return std::ranges::count(keys, name) > 0;
 }
 
-Crs crsBeside(const fs::path& grid, Header& header) {
-  for (const char* extension : {".prj", ".PRJ"}) {
-    const fs::path path = fs::path(grid).replace_extension(extension);
-    if (!fs::exists(path)) continue;
-    header.otherFiles.push_back(path);
-    startGdal();
-    CPLStringList lines;
-    const std::string text = readShortTextFile(path);
-    for (const std::string_view line : linesOf(text)) {
-      if (!trimmed(line).empty()) lines.AddString(trimmed(line).c_str());
-    }
-    OGRSpatialReference reference;
-    if (!lines.empty() && reference.importFromESRI(lines.List()) == OGRERR_NONE)
-      return crsOf(OGRSpatialReference::ToHandle(&reference));
-    header.warnings.add(
-        {path, "holds no CRS that can be read, so none is used.", {"Pass --crs.", Remedy::Setting::crs}});
-  }
-  return {};
-}
-
 class AsciiGridReader final : public ImageReader {
  public:
+  explicit AsciiGridReader(detail::RasterFile file = {}) : file_(std::move(file)) {}
+
   void readRegion(const Region& region, std::byte* values, std::stop_token stop) const override {
     WordScanner words(body_, commasSeparate_);
     const std::int64_t width = region.size(xAxis);
@@ -143,16 +124,19 @@ class AsciiGridReader final : public ImageReader {
   }
 
   Header readHeader() override {
-    const File file(path());
-    if (file.size() > 0) mapped_ = mapFile(file);
-    body_ = {reinterpret_cast<const char*>(mapped_.get()), static_cast<std::size_t>(file.size())};
-    if (detail::takeEncodingMark(body_) != "UTF-8") body_ = converted_ = readTextFile(path());
+    if (!file_.isPacked()) file_ = {fs::absolute(path()), path(), path()};
+    body_ = unpacked_.emplace(file_, options().memoryBytes).bytes();
+    if (detail::takeEncodingMark(body_) != "UTF-8") {
+      if (file_.isPacked()) throw fileError(path(), "is UTF-16, which is not read within an archive.", {"Unpack it."});
+      body_ = converted_ = readTextFile(path());
+    }
     const std::map<std::string, double> keys = readKeys();
     Header header{.description = {.kind = Kind::elevation, .grid = gridOf(keys)}};
     Description& data = header.description;
     checkDescription(data, path());
-    file.requireSize(2.0 * data.whole().cells());
-    data.grid.crs = crsBeside(path(), header);
+    if (data.whole().cells() > std::ssize(body_))
+      throw cutShortError(path(), "it is too small for its " + std::to_string(data.whole().cells()) + " values");
+    data.grid.crs = detail::crsBeside(file_, header);
 
     // A comma is a decimal one unless it is needed to make up the first row.
     std::int64_t inFirstRow = 0;
@@ -180,7 +164,7 @@ class AsciiGridReader final : public ImageReader {
   /// What the format has no place for, GDAL keeps in a file beside it.
   void addWhatGdalNoted(Header& header) const {
     const fs::path notes = path().string() + ".aux.xml";
-    if (!fs::exists(notes)) return;
+    if (file_.isPacked() || !fs::exists(notes)) return;
     header.otherFiles.push_back(notes);
     const Description noted = GdalRaster(fs::absolute(path()), path(), true).description();
     Description& data = header.description;
@@ -191,7 +175,8 @@ class AsciiGridReader final : public ImageReader {
     if (!noted.grid.crs.wkt.empty()) data.grid.crs = noted.grid.crs;
   }
 
-  std::shared_ptr<const std::byte> mapped_;
+  detail::RasterFile file_;
+  std::optional<detail::Unpacked> unpacked_;
   std::string converted_;
   std::string_view body_;
   bool commasSeparate_ = false;
@@ -200,5 +185,6 @@ class AsciiGridReader final : public ImageReader {
 }  // namespace
 
 ReaderHandle newAsciiGridReader() { return makeImageIO<AsciiGridReader>(); }
+ReaderHandle detail::newAsciiGridReader(RasterFile file) { return makeImageIO<AsciiGridReader>(std::move(file)); }
 
 }  // namespace diptych

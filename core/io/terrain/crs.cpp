@@ -59,10 +59,13 @@ bool isSameCrs(const Crs& a, const Crs& b) {
 std::optional<double> metresPerHeightUnit(const std::string& name) {
   static const std::map<double, std::vector<std::string>> units{
       {1, {"m", "metre", "meter", "metres", "meters"}},
-      {0.1, {"dm", "decimetre", "decimeter"}},
+      {0.1, {"dm", "decimetre", "decimeter", "decimetres", "decimeters"}},
       {0.01, {"cm", "centimetre", "centimeter", "centimetres", "centimeters"}},
       {0.001, {"mm", "millimetre", "millimeter", "millimetres", "millimeters"}},
-      {1000, {"km", "kilometre", "kilometer"}},
+      {1000, {"km", "kilometre", "kilometer", "kilometres", "kilometers"}},
+      {0.0254, {"in", "inch", "inches"}},
+      {0.9144, {"yd", "yard", "yards"}},
+      {1.8288, {"fathom", "fathoms"}},
       {0.3048, {"ft", "foot", "feet", "international foot"}},
       {metresPerSurveyFoot, {"us survey foot", "us survey feet", "us-ft", "ftus", "foot_us", "us_survey_foot"}},
   };
@@ -73,7 +76,7 @@ std::optional<double> metresPerHeightUnit(const std::string& name) {
 }
 
 std::string heightUnitName(double metres) {
-  for (const char* name : {"m", "ft", "dm", "cm", "mm", "km"}) {
+  for (const char* name : {"m", "ft", "dm", "cm", "mm", "km", "in", "yd", "fathom"}) {
     if (std::abs(metres / *metresPerHeightUnit(name) - 1) < 1e-4) return name;
   }
   return {};

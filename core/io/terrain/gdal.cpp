@@ -1,45 +1,49 @@
 #include "core/io/terrain/gdal.h"
 
-#include <cpl_http.h>
-#include <gdal_frmts.h>
+#include <cpl_conv.h>
+#include <dlfcn.h>
 #include <ogr_srs_api.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <cstring>
 #include <mutex>
 #include <utility>
 
 #include "core/data/text.h"
 #include "core/io/storage/scratch.h"
+#include "core/io/terrain/gdal_drivers.h"
 
 namespace diptych {
 namespace {
 
 /// GDAL sometimes clears its own record of a failure on the way out.
 thread_local std::string lastFailure;
+thread_local std::string firstLoss;
 
-CPLHTTPResult* refuseToFetch(const char* /*url*/, CSLConstList /*options*/, GDALProgressFunc /*progress*/,
-                             void* /*progressData*/, CPLHTTPFetchWriteFunc /*write*/, void* /*writeData*/,
-                             void* /*userData*/) {
-  auto* result = static_cast<CPLHTTPResult*>(CPLCalloc(1, sizeof(CPLHTTPResult)));
-  result->nStatus = 1;
-  result->pszErrBuf = CPLStrdup("the network is not used");
-  return result;
+std::string firstSentenceOf(std::string_view message) {
+  std::string sentence = split(trimmed(message), "\n").front();
+  if (sentence.ends_with('.')) sentence.pop_back();
+  return sentence;
 }
 
-/// A VRT can name any source, so the means are removed instead of the names being checked.
-void confineToLocalFiles() {
-  const CPLStringList prefixes(VSIGetFileSystemsPrefixes());
-  const std::array<std::string_view, 4> local{"/vsimem/", "/vsisubfile/", "/vsizip/", "/vsigzip/"};
-  for (const char* prefix : prefixes) {
-    if (std::ranges::count(local, prefix) == 0) VSIRemovePluginHandler(prefix);
-  }
-  VSIRemovePluginHandler("/vsicurl?");  // Not listed with the others.
-  CPLHTTPSetFetchCallback(refuseToFetch, nullptr);
-  OSRSetPROJEnableNetwork(FALSE);
-  CPLSetConfigOption("GDAL_VRT_ENABLE_PYTHON", "NO");
-  CPLSetConfigOption("GDAL_VRT_ENABLE_RAWRASTERBAND", "NO");
-  CPLSetConfigOption("GDAL_MEM_ENABLE_OPEN", "NO");
+/// Nothing is printed: failures become exceptions.
+void record(CPLErr level, CPLErrorNum /*number*/, const char* message) {
+  const auto says = [&](const char* words) { return std::strstr(message, words) != nullptr; };
+  if (level == CE_Failure) lastFailure = message;
+  // Of a tag or a file of tiles that is missing, GDAL only warns.
+  const bool lost =
+      level == CE_Failure || (level == CE_Warning && (says("IO error") || says("Failed to open") || says("corrupt")));
+  if (lost && firstLoss.empty()) firstLoss = firstSentenceOf(message);
+}
+
+/// PROJ_DATA often names another program's database, which would change or lose every CRS.
+void useOwnProjData() {
+  Dl_info library{};
+  if (dladdr(reinterpret_cast<void*>(&GDALVersionInfo), &library) == 0) return;
+  const std::filesystem::path folder = std::filesystem::path(library.dli_fname).parent_path() / "../share/proj";
+  if (std::error_code ignored; !exists(folder / "proj.db", ignored)) return;
+  OSRSetPROJSearchPaths(std::array<const char*, 2>{folder.c_str(), nullptr}.data());
 }
 
 }  // namespace
@@ -47,20 +51,12 @@ void confineToLocalFiles() {
 void startGdal() {
   static std::once_flag started;
   std::call_once(started, [] {
-    // Nothing is printed: failures become exceptions.
-    CPLSetErrorHandler([](CPLErr level, CPLErrorNum, const char* message) {
-      if (level == CE_Failure) lastFailure = message;
-    });
-    GDALRegister_GTiff();
-    GDALRegister_COG();
-    GDALRegister_VRT();
-    GDALRegister_AAIGrid();
-    GDALRegister_SRTMHGT();
-    GDALRegister_DTED();
-    GDALRegister_USGSDEM();
-    GDALRegister_BMP();  // Unlike ITK, it reads 1, 4 and 16 bits a pixel, and notices a short file.
-    GDALRegister_MEM();
-    confineToLocalFiles();
+    CPLSetErrorHandler(record);
+    useOwnProjData();
+    detail::registerConfinedDrivers();
+    CPLSetConfigOption("CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO");
+    // Listing a large folder for each of its tiles would take quadratic time.
+    CPLSetConfigOption("GDAL_READDIR_LIMIT_ON_OPEN", "200");
     CPLSetConfigOption("GDAL_ERROR_ON_LIBJPEG_WARNING", "YES");
     // Each thread reads through a handle of its own, so a mosaic's handles share nothing and start no threads.
     CPLSetConfigOption("VRT_SHARED_SOURCE", "NO");
@@ -82,10 +78,10 @@ std::string gdalCause() {
   // GDAL tells of a full disk only as a failure to write some strip.
   if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)
     return std::generic_category().message(std::exchange(errno, 0));
-  std::string cause = split(trimmed(*CPLGetLastErrorMsg() ? CPLGetLastErrorMsg() : lastFailure), "\n").front();
-  if (cause.ends_with('.')) cause.pop_back();
-  return cause;
+  return firstSentenceOf(*CPLGetLastErrorMsg() ? CPLGetLastErrorMsg() : lastFailure);
 }
+
+std::string detail::takeGdalLoss() { return std::exchange(firstLoss, {}); }
 
 GDALDataType gdalTypeOf(ValueType type) {
   constexpr std::array types{GDT_Byte,   GDT_Int8,  GDT_UInt16,  GDT_Int16,

@@ -28,6 +28,11 @@ GdalDataset openWithGdal(const std::string& name);
 /// This thread's last failure, in GDAL's words.
 std::string gdalCause();
 
+namespace detail {
+/// The first sign since this thread's last call that GDAL could not read a part of a file, though it may have gone on.
+std::string takeGdalLoss();
+}  // namespace detail
+
 GDALDataType gdalTypeOf(ValueType type);
 Crs crsOf(OGRSpatialReferenceH handle);
 

@@ -3,13 +3,11 @@
 #include <cpl_string.h>
 
 #include <algorithm>
-#include <cstring>
-#include <limits>
+#include <set>
 
 #include "core/data/text.h"
-#include "core/io/crs.h"
-#include "core/io/overrides.h"
 #include "core/io/storage/file.h"
+#include "core/io/terrain/unread_formats.h"
 #include "kernels/runtime/parallel.h"
 
 namespace diptych {
@@ -17,45 +15,13 @@ namespace {
 
 constexpr std::int64_t cellsPerBlock = 1 << 16;
 
-ValueType valueTypeOf(GDALDataType stored) {
-  for (int number = 0; number <= static_cast<int>(ValueType::float64); ++number) {
-    if (gdalTypeOf(static_cast<ValueType>(number)) == stored) return static_cast<ValueType>(number);
-  }
-  return stored == GDT_Float16 ? ValueType::float32 : ValueType::float64;
-}
-
-Encoding encodingOf(GDALRasterBandH band, bool masked) {
-  Encoding encoding{.type = valueTypeOf(GDALGetRasterDataType(band)),
-                    .scale = GDALGetRasterScale(band, nullptr),
-                    .offset = GDALGetRasterOffset(band, nullptr)};
-  if (masked && isInteger(encoding.type)) {
-    encoding.type = bytesOf(encoding.type) < 4 ? ValueType::float32 : ValueType::float64;
-  }
-  int declared = 0;
-  const std::optional<double> nodata = storedNodata(GDALGetRasterNoDataValue(band, &declared), encoding.type);
-  encoding.hasNodata = declared && nodata;
-  if (encoding.hasNodata) encoding.nodata = *nodata;
-  return encoding;
-}
-
-std::vector<std::array<std::uint8_t, 4>> paletteOf(GDALColorTableH table) {
-  std::vector<std::array<std::uint8_t, 4>> palette(256);
-  for (int i = 0; i < std::min(GDALGetColorEntryCount(table), 256); ++i) {
-    const GDALColorEntry& entry = *GDALGetColorEntry(table, i);
-    std::ranges::copy(std::array{entry.c1, entry.c2, entry.c3, entry.c4}, palette[i].begin());
-  }
-  return palette;
-}
-
-void listFiles(GDALDatasetH dataset, std::vector<std::filesystem::path>& files) {
+void listFiles(GDALDatasetH dataset, std::vector<std::filesystem::path>& files, std::set<std::string>& known) {
   const CPLStringList names(GDALGetFileList(dataset));
-  const std::size_t known = files.size();
+  known.emplace(GDALGetDescription(dataset));
   for (const char* name : names) {
-    const bool isMosaic = extensionOf(name) == ".vrt";
-    if (isMosaic && std::ranges::count(files, name) > 0) continue;
     files.emplace_back(name);
-    if (!isMosaic || files.size() == known + 1) continue;
-    if (const GdalDataset inner = openWithGdal(name)) listFiles(inner.get(), files);
+    if (extensionOf(name) != ".vrt" || !known.emplace(name).second) continue;
+    if (const GdalDataset inner = openWithGdal(name)) listFiles(inner.get(), files, known);
   }
 }
 
@@ -70,11 +36,7 @@ class GdalRaster::Lease {
       raster.idle_.pop_back();
     }
     if (!dataset_) dataset_ = openWithGdal(raster.name_);
-    if (!dataset_ && CPLGetLastErrorType() == CE_Failure) throw cutShortError(raster.path_, gdalCause());
-    if (!dataset_ && extensionOf(raster.path_) == ".hgt") {
-      throw fileError(raster.path_, "is cut short, or not named for its place as N44W072.hgt is.");
-    }
-    if (!dataset_) throw fileError(raster.path_, "is in no format that can be read, or is cut short.");
+    if (!dataset_) throw detail::whyNotOpened(raster.name_, raster.path_);
     CPLErrorReset();
   }
   ~Lease() {
@@ -89,19 +51,49 @@ class GdalRaster::Lease {
 };
 
 GdalRaster::GdalRaster(std::string name, std::filesystem::path path, bool asIndices)
+    : GdalRaster(std::move(name), std::move(path), detail::BandChoice{.asIndices = asIndices}) {}
+
+GdalRaster::GdalRaster(std::string name, std::filesystem::path path, const detail::BandChoice& choice)
     : name_(std::move(name)), path_(std::move(path)) {
+  detail::takeGdalLoss();
   const Lease lease(*this);
   GDALDatasetH dataset = lease.get();
   if (GDALGetRasterCount(dataset) == 0) throw fileError(path_, "holds no raster.");
   driver_ = GDALGetDriverShortName(GDALGetDatasetDriver(dataset));
+  describePlace(dataset);
+  detail::BandChoice bands = choice;
+  if (driver_ == "GIF") bands.band = 1;  // Its bands are frames.
+  bands_ = detail::describeBands(dataset, bands, path_, description_);
+  // GDAL takes the narrowest type that holds the numbers of a text, which would round every result.
+  if (driver_ == "XYZ" && isInteger(description_.encoding.type)) description_.encoding.type = ValueType::float32;
+  if (const std::string loss = detail::takeGdalLoss(); !loss.empty())
+    warnings_.add({path_, "has a part that cannot be read (" + loss + ")."});
 
+  GDALRasterBandH band = GDALGetRasterBand(dataset, bands_.numbers.front());
+  GDALGetBlockSize(band, &blockWidth_, &blockHeight_);
+  hasOverviews_ = GDALGetOverviewCount(band) > 0;
+  blocksAreValues_ = driver_ == "GTiff" && isRandomAccess() && GDALGetRasterCount(dataset) == 1 && bands_.isPlain() &&
+                     GDALGetRasterDataType(band) == gdalTypeOf(description_.encoding.type);
+}
+
+void GdalRaster::describePlace(GDALDatasetH dataset) {
   Grid& grid = description_.grid;
   grid.size = {GDALGetRasterXSize(dataset), GDALGetRasterYSize(dataset), 1};
   if (GeoTransform transform; GDALGetGeoTransform(dataset, transform.data()) == CE_None) {
     grid.space = Space::ground;
     grid.indexToWorld = affineOf(transform);
     grid.crs = crsOf(GDALGetSpatialRef(dataset));
-  } else if (driver_ == "GTiff" && !name_.starts_with("GTIFF_DIR:")) {
+    if (driver_ == "GTiff" && CSLFetchNameValue(GDALGetMetadata(dataset, "SUBDATASETS"), "SUBDATASET_2_NAME"))
+      warnings_.add(
+          {path_, "holds several images, and only the first is read.", {"Split it with gdal_translate -sds."}});
+    return;
+  }
+  if (GDALGetGCPCount(dataset) > 0 || GDALGetMetadata(dataset, "RPC") || GDALGetMetadata(dataset, "GEOLOCATION")) {
+    warnings_.add({path_,
+                   "has control points or a sensor model but no cell size, so it is read without its place.",
+                   {"Warp it with gdalwarp."}});
+  }
+  if (driver_ == "GTiff" && !name_.starts_with("GTIFF_DIR:")) {
     CPLErrorReset();
     CSLConstList list = GDALGetMetadata(dataset, "SUBDATASETS");
     while (const char* page = CSLFetchNameValue(list, CPLSPrintf("SUBDATASET_%zu_NAME", pages_.size() + 1))) {
@@ -109,51 +101,6 @@ GdalRaster::GdalRaster(std::string name, std::filesystem::path path, bool asIndi
     }
     check(CE_None);  // The list just ends where a file does.
   }
-  describeBands(dataset, asIndices);
-}
-
-void GdalRaster::describeBands(GDALDatasetH dataset, bool asIndices) {
-  GDALRasterBandH band = GDALGetRasterBand(dataset, 1);
-  const GDALDataType stored = GDALGetRasterDataType(band);
-  if (GDALDataTypeIsComplex(stored)) throw fileError(path_, "holds complex numbers.", {"Save one part of them."});
-  const int bands = GDALGetRasterCount(dataset);
-  const bool alpha = bands > 1 && GDALGetRasterColorInterpretation(GDALGetRasterBand(dataset, bands)) == GCI_AlphaBand;
-  GDALColorTableH table = GDALGetRasterColorTable(band);
-  if (table && bands == 1 && stored == GDT_Byte && !asIndices) palette_ = paletteOf(table);
-
-  const bool heights = description_.grid.space == Space::ground && bands - alpha == 1 && palette_.empty();
-  masked_ = heights && (alpha || GDALGetMaskFlags(band) == GMF_PER_DATASET);
-  description_.kind = heights ? Kind::elevation : Kind::picture;
-  description_.channels = heights ? 1 : bands;
-  description_.hasAlpha = alpha && !heights;
-  description_.encoding = encodingOf(band, masked_);
-  if (!palette_.empty()) {
-    description_.hasAlpha = description_.encoding.hasNodata;
-    const bool grey =
-        std::ranges::all_of(palette_, [](const auto& rgb) { return rgb[0] == rgb[1] && rgb[1] == rgb[2]; });
-    description_.channels = description_.hasAlpha ? 4 : grey ? 1 : 3;
-    description_.encoding = {.type = ValueType::uint8};
-  }
-  if (heights) {
-    description_.unit = GDALGetRasterUnitType(band);
-    description_.metresPerValue = metresPerHeightUnit(description_.unit);
-    if (description_.metresPerValue) description_.unit = heightUnitName(*description_.metresPerValue);
-    if (const char* quantity = GDALGetMetadataItem(band, "QUANTITY", nullptr)) description_.quantity = quantity;
-    DisplayHint& display = description_.display;
-    if (const char* map = GDALGetMetadataItem(band, "COLOUR_MAP", nullptr)) display.colourMap = map;
-    display.centredOnZero = GDALGetMetadataItem(band, "CENTRED_ON_ZERO", nullptr) != nullptr;
-    if (const char* text = GDALGetMetadataItem(band, "PERIOD", nullptr);
-        text != nullptr && !description_.quantity.empty()) {
-      const double period = toNumber(text).value_or(0);
-      display.cyclic = period > 0 && std::isfinite(period);
-      if (display.cyclic) display.range = Interval{0, period};
-    }
-  }
-
-  GDALGetBlockSize(band, &blockWidth_, &blockHeight_);
-  hasOverviews_ = GDALGetOverviewCount(band) > 0;
-  blocksAreValues_ = driver_ == "GTiff" && bands == 1 && !masked_ && palette_.empty() &&
-                     stored == gdalTypeOf(description_.encoding.type);
 }
 
 Index GdalRaster::block() const {
@@ -165,7 +112,9 @@ Index GdalRaster::block() const {
 
 bool GdalRaster::isRandomAccess() const {
   const bool oneBlock = blockWidth_ >= description_.grid.size[0] && blockHeight_ >= description_.grid.size[1];
-  return driver_ == "VRT" || driver_ == "SRTMHGT" || (driver_ == "GTiff" && !oneBlock);
+  if (name_.find("/vsizip/") < name_.find('<') || name_.find("/vsigzip/") < name_.find('<')) return false;
+  constexpr std::array byBlock{"GTiff", "SRTMHGT", "HFA", "GPKG", "AIG", "EHdr", "ENVI", "SAGA", "GSBG", "GS7BG"};
+  return driver_ == "VRT" || (std::ranges::count(byBlock, driver_) > 0 && !oneBlock);
 }
 
 bool GdalRaster::isCheaperShrunk(std::int64_t factor) const {
@@ -174,7 +123,8 @@ bool GdalRaster::isCheaperShrunk(std::int64_t factor) const {
 
 std::vector<std::filesystem::path> GdalRaster::files() const {
   std::vector<std::filesystem::path> files;
-  listFiles(Lease(*this).get(), files);
+  std::set<std::string> known;
+  listFiles(Lease(*this).get(), files, known);
   return files;
 }
 
@@ -236,37 +186,16 @@ void GdalRaster::readBlocks(GDALDatasetH dataset, const Region& part, const Regi
 
 void GdalRaster::readWindow(GDALDatasetH dataset, const Region& part, std::int64_t shrink, const Region& region,
                             std::byte* values) const {
-  const int width = part.size(xAxis);
-  const int height = part.size(yAxis);
-  const int left = part.begin[xAxis] * shrink;
-  const int top = part.begin[yAxis] * shrink;
-  const int across = std::min(part.end[xAxis] * shrink, description_.grid.size[0]) - left;
-  const int down = std::min(part.end[yAxis] * shrink, description_.grid.size[1]) - top;
-  const ValueType type = description_.encoding.type;
-  const std::int64_t cellBytes = description_.cellBytes();
-  const std::int64_t rowBytes = region.size(xAxis) * cellBytes;
-  std::byte* corner = values + region.offsetOf(part.begin) * cellBytes;
-
-  const auto forEachByte = [&](GDALRasterBandH band, auto visit) {
-    std::vector<std::uint8_t> bytes(part.cells());
-    check(GDALRasterIO(band, GF_Read, left, top, across, down, bytes.data(), width, height, GDT_Byte, 0, 0));
-    for (std::int64_t i = 0; i < part.cells(); ++i)
-      visit(bytes[i], corner + i / width * rowBytes + i % width * cellBytes);
-  };
-  GDALRasterBandH first = GDALGetRasterBand(dataset, 1);
-  if (!palette_.empty()) {
-    return forEachByte(first, [&](int index, std::byte* cell) { std::memcpy(cell, &palette_[index], cellBytes); });
-  }
-  check(GDALDatasetRasterIOEx(dataset, GF_Read, left, top, across, down, corner, width, height, gdalTypeOf(type),
-                              description_.channels, nullptr, cellBytes, rowBytes, bytesOf(type), nullptr));
-  if (!masked_) return;
-  GDALRasterBandH mask = GDALGetRasterCount(dataset) == 2 ? GDALGetRasterBand(dataset, 2) : GDALGetMaskBand(first);
-  withType(type, [&]<class T>(T) {
-    const T nodata = std::numeric_limits<T>::quiet_NaN();
-    forEachByte(mask, [&](int valid, std::byte* cell) {
-      if (!valid) std::memcpy(cell, &nodata, sizeof nodata);
-    });
-  });
+  detail::BandWindow window;
+  window.width = part.size(xAxis);
+  window.height = part.size(yAxis);
+  window.left = part.begin[xAxis] * shrink;
+  window.top = part.begin[yAxis] * shrink;
+  window.across = std::min(part.end[xAxis] * shrink, description_.grid.size[0]) - window.left;
+  window.down = std::min(part.end[yAxis] * shrink, description_.grid.size[1]) - window.top;
+  window.corner = values + region.offsetOf(part.begin) * description_.cellBytes();
+  window.rowBytes = region.size(xAxis) * description_.cellBytes();
+  check(detail::readBands(dataset, bands_, description_, window));
 }
 
 }  // namespace diptych

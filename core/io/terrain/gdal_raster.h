@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/data/dataset.h"
+#include "core/io/terrain/bands.h"
 #include "core/io/terrain/gdal.h"
 
 namespace diptych {
@@ -13,8 +14,13 @@ class GdalRaster {
  public:
   /// `name` is what GDAL opens; `path` is the file that errors name. A palette gives colours unless `asIndices`.
   GdalRaster(std::string name, std::filesystem::path path, bool asIndices);
+  GdalRaster(std::string name, std::filesystem::path path, const detail::BandChoice& choice);
 
   const Description& description() const { return description_; }
+  /// GDAL's short name for the format, such as "GTiff".
+  const std::string& driver() const { return driver_; }
+  /// Of what GDAL passed over as it opened the file.
+  const Warnings& warnings() const { return warnings_; }
   /// The file's tiles, or its strips gathered to a useful size.
   Index block() const;
   /// True if blocks can be decoded on their own and in any order.
@@ -34,7 +40,7 @@ class GdalRaster {
  private:
   class Lease;
 
-  void describeBands(GDALDatasetH dataset, bool asIndices);
+  void describePlace(GDALDatasetH dataset);
   void readBlocks(GDALDatasetH dataset, const Region& part, const Region& region, std::byte* values) const;
   void readWindow(GDALDatasetH dataset, const Region& part, std::int64_t shrink, const Region& region,
                   std::byte* values) const;
@@ -44,9 +50,10 @@ class GdalRaster {
   std::filesystem::path path_;
   Description description_;
   std::vector<std::string> pages_;
-  std::vector<std::array<std::uint8_t, 4>> palette_;
+  detail::BandLayout bands_;
+  Warnings warnings_;
   int blockWidth_ = 1, blockHeight_ = 1;
-  bool masked_ = false, hasOverviews_ = false, blocksAreValues_ = false;
+  bool hasOverviews_ = false, blocksAreValues_ = false;
 
   mutable std::mutex mutex_;
   mutable std::vector<GdalDataset> idle_;

@@ -1,6 +1,16 @@
+#include <cpl_string.h>
+
+#include <cstring>
+
 #include "core/io/image_reader.h"
 #include "core/io/pictures/tiff_stack.h"
+#include "core/io/series.h"
+#include "core/io/terrain/chosen_band.h"
 #include "core/io/terrain/gdal_raster.h"
+#include "core/io/terrain/raster_checks.h"
+#include "core/io/terrain/raster_names.h"
+#include "core/io/terrain/raster_reader.h"
+#include "core/io/terrain/side_cars.h"
 
 namespace diptych {
 namespace {
@@ -25,41 +35,76 @@ class OverviewSource final : public Source {
   std::int64_t factor_;
 };
 
+std::vector<SeriesChoice> seriesOf(const std::vector<detail::RasterFile>& rasters) {
+  std::vector<SeriesChoice> series;
+  for (const detail::RasterFile& raster : rasters) {
+    const std::string within = raster.path.lexically_relative(raster.onDisk);
+    series.push_back({within, within});
+  }
+  return series;
+}
+
 /// Elevation models, and TIFF in all its layouts.
 class GdalReader final : public ImageReader {
  public:
-  explicit GdalReader(std::string xml = {}) : xml_(std::move(xml)) {}
+  explicit GdalReader(detail::RasterFile file = {}) : given_(std::move(file)) {}
 
   void readRegion(const Region& region, std::byte* values, std::stop_token stop) const override {
+    if (asciiGrid_) return asciiGrid_->readRegion(region, values, stop);
     stack_ ? stack_->read(values, stop) : raster_->read(region, 1, values, stop);
   }
 
   std::shared_ptr<const Source> overview(std::int64_t factor) const override {
-    return raster_->isCheaperShrunk(factor) ? std::make_shared<OverviewSource>(raster_, factor) : nullptr;
+    if (header().access == Access::whole || !raster_->isCheaperShrunk(factor)) return nullptr;
+    return std::make_shared<OverviewSource>(raster_, factor);
+  }
+
+  std::vector<SeriesChoice> series() const override {
+    const std::vector<detail::RasterFile> rasters = detail::rastersIn(path());
+    return rasters.size() > 1 ? seriesOf(rasters) : std::vector<SeriesChoice>();
   }
 
  private:
-  Header readHeader() override {
-    limitGdalCache(options().memoryBytes);
-    const bool asIndices = options().kind == Kind::labels || options().kind == Kind::elevation;
-    // GDAL gives a meaning to names such as "GTIFF_DIR:1:a.tif", but not to absolute paths.
-    raster_ = std::make_shared<GdalRaster>(xml_.empty() ? std::filesystem::absolute(path()).string() : xml_, path(),
-                                           asIndices);
-    if (TiffStack::isOne(*raster_)) return {.description = stack_.emplace(*raster_, path(), asIndices).description()};
-    Warnings warnings;
-    if (raster_->description().grid.space != Space::ground && raster_->hasControlPoints()) {
-      warnings.add({path(),
-                    "has control points but no cell size, so it is read without its place.",
-                    {"Warp it with gdalwarp."}});
-    }
-    return {.description = raster_->description(),
-            .access = raster_->isRandomAccess() ? Access::random : Access::whole,
-            .block = raster_->block(),
-            .otherFiles = raster_->files(),
-            .warnings = warnings};
+  detail::RasterFile chosenFile() const {
+    if (!given_.name.empty()) return given_;
+    const std::vector<detail::RasterFile> rasters = detail::rastersIn(path());
+    if (rasters.empty()) throw fileError(path(), "holds no raster.");
+    return rasters[rasters.size() > 1 ? detail::chooseSeries(seriesOf(rasters), options().series, path()) : 0];
   }
 
-  std::string xml_;
+  Header readAsciiGrid(const detail::RasterFile& file) {
+    asciiGrid_ = detail::newAsciiGridReader(file);
+    asciiGrid_->setOptions(options());
+    asciiGrid_->SetFileName(file.path.string());
+    asciiGrid_->ReadImageInformation();
+    return asciiGrid_->header();
+  }
+
+  Header readHeader() override {
+    limitGdalCache(options().memoryBytes);
+    const detail::RasterFile file = chosenFile();
+    if (extensionOf(file.path) == ".asc" || extensionOf(file.path) == ".asc.gz") return readAsciiGrid(file);
+    const bool asIndices = detail::wantsIndices(options());
+    raster_ = std::make_shared<GdalRaster>(
+        file.name, file.path, detail::BandChoice{options().band, asIndices, options().kind == Kind::labels});
+    if (raster_->driver() == "AAIGrid") return readAsciiGrid(file);
+    if (TiffStack::isOne(*raster_)) return {.description = stack_.emplace(*raster_, path(), asIndices).description()};
+    Header header{.description = raster_->description(),
+                  .access = raster_->isRandomAccess() ? Access::random : Access::whole,
+                  .block = raster_->block(),
+                  .warnings = raster_->warnings(),
+                  .bandChosen = options().band > 0 && raster_->driver() != "GIF"};
+    if (!file.isPacked()) header.otherFiles = raster_->files();
+    header.warnings.append(detail::checkWhatGdalSkips(*raster_, file, options().memoryBytes));
+    Grid& grid = header.description.grid;
+    constexpr std::array withoutCrs{"XYZ", "GSAG", "GSBG", "GS7BG", "PNG", "JPEG", "GIF", "WEBP", "BMP"};
+    if (grid.space == Space::ground && grid.crs.wkt.empty() && std::ranges::count(withoutCrs, raster_->driver()) > 0)
+      grid.crs = detail::crsBeside(file, header);
+    return header;
+  }
+
+  detail::RasterFile given_;
+  ReaderHandle asciiGrid_;
   std::shared_ptr<const GdalRaster> raster_;
   std::optional<TiffStack> stack_;
 };
@@ -67,6 +112,26 @@ class GdalReader final : public ImageReader {
 }  // namespace
 
 ReaderHandle newGdalReader() { return makeImageIO<GdalReader>(); }
-ReaderHandle newVrtReader(std::string xml) { return makeImageIO<GdalReader>(std::move(xml)); }
+ReaderHandle newVrtReader(std::string xml) { return detail::newRasterReader({.name = std::move(xml), .path = "VRT"}); }
+ReaderHandle detail::newRasterReader(RasterFile file) { return makeImageIO<GdalReader>(std::move(file)); }
+
+std::vector<detail::RasterFile> detail::rastersIn(const std::filesystem::path& path) {
+  if (isArchive(path)) return rastersInArchive(path);
+  const std::filesystem::path values = valuesDescribedBy(path);
+  // GDAL gives a meaning to names such as "GTIFF_DIR:1:a.tif", but not to absolute paths.
+  const RasterFile whole{std::filesystem::absolute(values), values, values};
+  if (extensionOf(path) != ".gpkg") return {whole};
+
+  const GdalDataset package = openWithGdal(whole.name);
+  if (!package && CPLGetLastErrorType() != CE_Failure && headOf(whole.name, 100).size() == 100 &&
+      headOf(whole.name, 6) == "SQLite")
+    return {};
+  if (!package || GDALGetRasterCount(package.get()) > 0) return {whole};
+  std::vector<RasterFile> layers;
+  CSLConstList list = GDALGetMetadata(package.get(), "SUBDATASETS");
+  while (const char* name = CSLFetchNameValue(list, CPLSPrintf("SUBDATASET_%zu_NAME", layers.size() + 1)))
+    layers.push_back({name, path / (std::strrchr(name, ':') + 1), path});
+  return layers;
+}
 
 }  // namespace diptych

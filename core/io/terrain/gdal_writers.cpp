@@ -3,7 +3,9 @@
 #include "core/data/height_unit.h"
 #include "core/data/text.h"
 #include "core/io/image_writer.h"
+#include "core/io/terrain/band_metadata.h"
 #include "core/io/terrain/gdal.h"
+#include "core/io/terrain/heights.h"
 #include "kernels/runtime/parallel.h"
 
 namespace diptych {
@@ -38,15 +40,6 @@ CPLStringList creationOptions(const char* driver, const std::vector<std::string>
   return options;
 }
 
-/// So that a change is still shown about 0, and a direction is still never averaged.
-void describeDisplay(const DisplayHint& display, GDALRasterBandH band) {
-  if (!display.colourMap.empty()) GDALSetMetadataItem(band, "COLOUR_MAP", display.colourMap.c_str(), nullptr);
-  if (display.centredOnZero) GDALSetMetadataItem(band, "CENTRED_ON_ZERO", "YES", nullptr);
-  if (display.cyclic && display.range && display.range->low == 0) {
-    GDALSetMetadataItem(band, "PERIOD", toText(display.range->high).c_str(), nullptr);
-  }
-}
-
 void describeToGdal(const Description& description, GDALDatasetH dataset) {
   if (description.grid.space == Space::ground) {
     GeoTransform transform = geoTransformOf(description.grid.indexToWorld);
@@ -54,28 +47,19 @@ void describeToGdal(const Description& description, GDALDatasetH dataset) {
     if (!description.grid.crs.wkt.empty()) GDALSetProjection(dataset, description.grid.crs.wkt.c_str());
   }
   const Encoding& encoding = description.encoding;
-  const bool heights = description.quantity == heightQuantity;
+  const bool mayLackCells = description.grid.space == Space::ground || description.display.range == Interval{0, 255};
   for (int number = 1; number <= description.channels; ++number) {
     GDALRasterBandH band = GDALGetRasterBand(dataset, number);
     if (encoding.hasNodata) {
       GDALSetRasterNoDataValue(band, encoding.nodata);
-    } else if (description.kind == Kind::elevation && !isInteger(encoding.type)) {
+    } else if (mayLackCells && !isInteger(encoding.type)) {
       GDALSetRasterNoDataValue(band, std::numeric_limits<double>::quiet_NaN());
     }
     if (encoding.isScaled()) {
       GDALSetRasterScale(band, encoding.scale);
       GDALSetRasterOffset(band, encoding.offset);
     }
-    // A unit of height that was only assumed is not written down as a fact.
-    if (description.metresPerValue == metresPerSurveyFoot && heights) {
-      GDALSetRasterUnitType(band, "US survey foot");
-    } else if (!description.unit.empty() && (!heights || description.metresPerValue)) {
-      GDALSetRasterUnitType(band, description.unit.c_str());
-    }
-    if (!heights) describeDisplay(description.display, band);
-    if (!description.quantity.empty() && !heights) {
-      GDALSetMetadataItem(band, "QUANTITY", description.quantity.c_str(), nullptr);
-    }
+    detail::writeBandMetadata(description, number - 1, band);
   }
 }
 
@@ -156,7 +140,13 @@ class TiffWriter final : public ImageWriter {
                                                                           : "RESAMPLING=AVERAGE");
       cloudCreation_ = creationOptions("COG", cloud, std::exchange(chosen, {"COMPRESS=ZSTD", "ZSTD_LEVEL=1"}));
     }
-    defaults.emplace_back("TILED=YES");
+    // Maps are read by region, but ImageJ and other programs for pictures take strips only.
+    const CPLStringList asked(chosen);
+    const bool tiled =
+        asked.FetchBool("TILED", data.grid.space == Space::ground || options().cloudOptimised || asked["BLOCKXSIZE"]);
+    const std::int64_t stripRows =
+        std::clamp<std::int64_t>(tileSize * tileSize / data.grid.size[0], 1, data.grid.size[1]);
+    defaults.push_back(tiled ? "TILED=YES" : "BLOCKYSIZE=" + std::to_string(stripRows));
     defaults.emplace_back(data.kind == Kind::picture && data.colourChannels() == 3 ? "PHOTOMETRIC=RGB"
                                                                                    : "PHOTOMETRIC=MINISBLACK");
     if (data.hasAlpha) defaults.emplace_back("ALPHA=YES");
@@ -166,9 +156,8 @@ class TiffWriter final : public ImageWriter {
       const double cells = toNumber(creation_.FetchNameValueDef(name, "")).value_or(otherwise);
       return static_cast<std::int64_t>(std::clamp<double>(cells, 1, data.grid.size[axis]));
     };
-    const Index block = creation_.FetchBool("TILED", true)
-                            ? Index{side("BLOCKXSIZE", 0, tileSize), side("BLOCKYSIZE", 1, tileSize), 1, 1, 1}
-                            : Index{data.grid.size[0], side("BLOCKYSIZE", 1, 1), 1, 1, 1};
+    const Index block = tiled ? Index{side("BLOCKXSIZE", 0, tileSize), side("BLOCKYSIZE", 1, tileSize), 1, 1, 1}
+                              : Index{data.grid.size[0], side("BLOCKYSIZE", 1, 1), 1, 1, 1};
     return {.encoding = data.encoding, .block = block, .obsoleteSideCars = gdalSideCars(path())};
   }
 
@@ -203,8 +192,10 @@ class AsciiGridWriter final : public WholeImageWriter {
     // The format has no place for these, and GDAL would add a side-car file for them.
     data.quantity.clear();
     data.display = {};
-    if (std::abs(detail::metresPerHeight(data) / detail::assumedMetresPerHeight(data.grid) - 1) < 1e-9)
-      data.unit.clear();
+    data.channelNames.clear();
+    data.labelNames.clear();
+    const double unstated = detail::metresUpwardIn(data.grid.crs).value_or(detail::assumedMetresPerHeight(data.grid));
+    if (std::abs(data.metresPerValue.value_or(unstated) / unstated - 1) < 1e-9) data.unit.clear();
     const GdalDataset memory(
         GDALCreate(GDALGetDriverByName("MEM"), "", data.grid.size[0], data.grid.size[1], 0, GDT_Byte, nullptr));
     CPLStringList band;

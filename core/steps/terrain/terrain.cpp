@@ -84,6 +84,7 @@ std::string needsOneBand(const Description& input) {
 
 Description terrainProduct(const Description& input, std::string quantity, std::string unit, DisplayHint display) {
   Description output = input;
+  output.kind = Kind::elevation;
   output.encoding = {.hasNodata = true, .nodata = -9999};
   output.quantity = std::move(quantity);
   output.unit = std::move(unit);
@@ -102,6 +103,7 @@ Ground::Ground(StepContext& step) : grid_(step.input.grid), heightScale_(step.ar
   const Description& input = step.input;
   if (step.arguments.has("scale")) {
     scale_ = step.arguments.number("scale");
+    if (detail::metresPerHeight(input) < 0) heightScale_ = -heightScale_;  // Depths still count downward.
   } else {
     heightScale_ *= detail::metresPerHeight(input);
   }

@@ -1,9 +1,12 @@
+#include <gdal.h>
 #include <netinet/in.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "core/data/text.h"
+#include "core/io/terrain/gdal.h"
 #include "tests/commands/support/program.h"
+#include "tests/io/support/packed.h"
 
 // A file cannot make the program use the network or run code, and its name and contents stay plain text.
 namespace diptych::test {
@@ -28,8 +31,9 @@ class Untrusted : public Program {
 
   /// With the libraries' own settings at their most permissive.
   Result runOffline(const std::string& words) const {
-    Result result = run(words + " --device cpu", {"GDAL_HTTP_TIMEOUT=1", "GDAL_VRT_ENABLE_PYTHON=YES",
-                                                  "PROJ_NETWORK=ON", "PROJ_NETWORK_ENDPOINT=" + url});
+    Result result = run(words + " --device cpu",
+                        {"GDAL_HTTP_TIMEOUT=1", "GDAL_VRT_ENABLE_PYTHON=YES", "OGR_SQLITE_ALLOW_EXTERNAL_ACCESS=YES",
+                         "PROJ_NETWORK=ON", "PROJ_NETWORK_ENDPOINT=" + url});
     EXPECT_FALSE(wasCalled()) << words;
     return result;
   }
@@ -68,6 +72,52 @@ TEST_F(Untrusted, NoOtherPlaceForANameIsFetched) {
   writeFile(folder / "a.msot", "<!DOCTYPE P SYSTEM '" + url + "' [<!ENTITY n SYSTEM '" + url +
                                    "'>]><P><SAMPLING-FREQUENCY>&n;</SAMPLING-FREQUENCY></P>");
   EXPECT_THAT(runOffline("info a.msot"), failsWith(1, "no number in SAMPLING-FREQUENCY"));
+}
+
+TEST_F(Untrusted, NoDriverFetchesWhatItsFileNames) {
+  const Raster heights{.width = 2, .height = 2}, grey{.type = GDT_Byte}, colours{.bands = 3, .type = GDT_Byte};
+  const std::vector<std::tuple<std::string, std::string, Raster>> files{
+      {"HFA", "a.img", heights},   {"EHdr", "b.bil", heights},  {"ENVI", "c.dat", heights}, {"XYZ", "d.xyz", heights},
+      {"GPKG", "e.gpkg", heights}, {"SAGA", "f.sdat", heights}, {"GSAG", "g.grd", heights}, {"GSBG", "h.grd", heights},
+      {"GS7BG", "i.grd", heights}, {"WEBP", "j.webp", colours}, {"GIF", "k.gif", grey},     {"PNG", "l.png", grey},
+      {"JPEG", "m.jpg", grey},     {"AIG", "n/hdr.adf", {}}};
+  for (const auto& [driver, name, raster] : files) {
+    driver == "AIG" ? writeArcInfoGrid(folder / "n", {1, 2, 3, 4}) : writeRaster(folder / name, raster, {}, driver);
+    const std::string notes = "<PAMDataset><SRS>" + url +
+                              R"(</SRS><Metadata domain="OVERVIEWS"><MDI key="OVERVIEW_FILE">/vsicurl/)" + url +
+                              "</MDI></Metadata></PAMDataset>";
+    writeFile(folder / (driver == "AIG" ? "n.aux.xml" : name + ".aux.xml"), notes);
+    writeFile(folder / (name + ".msk"), vrtOver("/vsicurl/" + url));
+    writeFile(folder / (name + ".ovr"), vrtOver("/vsicurl/" + url));
+    writeFile(std::filesystem::path(folder / name).replace_extension(".prj"), url);
+    EXPECT_THAT(runOffline("info " + name).status, testing::AnyOf(0, 1)) << driver;
+    writeFile(folder / "remote.vrt", vrtOver("/vsicurl/" + url + "/" + name));
+    EXPECT_THAT(runOffline("info remote.vrt"), failsWith(1, "remote.vrt")) << driver;
+  }
+  writeZip(folder / "a.zip", {{"a.tif", vrtOver("/vsicurl/" + url)}});
+  writeGzip(folder / "a.tif.gz", vrtOver("/vsicurl/" + url));
+  for (const std::string name : {"a.zip", "a.tif.gz"}) EXPECT_THAT(runOffline("info " + name), failsWith(1, name));
+}
+
+TEST_F(Untrusted, AGeoPackageCannotRunSqlThatReachesOutside) {
+  writeRaster(folder / "a.gpkg", {}, {}, "GPKG");
+  writeFile(folder / "prelude.vrt",
+            join(split(vrtOver("a.gpkg"), "<SourceBand>"),
+                 R"(<OpenOptions><OOI key="PRELUDE_STATEMENTS">VACUUM INTO 'ran'</OOI></OpenOptions><SourceBand>)"));
+  EXPECT_THAT(runOffline("info prelude.vrt"), failsWith(1, "is not run"));
+
+  for (const std::string& call :
+       {"gdal_get_pixel_value('/vsicurl/" + url + "', 1, 'pixel', 0, 0)", std::string("load_extension('./ran')")}) {
+    writeRaster(folder / "a.gpkg", {}, {}, "GPKG");
+    {
+      const GdalDataset package(GDALOpenEx((folder / "a.gpkg").c_str(), GDAL_OF_UPDATE, nullptr, nullptr, nullptr));
+      for (const std::string& sql : {std::string("ALTER TABLE gpkg_tile_matrix_set RENAME TO kept"),
+                                     "CREATE VIEW gpkg_tile_matrix_set AS SELECT * FROM kept WHERE " + call})
+        GDALDatasetExecuteSQL(package.get(), sql.c_str(), nullptr, nullptr);
+    }
+    EXPECT_THAT(runOffline("info a.gpkg"), failsWith(1, "a.gpkg")) << call;
+  }
+  EXPECT_THAT(namesIn(folder.path()), ElementsAre("a.gpkg", "prelude.vrt"));
 }
 
 TEST_F(Untrusted, AVrtCannotRunPython) {

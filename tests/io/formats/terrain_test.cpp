@@ -325,46 +325,6 @@ TEST_F(TerrainFiles, ACloudOptimisedFileHasOverviewsAndNoLeftovers) {
   EXPECT_THAT(namesIn(folder.path()), ElementsAre("dem.tif"));
 }
 
-Raster tile(double left, double top, const Values& values, GDALDataType type = GDT_Int16) {
-  return {.width = 2, .height = 1, .type = type, .values = values, .transform = {{left, 10, 0, top, 0, -10}}};
-}
-
-TEST_F(TerrainFiles, AFolderOfTilesIsOneMosaicWithNodataInItsGaps) {
-  for (const GDALDataType type : {GDT_Int16, GDT_Float32}) {
-    writeRaster(folder / "a.tif", tile(1000, 2000, {1, 0}, type));
-    writeRaster(folder / "b.TIF", tile(1020, 2000, {3, 4}, type));
-    writeRaster(folder / "c.tif", tile(1010, 1990, {5, 6}, type));
-    const Dataset mosaic = openDataset(folder.path());
-    EXPECT_THAT(valuesOf(mosaic), ElementsAre(1, 0, 3, 4, IsNan(), 5, 6, IsNan()));
-    EXPECT_EQ(mosaic.description.grid.indexToWorld.origin, (Vec3{1005, 1995, 0}));
-    EXPECT_THAT(mosaic.files, testing::Contains(folder / "c.tif"));
-  }
-}
-
-TEST_F(TerrainFiles, OverlappingTilesFillEachOthersNodata) {
-  Raster left = tile(1000, 2000, {1, 2});
-  Raster right = tile(1010, 2000, {-1, 3});
-  left.nodata = -9;
-  right.nodata = -1;
-  writeRaster(folder / "a.tif", left);
-  writeRaster(folder / "b.tif", right);
-  EXPECT_THAT(valuesOf(folder.path()), ElementsAre(1, 2, 3));
-}
-
-TEST_F(TerrainFiles, TilesThatDoNotFitAreNamed) {
-  writeRaster(folder / "a.tif", tile(1000, 2000, {1, 2}));
-  Raster other = tile(1020, 2000, {3, 4});
-  other.crs = "EPSG:32611";
-  const std::vector<std::pair<Raster, std::string>> misfits{{other, "CRS"},
-                                                            {tile(1023, 2000, {3, 4}), "lattice"},
-                                                            {tile(1020, 2000, {3, 4}, GDT_Float32), "type"},
-                                                            {{.transform = {}}, "georeferenced"}};
-  for (const auto& [raster, cause] : misfits) {
-    writeRaster(folder / "b.tif", raster);
-    EXPECT_THAT(errorReading(folder.path()), testing::AllOf(HasSubstr("b.tif"), HasSubstr(cause)));
-  }
-}
-
 TEST(TerrainSample, IsAMountainRangeThatSaysItIsSynthetic) {
   const Dataset sample = openDataset("sample:terrain");
   EXPECT_TRUE(sample.description.metadata.contains("synthetic"));

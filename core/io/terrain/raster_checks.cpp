@@ -1,0 +1,92 @@
+#include "core/io/terrain/raster_checks.h"
+
+#include <algorithm>
+
+#include "core/data/text.h"
+#include "core/io/pictures/exif.h"
+#include "core/io/storage/file.h"
+
+namespace diptych::detail {
+namespace fs = std::filesystem;
+namespace {
+
+/// GDAL takes a word for 0, and cannot tell a last number from the start of one.
+void checkNumbers(std::string_view text, const fs::path& path, Warnings& warnings) {
+  const auto isWord = [](char letter) {
+    return std::isalpha(static_cast<unsigned char>(letter)) && (letter | ' ') != 'e';
+  };
+  bool pastHeading = false;
+  std::int64_t number = 1;
+  for (std::size_t start = 0; start < text.size(); ++number) {
+    const std::string_view line = text.substr(start, text.find('\n', start) - start);
+    start += line.size() + 1;
+    if (std::ranges::none_of(line, isWord)) {
+      pastHeading |= line.find_first_of("0123456789") != std::string_view::npos && !line.starts_with('/');
+    } else if (pastHeading) {
+      throw fileError(path, "has a word in line " + std::to_string(number) + ": '" + trimmed(line.substr(0, 60)) + "'.",
+                      {"Put numbers there."});
+    }
+  }
+  if (text.back() > ' ') warnings.add({path, "has no line end after its last value, which may be cut short."});
+}
+
+/// Walks the blocks of a GIF to its trailer.
+int framesOfGif(std::string_view bytes, const fs::path& path) {
+  const auto byteAt = [&](std::size_t at) -> unsigned {
+    if (at >= bytes.size()) throw cutShortError(path);
+    return static_cast<unsigned char>(bytes[at]);
+  };
+  const auto paletteBytes = [](unsigned flags) { return flags & 0x80 ? 3U << ((flags & 7) + 1) : 0; };
+  constexpr std::size_t screenBytes = 13, frameBytes = 10;
+  int frames = 0;
+  // Some writers leave out the trailer.
+  for (std::size_t at = screenBytes + paletteBytes(byteAt(10)); at != bytes.size() && byteAt(at) != ';'; ++at) {
+    const bool isFrame = byteAt(at) == ',';
+    if (!isFrame && byteAt(at) != '!') break;
+    frames += isFrame;
+    at += isFrame ? frameBytes + paletteBytes(byteAt(at + frameBytes - 1)) + 1 : 2;
+    while (byteAt(at) > 0) at += byteAt(at) + 1;
+  }
+  return frames;
+}
+
+/// Throws for a WebP that GDAL opens but cannot decode.
+int orientationOfWebp(std::string_view bytes, const fs::path& path) {
+  const auto lengthAt = [&](std::size_t at) {
+    std::uint32_t length = 0;
+    bytes.copy(reinterpret_cast<char*>(&length), sizeof length, at + 4);
+    return std::size_t{length};
+  };
+  if (lengthAt(0) + 8 > bytes.size()) throw cutShortError(path);
+  for (std::size_t at = 12; at + 8 <= bytes.size(); at += 8 + (lengthAt(at) + 1) / 2 * 2) {
+    if (bytes.substr(at, 4) == "ANIM")
+      throw fileError(path, "is an animated WebP, which Diptych does not read.",
+                      {"Save its frames with: anim_dump FILE"});
+    if (bytes.substr(at, 4) != "EXIF") continue;
+    const std::string exif(bytes.substr(at + 8, lengthAt(at)));
+    return exifOrientation(exif.starts_with("Exif") ? exif : std::string("Exif\0\0", 6) + exif);
+  }
+  return 1;
+}
+
+}  // namespace
+
+Warnings checkWhatGdalSkips(const GdalRaster& raster, const RasterFile& file, std::size_t memoryBytes) {
+  const std::string& driver = raster.driver();
+  Warnings warnings;
+  if (driver == "XYZ" || driver == "GSAG") checkNumbers(Unpacked(file, memoryBytes).bytes(), file.path, warnings);
+  if (driver == "XYZ" && raster.description().encoding.hasNodata)
+    warnings.add({file.path, "lists no height for some cells, which are nodata. If it should, it is cut short."});
+  if (driver == "GIF" || driver == "BIGGIF") {
+    if (const int frames = framesOfGif(Unpacked(file, memoryBytes).bytes(), file.path); frames > 1) {
+      warnings.add({file.path,
+                    "is an animation of " + std::to_string(frames) + " frames, and only the first is read.",
+                    {"Save the frames as pictures of their own."}});
+    }
+  }
+  if (driver == "WEBP" && orientationOfWebp(Unpacked(file, memoryBytes).bytes(), file.path) > 1)
+    warnings.add({file.path, "has an EXIF orientation, but is read as it is stored."});
+  return warnings;
+}
+
+}  // namespace diptych::detail
