@@ -3,6 +3,7 @@
 #include "core/data/text.h"
 #include "core/io/itk_factory.h"
 #include "core/io/storage/decoded_source.h"
+#include "core/io/terrain/chosen_band.h"
 
 namespace diptych {
 namespace {
@@ -135,6 +136,7 @@ Dataset datasetOver(const ReaderHandle& reader, const std::filesystem::path& pat
   const Header& header = reader->header();
   Dataset dataset{.description = header.description, .name = path, .files = {path}, .warnings = header.warnings};
   dataset.files.insert(dataset.files.end(), header.otherFiles.begin(), header.otherFiles.end());
+  if (header.bandChosen) dataset.description.metadata[detail::bandKey] = std::to_string(options.band);
   requireCredibleSize(header, dataset.files);
   if (header.access == Access::whole) {
     dataset.source =

@@ -117,9 +117,9 @@ bool inputExists(const std::string& name) {
 }
 
 bool isDataset(const fs::path& path) {
-  if (!fs::is_directory(path)) return hasReadableExtension(path);
+  if (!fs::is_directory(path)) return hasReadableExtension(path) && !detail::isContainerOfOtherThings(path);
   const std::vector<fs::path> files = filesIn(path);
-  return withExtensions(files, {".msot"}).size() == 1 || detail::isZarr(path) ||
+  return withExtensions(files, {".msot"}).size() == 1 || detail::isZarr(path) || detail::isArcInfoGrid(path) ||
          detail::holdsDicom(path, detail::Depth::top);
 }
 
