@@ -40,6 +40,7 @@ int namedAxes(const std::vector<std::string>& cells) { return 3 - std::ranges::c
 
 std::optional<double> unitIn(const std::string& text) {
   for (const std::string& word : wordsOf(text)) {
+    if (word == "in") continue;  // As in "x in mm".
     if (const std::optional<double> millimetres = millimetresPerUnit(word)) return millimetres;
   }
   return std::nullopt;

@@ -2,6 +2,7 @@
 #include "core/io/image_writer.h"
 #include "core/io/photoacoustic/hdf5_layouts.h"
 #include "core/io/storage/raw_array.h"
+#include "core/io/terrain/unread_formats.h"
 
 namespace diptych {
 namespace {
@@ -53,6 +54,7 @@ class Hdf5Reader final : public ImageReader {
     file_.emplace(path());
     array_ = file_->has(ipascArray) ? ipascArray : file_->has(patatoArray) ? patatoArray : imageArray;
     if (!file_->has(array_)) {
+      if (extensionOf(path()).starts_with(".nc")) throw detail::netCdfError(path());
       throw fileError(path(),
                       "has neither /binary_time_series_data (IPASC) nor /raw_data (PATATO), so it holds no signals.");
     }

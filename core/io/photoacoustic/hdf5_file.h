@@ -1,14 +1,19 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "core/data/description.h"
 
+namespace HighFive {  // NOLINT(readability-identifier-naming)
+class File;
+}
+
 namespace diptych {
 
-/// An HDF5 file that any thread may use: the library is called by one at a time, and loads no plug-ins.
+/// A HighFive file that any thread may use: HDF5 is called by one at a time, and loads no plug-ins.
 class Hdf5File {
  public:
   enum class Mode { read, create };
@@ -43,15 +48,15 @@ class Hdf5File {
   void close();
 
  private:
-  class Id;
-
-  /// Throws if a call failed.
-  std::int64_t checked(std::int64_t result, const std::string& name) const;
-  Id open(const std::string& dataset) const;
+  /// Runs work under the library's lock, and turns HighFive's exceptions into ours.
+  template <class Work>
+  auto guarded(const std::string& name, Work work) const;
+  template <class Work>
+  auto withDataset(const std::string& name, Work work) const;
 
   std::filesystem::path path_;
   Mode mode_;
-  std::int64_t file_ = -1;
+  std::unique_ptr<HighFive::File> file_;
 };
 
 }  // namespace diptych

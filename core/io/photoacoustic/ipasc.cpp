@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "core/data/text.h"
+#include "core/io/photoacoustic/array_shifts.h"
 #include "core/io/photoacoustic/hdf5_layouts.h"
 #include "core/io/storage/file.h"
 
@@ -49,7 +50,7 @@ std::optional<double> speedOf(const Hdf5File& file, Warnings& warnings) {
 }
 
 /// Files give one for all pulses, or for each wavelength, frame or pulse.
-std::vector<double> energiesOf(const Hdf5File& file, const Traces& traces) {
+std::vector<double> energiesOf(const Hdf5File& file, Traces& traces) {
   const std::string name = "/meta_data/pulse_energy";
   std::vector<double> given = file.numbers(name);
   const std::int64_t count = std::ssize(given);
@@ -60,6 +61,7 @@ std::vector<double> energiesOf(const Hdf5File& file, const Traces& traces) {
   // A square table has its axes in the order of the traces'.
   const bool byWavelength = file.shape(name) == Hdf5File::Shape{wavelengths, frames} &&
                             (wavelengths != frames || traces.axes.back() == frameAxis);
+  const bool isSquare = wavelengths == frames && count > 1 && count == frames * wavelengths;
   std::vector<double> energies;
   for (std::int64_t frame = 0; frame < frames; ++frame) {
     for (std::int64_t wavelength = 0; wavelength < wavelengths; ++wavelength) {
@@ -70,7 +72,72 @@ std::vector<double> energiesOf(const Hdf5File& file, const Traces& traces) {
                                                              : 0]);
     }
   }
+  for (std::int64_t i = 0; i < count && isSquare; ++i) {
+    if (given[i] == given[i % frames * frames + i / frames]) continue;
+    traces.warnings.add({file.path(),
+                         "has as many wavelengths as frames, so the order of its table of energies is ambiguous; "
+                         "each row is taken for a " +
+                             std::string(byWavelength ? "wavelength." : "frame.")});
+    break;
+  }
+  if (wavelengths == frames && count == frames && std::ranges::min(given) != std::ranges::max(given)) {
+    traces.warnings.add(
+        {file.path(),
+         "has as many wavelengths as frames, so its list of energies is ambiguous; each is taken for a wavelength's."});
+  }
   return energies;
+}
+
+/// IPASC's own order wherever the counts allow it. MATLAB reverses it, and other programs have orders of their own.
+std::vector<int> axesOf(const Hdf5File& file, std::int64_t detectors, std::int64_t wavelengths, Warnings& warnings) {
+  const Hdf5File::Shape shape = file.shape(ipascArray);
+  const std::size_t rank = shape.size();
+  const bool wavelengthsFit =
+      rank < 3 || wavelengths == 0 || shape[2] == wavelengths || (rank == 3 && wavelengths == 1);
+  if (rank < 2 || rank > 4 || shape[0] != detectors || shape[1] == 1 || !wavelengthsFit)
+    return findTraceAxes(shape, detectors, file.path());
+  if (shape.back() == detectors && shape[rank - 2] > shape[1] && rank > 2) {
+    warnings.add(
+        {file.path(), "fits its detectors with its axes either way round; they are taken in IPASC's order, with " +
+                          std::to_string(shape[1]) + " samples."});
+  }
+  const std::array<int, 4> order{yAxis, xAxis, wavelengthAxis, frameAxis};
+  return {order.begin(), order.begin() + rank};
+}
+
+/// A pose is three lengths in metres and three angles, whose convention the format leaves open.
+void attachPoses(const Hdf5File& file, Traces& traces) {
+  const std::string name = "/meta_data/measurement_spatial_poses";
+  const std::vector<double> poses = file.numbers(name);
+  if (std::ranges::count(poses, 0) == std::ssize(poses)) return;
+  const std::int64_t frames = traces.description.frames, each = std::ssize(poses) / frames;
+  if ((each != 3 && each != 6) || each * frames != std::ssize(poses) ||
+      !std::isfinite(std::reduce(poses.begin(), poses.end()))) {
+    traces.warnings.add(
+        {file.path(), "has not one pose for each frame in " + name + ", so the array is taken to stand still."});
+    return;
+  }
+  const Hdf5File::Shape shape = file.shape(name);
+  const bool transposed = shape == Hdf5File::Shape{each, frames} && (each != frames || traces.axes.back() != frameAxis);
+  std::vector<Vec3> shifts(frames);
+  bool turns = false;
+  for (std::int64_t frame = 0; frame < frames; ++frame) {
+    for (int i = 0; i < each; ++i) {
+      const double value = poses[transposed ? i * frames + frame : frame * each + i];
+      if (i < 3) shifts[frame][i] = 1000 * value;
+      turns |= i >= 3 && value != 0;
+    }
+  }
+  detail::setArrayShifts(traces.description, shifts);
+  if (turns) traces.warnings.add({file.path(), "turns its array in " + name + "; only the shifts are applied."});
+}
+
+void warnOfUnevenGains(const Hdf5File& file, Warnings& warnings) {
+  for (const std::string name : {"/meta_data/element_dependent_gain", "/meta_data/time_gain_compensation"}) {
+    const std::vector<double> gains = file.numbers(name);
+    if (!gains.empty() && std::ranges::min(gains) != std::ranges::max(gains))
+      warnings.add({file.path(), "has uneven gains in " + name + "; the traces are read as they are stored."});
+  }
 }
 
 }  // namespace
@@ -84,7 +151,8 @@ Traces describeIpasc(const Hdf5File& file) {
   if (wavelengths.empty()) wavelengths = file.numbers("/meta_data/acquisition_optical_wavelengths");
 
   const Hdf5File::Shape shape = file.shape(ipascArray);
-  Traces traces{.axes = findTraceAxes(shape, std::ssize(acquisition.detectorsMillimetres), file.path())};
+  Traces traces;
+  traces.axes = axesOf(file, std::ssize(acquisition.detectorsMillimetres), std::ssize(wavelengths), traces.warnings);
   // With one wavelength, a third axis can only be the measurements.
   if (shape.size() == 3 && wavelengths.size() == 1) std::ranges::replace(traces.axes, wavelengthAxis, frameAxis);
   traces.description = describeTraces(shape, traces.axes, file.valueType(ipascArray));
@@ -95,6 +163,8 @@ Traces describeIpasc(const Hdf5File& file) {
 
   acquisition.speedMetresPerSecond = speedOf(file, traces.warnings);
   acquisition.pulseEnergies = energiesOf(file, traces);
+  attachPoses(file, traces);
+  warnOfUnevenGains(file, traces.warnings);
   attachAcquisition(traces, std::move(acquisition), file.path());
   attachWavelengths(traces, std::move(wavelengths), file.path());
   return traces;

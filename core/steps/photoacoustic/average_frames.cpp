@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/io/photoacoustic/array_shifts.h"
 #include "core/steps/photoacoustic/signals.h"
 #include "kernels/photoacoustic/cells.h"
 #include "kernels/runtime/for_each_cell.h"
@@ -29,6 +30,11 @@ void build(StepContext& step) {
   }
   if (const auto& z = input.frameZMillimetres; !z.empty() && std::ranges::max(z) - std::ranges::min(z) > 0.1) {
     step.warn("the frames are slices at different positions; `select z=` keeps those of one.");
+  }
+  if (const std::vector<Vec3> shifts = detail::arrayShiftsOf(input); !shifts.empty()) {
+    detail::setArrayShifts(output, {shifts.front()});
+    if (std::ranges::count(shifts, shifts.front()) < std::ssize(shifts))
+      step.warn("the array moved between the frames; average them after `backproject`.");
   }
 
   pass.run = [share = 1.F / input.frames](Stream& stream, const Tiles& inputs, const Tile& tile) {

@@ -1,5 +1,6 @@
 #include "core/steps/photoacoustic/reconstruction.h"
 
+#include "core/io/photoacoustic/array_shifts.h"
 #include "core/steps/photoacoustic/detector_array.h"
 
 namespace diptych {
@@ -27,6 +28,16 @@ kernels::Backprojection inSamples(const Reconstruction& reconstruction, double s
   return work;
 }
 
+/// The first pixel of each frame as its array saw it, in samples. None if the array stood still.
+std::vector<kernels::Float3> originsOf(const Reconstruction& reconstruction, double speedMetresPerSecond) {
+  const Description& signals = reconstruction.signals->description;
+  const double perMillimetre = signals.acquisition->samplingHertz / (1e3 * speedMetresPerSecond);
+  std::vector<kernels::Float3> origins;
+  for (const Vec3 shift : detail::arrayShiftsOf(signals))
+    origins.push_back(narrow((reconstruction.image.grid.indexToWorld.origin - shift) * perMillimetre));
+  return origins;
+}
+
 }  // namespace
 
 PassPtr backprojectionPass(const Reconstruction& reconstruction, double speedMetresPerSecond) {
@@ -38,14 +49,21 @@ PassPtr backprojectionPass(const Reconstruction& reconstruction, double speedMet
     return traces.with(wavelengthAxis, region.begin[wavelengthAxis], region.end[wavelengthAxis])
         .with(frameAxis, region.begin[frameAxis], region.end[frameAxis]);
   };
-  pass.run = [common = inSamples(reconstruction, speedMetresPerSecond)](Stream& stream, const Tiles& inputs,
-                                                                        const Tile& output) {
-    kernels::Backprojection work = common;
-    forEachImage(output.region, [&](std::int64_t wavelength, std::int64_t frame) {
-      work.signals.push_back(inputs[0].view(wavelength, frame));
-      work.images.push_back(output.view(wavelength, frame));
-    });
-    kernels::backproject(stream, work);
+  detail::setArrayShifts(pass.description, {});
+  pass.run = [common = inSamples(reconstruction, speedMetresPerSecond),
+              origins = originsOf(reconstruction, speedMetresPerSecond)](Stream& stream, const Tiles& inputs,
+                                                                         const Tile& output) {
+    const std::int64_t together = origins.empty() ? output.region.size(frameAxis) : 1;
+    for (std::int64_t first = output.region.begin[frameAxis]; first < output.region.end[frameAxis]; first += together) {
+      kernels::Backprojection work = common;
+      if (!origins.empty()) work.parameters.origin = origins[first];
+      forEachImage(output.region.with(frameAxis, first, first + together),
+                   [&](std::int64_t wavelength, std::int64_t frame) {
+                     work.signals.push_back(inputs[0].view(wavelength, frame));
+                     work.images.push_back(output.view(wavelength, frame));
+                   });
+      kernels::backproject(stream, work);
+    }
   };
   pass.scratchBytesPerInputCell = sizeof(float);
   pass.effortPerCell = (reconstruction.parameters.isPlainSum() ? 1. : 4.) * traces.size(yAxis);

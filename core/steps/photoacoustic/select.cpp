@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/io/photoacoustic/array_shifts.h"
 #include "core/steps/photoacoustic/choose.h"
 #include "core/steps/photoacoustic/signals.h"
 #include "kernels/filter/shrink.h"
@@ -36,6 +37,7 @@ Description selected(const Description& input, const Indices& wavelengths, const
   output.frameZMillimetres = picked(input.frameZMillimetres, frames);
   output.wavelengthsNanometres = picked(input.wavelengthsNanometres, wavelengths);
   if (!input.acquisition) return output;
+  detail::setArrayShifts(output, picked(detail::arrayShiftsOf(input), frames));
   Indices pulses;
   for (const std::int64_t frame : frames) {
     for (const std::int64_t wavelength : wavelengths) pulses.push_back(frame * input.wavelengths + wavelength);

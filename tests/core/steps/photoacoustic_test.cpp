@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "core/data/acquisition.h"
+#include "core/io/photoacoustic/array_shifts.h"
 #include "core/run/plan.h"
 #include "tests/core/results.h"
 #include "tests/support/files.h"
@@ -100,6 +101,22 @@ TEST_P(Photoacoustics, AnApertureGrowsWithDepthAndItsWindowSpansIt) {
   EXPECT_THAT(run(ones, column + "box weighting=coherence").values,
               ElementsAre(FloatNear(5, 1e-5), FloatNear(9, 1e-5)));
   EXPECT_THAT(run(ones, "backproject").size(), ElementsAre(333, 1, 333));
+}
+
+TEST_P(Photoacoustics, AnAbsorberStaysInPlaceWhileTheArrayMoves) {
+  const Vec3 source{1, 1, 0};
+  const std::vector<Vec3> shifts{{0, 0, 0}, {1, 0, 0}, {2, -1, 0}};
+  Description moving = signals(600, ring(64), 3);
+  detail::setArrayShifts(moving, shifts);
+  std::vector<float> traces;
+  for (const Vec3 shift : shifts)
+    std::ranges::copy(run(absorberAt(source, ring(64, shift)), "select").values, std::back_inserter(traces));
+  const Dataset scan = datasetInMemory(moving, traces);
+  for (const std::string frame : {"0", "1", "2"}) {
+    for (const std::string& words : {"ubp-filter backproject pixels=101 select frames=" + frame,
+                                     "select frames=" + frame + " ubp-filter backproject pixels=101"})
+      EXPECT_LT(length(centroidAboveHalf(run(scan, words)) - source), 0.02) << words;
+  }
 }
 
 TEST_P(Photoacoustics, AnAbsorberIsFoundInPlaceOnAnyGridAndPlane) {

@@ -1,3 +1,4 @@
+#include <cpl_string.h>
 #include <hdf5.h>
 #include <highfive/H5File.hpp>
 #include <sys/inotify.h>
@@ -5,6 +6,7 @@
 
 #include "core/data/acquisition.h"
 #include "core/data/text.h"
+#include "core/io/photoacoustic/array_shifts.h"
 #include "tests/io/support/volumes.h"
 
 namespace diptych::test {
@@ -38,6 +40,23 @@ class Signals : public testing::Test {
     put("/binary_time_series_data", counting(std::reduce(shape.begin(), shape.end(), 1, std::multiplies())), shape);
   }
 
+  /// A scan at 700 and 850 nm with one detector and two samples, whose pulses hold these elements and count from 0.
+  Dataset msotOf(const std::vector<std::string>& pulses, const std::string& more = "") const {
+    std::string xml =
+        "<P><SAMPLING-FREQUENCY>40</SAMPLING-FREQUENCY><RECORDED-LENGTH>2</RECORDED-LENGTH><FRAME-DESC><PROJECTION>"
+        "<VALUE>0.04</VALUE><VALUE>0</VALUE><VALUE>0</VALUE></PROJECTION></FRAME-DESC><WAVELENGTHS>"
+        "<WAVELENGTH>700</WAVELENGTH><WAVELENGTH>850</WAVELENGTH></WAVELENGTHS>" +
+        more + "<ScanFrames>";
+    std::vector<std::uint16_t> samples;
+    for (const std::string& pulse : pulses) {
+      xml += "<DataModelScanFrame><Frame>" + pulse + "</Frame></DataModelScanFrame>";
+      samples.insert(samples.end(), 2, samples.size() / 2);
+    }
+    writeFile(folder / "s.msot", xml + "</ScanFrames></P>");
+    writeFile(folder / "s.bin", bytesOfAll(samples));
+    return openDataset(folder / "s.msot");
+  }
+
   Description description() const { return openDataset(path).description; }
   Acquisition acquisition() const { return *description().acquisition; }
 
@@ -62,8 +81,42 @@ TEST_F(Signals, IpascAxesAreFoundByTheDetectorCount) {
   }
   startIpasc(3, {5, 7});
   EXPECT_THAT(errorReading(path), HasSubstr("5 x 7, and no axis fits its 3 detectors"));
-  startIpasc(3, {3, 3});
-  EXPECT_THAT(errorReading(path), HasSubstr("as many samples as detectors"));
+}
+
+TEST_F(Signals, IpascsOwnOrderIsTakenWhereverItFits) {
+  startIpasc(1, {1, 64, 1, 100});
+  EXPECT_EQ(description().whole().end, (Index{64, 1, 1, 1, 100}));
+  startIpasc(3, {3, 3, 1, 1});
+  EXPECT_EQ(valuesOf(path), counting(9));
+
+  startIpasc(3, {3, 2, 7, 3});
+  EXPECT_THAT(openDataset(path).warnings, ElementsAre(HasSubstr("either way round")));
+  put("/meta_data/acquisition_wavelengths", {7e-7, 8e-7});
+  EXPECT_EQ(description().whole().end, (Index{7, 3, 1, 2, 3})) << "two wavelengths fit MATLAB's order only";
+}
+
+TEST_F(Signals, ASquareTableOfEnergiesIsAmbiguous) {
+  startIpasc(3, {3, 7, 2, 2});
+  put("/meta_data/pulse_energy", {1, 2, 3, 4}, {2, 2});
+  EXPECT_THAT(openDataset(path).warnings, ElementsAre(HasSubstr("ambiguous")));
+  put("/meta_data/pulse_energy", {1, 2, 2, 4}, {2, 2});
+  EXPECT_THAT(openDataset(path).warnings, IsEmpty());
+}
+
+TEST_F(Signals, PosesShiftTheArrayAndWhatIsNotAppliedIsSaid) {
+  startIpasc(3, {3, 7, 1, 2});
+  put("/meta_data/measurement_spatial_poses", {0, 0, 0, 0, 0, 0, 0.001, 0, -0.002, 0, 0, 0}, {2, 6});
+  EXPECT_THAT(detail::arrayShiftsOf(description()), ElementsAre(Vec3{}, Vec3{1, 0, -2}));
+  EXPECT_THAT(openDataset(path).warnings, IsEmpty());
+  put("/meta_data/measurement_spatial_poses", {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0.5}, {2, 6});
+  put("/meta_data/element_dependent_gain", {1, 2, 1});
+  EXPECT_THAT(openDataset(path).warnings, ElementsAre(HasSubstr("turns its array"), HasSubstr("uneven gains")));
+}
+
+TEST_F(Signals, ANetCdfFileIsNamedAsSuch) {
+  put("/elevation", {1, 2});
+  std::filesystem::rename(path, folder / "a.nc");
+  EXPECT_THAT(errorReading(folder / "a.nc"), testing::AllOf(HasSubstr("netCDF"), HasSubstr("gdal_translate")));
 }
 
 TEST_F(Signals, IpascIdsAreSortedByNumberAndOptionalFieldsMayBeAbsent) {
@@ -136,7 +189,7 @@ TEST_F(Signals, TracesThatAreNotInTheFileAreNotTakenForZeros) {
 }
 
 TEST_F(Signals, NoPlugInIsLookedFor) {
-  constexpr H5Z_filter_t lz4 = 32004;
+  constexpr H5Z_filter_t lzf = 32000;
   const TemporaryFolder plugIns;
   startIpasc(3, {3, 7});
   remove("/binary_time_series_data");
@@ -144,7 +197,7 @@ TEST_F(Signals, NoPlugInIsLookedFor) {
     HighFive::File file(path, HighFive::File::ReadWrite);
     HighFive::DataSetCreateProps filtered;
     filtered.add(HighFive::Chunking({3, 7}));
-    H5Pset_filter(filtered.getId(), lz4, H5Z_FLAG_OPTIONAL, 0, nullptr);
+    H5Pset_filter(filtered.getId(), lzf, H5Z_FLAG_OPTIONAL, 0, nullptr);
     const auto traces = file.createDataSet<double>("/binary_time_series_data", HighFive::DataSpace({3, 7}), filtered);
     ASSERT_GE(H5Dwrite_chunk(traces.getId(), H5P_DEFAULT, 0, std::array<hsize_t, 2>{}.data(), 4, "data"), 0);
   }
@@ -153,9 +206,9 @@ TEST_F(Signals, NoPlugInIsLookedFor) {
   const int watcher = inotify_init1(IN_NONBLOCK);
   if (inotify_add_watch(watcher, plugIns.path().c_str(), IN_OPEN) < 0) GTEST_SKIP() << "folders cannot be watched";
   const auto wasSearched = [&] { return read(watcher, std::array<char, 4096>{}.data(), 4096) > 0; };
-  H5Zfilter_avail(lz4);
+  H5Zfilter_avail(lzf);
   EXPECT_TRUE(wasSearched()) << "left to itself, HDF5 looks there";
-  EXPECT_THAT(errorReading(path), HasSubstr("plug-in are not loaded"));
+  EXPECT_THAT(errorReading(path), testing::AllOf(HasSubstr("with LZF"), testing::Not(HasSubstr("damaged"))));
   EXPECT_FALSE(wasSearched());
   H5PLremove(0);
   close(watcher);
@@ -204,6 +257,30 @@ TEST_F(Signals, AnMsotScanDropsAPartialSweepAndNamesWhatIsWrong) {
   writeFile(folder / "s.msot", "<!DOCTYPE P [<!ENTITY n \"3\">]>" + join(split(xml, ">3</REC"), ">&n;</REC"));
   EXPECT_THAT(errorReading(folder / "s.msot"), HasSubstr("no number in RECORDED-LENGTH"))
       << "entities are not expanded";
+}
+
+TEST_F(Signals, ANewerMsotScanHasItsResponseAndFactorsInItsXml) {
+  const std::string response = bytesOfAll<double>({0.25, -3});
+  char* base64 = CPLBase64Encode(16, reinterpret_cast<const GByte*>(response.data()));
+  const Dataset scan = msotOf(
+      {"<OverallCorrectionFactor>1</OverallCorrectionFactor>", "<OverallCorrectionFactor>2</OverallCorrectionFactor>"},
+      join({"<ImpulseResponse>true</ImpulseResponse><ImpulseResponse>", "</ImpulseResponse>"}, base64));
+  CPLFree(base64);
+  EXPECT_THAT(scan.description.acquisition->impulseResponse, ElementsAre(0.25, -3));
+  EXPECT_THAT(scan.description.acquisition->pulseEnergies, ElementsAre(1, 2));
+  EXPECT_THAT(scan.warnings, IsEmpty());
+}
+
+TEST_F(Signals, EachMsotPulseGoesByTheWavelengthThatItNames) {
+  std::vector<std::string> pulses;
+  for (const auto& [nanometres, repetition] : {std::pair{700, 1}, {850, 1}, {850, 2}, {700, 3}, {850, 3}, {700, 4}}) {
+    pulses.emplace_back(CPLSPrintf("<WAVELENGTH>%d</WAVELENGTH><REPETITION>%d</REPETITION><POWER>%zu</POWER>",
+                                   nanometres, repetition, 10 + pulses.size()));
+  }
+  const Dataset scan = msotOf(pulses);
+  EXPECT_THAT(valuesOf(scan), ElementsAre(0, 0, 1, 1, 3, 3, 4, 4));
+  EXPECT_THAT(scan.description.acquisition->pulseEnergies, ElementsAre(10, 11, 13, 14));
+  EXPECT_THAT(scan.warnings, ElementsAre(HasSubstr("4 of its 6 pulses")));
 }
 
 TEST_F(Signals, DetectorTablesAreReadAsSpreadsheetsSaveThem) {
