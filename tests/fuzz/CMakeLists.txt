@@ -10,6 +10,7 @@ set(parsers
     io/photoacoustic/detector_table io/photoacoustic/msot io/pictures/exif io/notes
     io/microscopy/imagej io/microscopy/ome_fields io/microscopy/ome_set io/microscopy/page_stack io/microscopy/plain_pages
     io/microscopy/tiff_file io/microscopy/tiff_reader io/microscopy/tiff_values io/microscopy/zarr_image
+    io/photoacoustic/sweeps io/pictures/bit_field_bmp io/pictures/pnm io/terrain/raster_checks
     io/volumes/nifti_notes io/volumes/nifti_place
     io/storage/number_table io/storage/raw_array io/storage/text_file io/storage/typed_numbers io/terrain/ascii_grid
     io/dicom/data_set io/dicom/elements io/dicom/lookup io/dicom/moment io/dicom/mosaic io/dicom/pixels io/dicom/place
