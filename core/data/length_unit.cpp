@@ -16,7 +16,7 @@ std::optional<double> millimetresPerUnit(const std::string& name) {
       {1e-3, {"um", "\u00B5m", "\u03BCm", "\\u00b5m", "micron", "micrometre", "micrometer"}},
       {1, {"mm", "millimetre", "millimeter"}},
       {10, {"cm", "centimetre", "centimeter"}},
-      {25.4, {"in", "inch", "inche"}},
+      {25.4, {"inch", "inche"}},
       {1000, {"m", "metre", "meter"}},
   };
   std::string singular = lowercase(trimmed(name));

@@ -23,7 +23,7 @@ void readSpacing(pugi::xml_node pixels, PageStack& stack) {
   Vec3 spacing;
   for (int axis = 0; axis < 3; ++axis) {
     const std::string unit = pixels.attribute((physicalSize(axis) + "Unit").c_str()).as_string(micron);
-    const std::optional<double> millimetres = millimetresPerUnit(unit);
+    const std::optional<double> millimetres = millimetresPerUnit(unit == "in" ? "inch" : unit);
     spacing[axis] = std::abs(pixels.attribute(physicalSize(axis).c_str()).as_double()) * millimetres.value_or(1);
     if (!millimetres && unit != "pixel")
       stack.warnings.add({stack.files.front(), "measures in '" + unit + "', which is taken as mm."});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
+#include <utility>
 
 #include "core/io/storage/file.h"
 
@@ -70,6 +71,10 @@ PageForm formOf(TIFF* tiff) {
 
 TiffFile::TiffFile(std::filesystem::path path) : path_(std::move(path)) {
   if (!isOne(path_)) throw fileError(path_, "is not a TIFF file.");
+  open();
+}
+
+void TiffFile::open() {
   const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(),
                                                                                  TIFFOpenOptionsFree);
 
@@ -80,7 +85,9 @@ TiffFile::TiffFile(std::filesystem::path path) : path_(std::move(path)) {
   check(tiff_ != nullptr);
 }
 
-TiffFile::~TiffFile() { TIFFClose(tiff_); }
+TiffFile::~TiffFile() {
+  if (tiff_ != nullptr) TIFFClose(tiff_);
+}
 
 bool TiffFile::isOne(const std::filesystem::path& path) {
   using namespace std::string_view_literals;
@@ -99,7 +106,13 @@ void TiffFile::check(bool succeeded) const {
 }
 
 void TiffFile::goTo(std::uint64_t directory) {
-  if (TIFFCurrentDirOffset(tiff_) != directory) check(TIFFSetSubDirectory(tiff_, directory) != 0);
+  if (TIFFCurrentDirOffset(tiff_) == directory) return;
+  // Once libtiff has read a page, it walks all the others to number the next.
+  if (TIFFCurrentDirOffset(tiff_) != 0) {
+    TIFFClose(std::exchange(tiff_, nullptr));
+    open();
+  }
+  check(TIFFSetSubDirectory(tiff_, directory) != 0);
 }
 
 TiffPage TiffFile::currentPage() const {

@@ -61,6 +61,7 @@ class TiffFile {
   void check(bool succeeded) const;
 
  private:
+  void open();
   TiffPage currentPage() const;
   void readTags();
 

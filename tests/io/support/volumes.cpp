@@ -1,10 +1,16 @@
 #include "tests/io/support/volumes.h"
 
 #include <itkGDCMImageIO.h>
+#include <itkGiplImageIO.h>
+#include <itkJPEG2000ImageIO.h>
+#include <itkMGHImageIO.h>
+#include <itkMINCImageIO.h>
+#include <itkMRCImageIO.h>
 #include <itkMetaImageIO.h>
 #include <itkNiftiImageIO.h>
 #include <itkNrrdImageIO.h>
 #include <itkTIFFImageIO.h>
+#include <itkVTKImageIO.h>
 
 #include <map>
 
@@ -14,10 +20,16 @@ namespace {
 itk::ImageIOBase::Pointer ioFor(const std::filesystem::path& path) {
   const std::string extension = path.extension();
   itk::ImageIOBase::Pointer io = itk::GDCMImageIO::New();
-  if (extension == ".nii" || extension == ".gz") io = itk::NiftiImageIO::New();
+  if (extension == ".nii" || extension == ".gz" || extension == ".hdr") io = itk::NiftiImageIO::New();
   if (extension == ".nrrd" || extension == ".nhdr") io = itk::NrrdImageIO::New();
   if (extension == ".mha" || extension == ".mhd") io = itk::MetaImageIO::New();
   if (extension == ".tif") io = itk::TIFFImageIO::New();
+  if (extension == ".mgz" || extension == ".mgh") io = itk::MGHImageIO::New();
+  if (extension == ".mnc") io = itk::MINCImageIO::New();
+  if (extension == ".vtk") io = itk::VTKImageIO::New();
+  if (extension == ".mrc") io = itk::MRCImageIO::New();
+  if (extension == ".gipl") io = itk::GiplImageIO::New();
+  if (extension == ".jp2") io = itk::JPEG2000ImageIO::New();
   io->SetFileName(path.string());
   return io;
 }
@@ -74,7 +86,9 @@ void writeVolume(const std::filesystem::path& path, const Volume& volume, bool c
   io->SetPixelType(volume.components > 1 ? itk::IOPixelEnum::VECTOR : itk::IOPixelEnum::SCALAR);
   io->SetUseCompression(compressed);
   selectEverything(*io);
-  withType(volume.type == "short" ? ValueType::int16 : ValueType::float32,
+  withType(volume.type == "short"            ? ValueType::int16
+           : volume.type == "unsigned_short" ? ValueType::uint16
+                                             : ValueType::float32,
            [&]<class T>(T) { io->Write(std::vector<T>(volume.values.begin(), volume.values.end()).data()); });
 }
 
@@ -87,6 +101,15 @@ double largestDifference(const Affine& a, const Affine& b) {
   double largest = length(a.origin - b.origin);
   for (int axis = 0; axis < 3; ++axis) largest = std::max(largest, length(a.axes[axis] - b.axes[axis]));
   return largest;
+}
+
+void expectSpacing(const Dataset& dataset, Vec3 millimetres) {
+  for (int axis = 0; axis < 3; ++axis)
+    EXPECT_NEAR(dataset.description.grid.spacing()[axis] / millimetres[axis], 1, 1e-6) << dataset.name << axis;
+}
+
+Values firstCellOf(const Dataset& dataset, std::int64_t slice, std::int64_t frame) {
+  return valuesOf(dataset, Region{}.with(zAxis, slice, slice + 1).with(frameAxis, frame, frame + 1));
 }
 
 }  // namespace diptych::test
