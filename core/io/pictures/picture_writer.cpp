@@ -80,6 +80,11 @@ WritePlan PictureWriter::plan() {
   const ValueType type = data.encoding.type;
   const bool fits = type == ValueType::uint8 || (type == ValueType::uint16 && abilities_.sixteenBits);
   WritePlan plan{.obsoleteSideCars = detail::placeFilesOf(path())};
+  // This one may serve a picture of another format as well.
+  const std::string sharedWorldFile = stemOf(path()) + ".wld";
+  std::erase(plan.obsoleteSideCars, sharedWorldFile);
+  if (std::error_code ignored; !writesWorldFile() && exists(path().parent_path() / sharedWorldFile, ignored))
+    plan.losses.push_back("will be read as lying where '" + sharedWorldFile + "' beside it says.");
   if (fits && !data.encoding.isScaled()) {
     plan.encoding = data.encoding;
     // Black is as expected.

@@ -38,6 +38,8 @@ class MosaicSource final : public Source {
     if (region.empty()) return;
     const Description& mosaic = set_->mosaic();
     const std::vector<Part> parts = partsOf(region);
+    if (parts.size() == 1 && parts[0].cells == region && !mosaic.hasAlpha)
+      return set_->read(parts[0].tile, region, factor_, values, stop);
     withType(mosaic.encoding.type, [&]<class T>(T) {
       // An integer's "NaN" is 0.
       const T gap =

@@ -1,6 +1,7 @@
 #include "core/io/terrain/raster_checks.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "core/data/text.h"
 #include "core/io/pictures/exif.h"
@@ -78,7 +79,12 @@ Warnings checkWhatGdalSkips(const GdalRaster& raster, const RasterFile& file, st
   if (driver == "XYZ" && raster.description().encoding.hasNodata)
     warnings.add({file.path, "lists no height for some cells, which are nodata. If it should, it is cut short."});
   if (driver == "GIF" || driver == "BIGGIF") {
-    if (const int frames = framesOfGif(Unpacked(file, memoryBytes).bytes(), file.path); frames > 1) {
+    const Unpacked gif(file, memoryBytes);
+    std::array<std::uint16_t, 2> screen{};
+    gif.bytes().copy(reinterpret_cast<char*>(screen.data()), sizeof screen, std::strlen("GIF89a"));
+    if (const auto& size = raster.description().grid.size; size[0] < screen[0] || size[1] < screen[1])
+      warnings.add({file.path, "has a first frame that is smaller than the picture, and is read without its margins."});
+    if (const int frames = framesOfGif(gif.bytes(), file.path); frames > 1) {
       warnings.add({file.path,
                     "is an animation of " + std::to_string(frames) + " frames, and only the first is read.",
                     {"Save the frames as pictures of their own."}});

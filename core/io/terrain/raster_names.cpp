@@ -37,6 +37,8 @@ std::vector<fs::path> rastersAmong(const std::vector<fs::path>& files) {
   };
   std::vector<fs::path> rasters;
   std::ranges::copy_if(files, std::back_inserter(rasters), isRaster);
+  const auto isPicture = [](const fs::path& file) { return std::ranges::count(pictures, extensionOf(file)) > 0; };
+  if (!std::ranges::all_of(rasters, isPicture)) std::erase_if(rasters, isPicture);  // They are previews.
   return rasters;
 }
 

@@ -6,8 +6,8 @@
 // Which files are rasters of the ground, going by their names.
 namespace diptych::detail {
 
-/// Leaves out headers and other side-car files. Pictures count only with a world file, and an Arc/Info grid is there as
-/// its "hdr.adf".
+/// Leaves out headers and other side-car files. Pictures count only with a world file, and if there is nothing else. An
+/// Arc/Info grid is there as its "hdr.adf".
 std::vector<std::filesystem::path> rastersAmong(const std::vector<std::filesystem::path>& files);
 
 /// The file of values that a header such as "a.hdr" or "a.sgrd" describes. Any other file is its own.

@@ -15,7 +15,7 @@ std::optional<Description> placeBeside(const std::filesystem::path& picture, Hea
 /// Writes a picture's world file, and an ".aux.xml" if it has a CRS or nodata.
 void writePlaceBeside(const std::filesystem::path& picture, const Description& description);
 
-/// The names of the files that `placeBeside` looks for.
+/// The names of the files that `placeBeside` looks for, the usual world file first and the ".aux.xml" last.
 std::vector<std::string> placeFilesOf(const std::filesystem::path& picture);
 
 }  // namespace diptych::detail

@@ -1,3 +1,5 @@
+#include <zlib.h>
+
 #include "core/io/crs.h"
 #include "core/io/terrain/gdal.h"
 #include "tests/io/support/rasters.h"
@@ -79,6 +81,22 @@ TEST_F(PictureFormats, GifGivesItsColoursAndSaysWhenItHasMoreFrames) {
   EXPECT_THAT(openDataset(folder / "a.gif").warnings, ElementsAre(HasSubstr("animation of 2 frames")));
 }
 
+TEST_F(PictureFormats, APngSaysWhenItIsAnimatedOrTurned) {
+  writeRaster(folder / "a.png", {.type = GDT_Byte, .transform = {}}, {}, "PNG");
+  const std::string plain = readFile(folder / "a.png");
+  const auto warningsWith = [&](const std::string& chunk) {
+    const auto* bytes = reinterpret_cast<const Bytef*>(chunk.data());
+    const auto number = [](std::size_t value) { return bytesOfAll<std::uint32_t>({__builtin_bswap32(value)}); };
+    constexpr std::size_t afterHeader = 33;
+    writeFile(folder / "a.png", std::string(plain).insert(afterHeader, number(chunk.size() - 4) + chunk +
+                                                                           number(crc32(0, bytes, chunk.size()))));
+    return openDataset(folder / "a.png").warnings;
+  };
+  EXPECT_THAT(warningsWith("acTL\0\0\0\2\0\0\0\0"s), ElementsAre(HasSubstr("is an animation")));
+  EXPECT_THAT(warningsWith("eXIfMM\0*\0\0\0\x08\0\1\1\x12\0\3\0\0\0\1\0\6\0\0\0\0\0\0"s),
+              ElementsAre(HasSubstr("EXIF orientation")));
+}
+
 TEST_F(PictureFormats, PnmOpensAsBytesAndAsText) {
   const std::vector<std::pair<std::string, Values>> files{
       {"P1\n3 1\n010\n", {255, 0, 255}},
@@ -145,6 +163,8 @@ TEST_F(PictureFormats, AWorldFileIsWrittenOnRequestAndNeverLeftStale) {
   EXPECT_EQ(raster.crs, "EPSG:32610");
   save(folder / "a.png", southUp, {1, 2}, {.overwrite = true});
   EXPECT_THAT(namesIn(folder.path()), ElementsAre("a.png"));
+  writeFile(folder / "b.wld", "10\n0\n0\n-10\n5\n5\n");
+  EXPECT_THAT(save(folder / "b.png", southUp, {1, 2}), HasSubstr("where 'b.wld' beside it says"));
 }
 
 }  // namespace

@@ -115,6 +115,7 @@ TEST_F(Mosaics, JoinAnyFormatsAndListThem) {
   fs::create_directories(folder / "west/far");
   writeZip(folder / "west/far/c.zip", contentsOf(unpacked.path()));
   writeZip(folder / "east/index.zip", {{"index.shp", "outlines"}});
+  writeRaster(folder / "east/preview.png", tile(1000, 2000, {9, 9}, GDT_Byte), {"WORLDFILE=YES"}, "PNG");
   const Dataset mosaic = open();
   EXPECT_THAT(valuesOf(mosaic), ElementsAre(1, 2, 3.5, 4, 5, 6));
   EXPECT_EQ(mosaic.description.metadata.at("tiles"), "east/a.tif, east/b.img, west/far/c.zip/c.tif");
