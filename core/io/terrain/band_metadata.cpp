@@ -60,8 +60,9 @@ std::map<std::int64_t, LabelName> labelsIn(GDALRasterBandH band) {
     if (!isColour) {
       label.name = text;
     } else if (const std::vector<std::string> levels = split(text, " "); levels.size() == 3) {
-      std::ranges::transform(levels, label.colour.emplace().begin(),
-                             [](const std::string& level) { return std::clamp(std::atoi(level.c_str()), 0, 255); });
+      std::ranges::transform(levels, label.colour.emplace().begin(), [](const std::string& level) {
+        return std::fmin(std::fmax(toNumber(level).value_or(0), 0), 255);
+      });
     }
   }
   return labels;

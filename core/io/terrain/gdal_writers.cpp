@@ -12,6 +12,7 @@ namespace diptych {
 namespace {
 
 constexpr int tileSize = 256;
+constexpr std::int64_t cellsPerStrip = 1 << 16;
 
 void checkWritten(bool succeeded, const std::filesystem::path& path) {
   if (!succeeded || CPLGetLastErrorType() == CE_Failure)
@@ -144,8 +145,7 @@ class TiffWriter final : public ImageWriter {
     const CPLStringList asked(chosen);
     const bool tiled =
         asked.FetchBool("TILED", data.grid.space == Space::ground || options().cloudOptimised || asked["BLOCKXSIZE"]);
-    const std::int64_t stripRows =
-        std::clamp<std::int64_t>(tileSize * tileSize / data.grid.size[0], 1, data.grid.size[1]);
+    const std::int64_t stripRows = std::clamp<std::int64_t>(cellsPerStrip / data.grid.size[0], 1, data.grid.size[1]);
     defaults.push_back(tiled ? "TILED=YES" : "BLOCKYSIZE=" + std::to_string(stripRows));
     defaults.emplace_back(data.kind == Kind::picture && data.colourChannels() == 3 ? "PHOTOMETRIC=RGB"
                                                                                    : "PHOTOMETRIC=MINISBLACK");

@@ -34,10 +34,6 @@ class PictureFormats : public testing::Test {
   TemporaryFolder folder;
 };
 
-/// 2 x 1 pixels of the first two colours, with codes of three bits: clear, 0, 1, end.
-const std::string gifScreen = "GIF89a\2\0\1\0\x80\0\0\x0A\x14\x1E\xC8\0\x5A"s;
-const std::string gifFrame = ",\0\0\0\0\2\0\1\0\0\2\2\x44\x0A\0"s;
-
 /// One pixel with a header of version 4.
 std::string bitFieldBmp(std::uint32_t bits, const std::vector<std::uint32_t>& masks, std::uint32_t pixel) {
   return "BM" + bytesOfAll<std::uint32_t>({126, 0, 122, 108, 1, 1, 1 | bits << 16, 3, 4, 0, 0, 0, 0}) +
@@ -71,6 +67,9 @@ TEST_F(PictureFormats, AnAnimatedWebpIsNamedAsSuch) {
 }
 
 TEST_F(PictureFormats, GifGivesItsColoursAndSaysWhenItHasMoreFrames) {
+  // 2 x 1 pixels of the first two colours, with codes of three bits: clear, 0, 1, end.
+  const std::string gifScreen = "GIF89a\2\0\1\0\x80\0\0\x0A\x14\x1E\xC8\0\x5A"s;
+  const std::string gifFrame = ",\0\0\0\0\2\0\1\0\0\2\2\x44\x0A\0"s;
   EXPECT_THAT(valuesIn("a.gif", gifScreen + gifFrame + ";"), ElementsAre(10, 20, 30, 200, 0, 90));
   EXPECT_THAT(openDataset(folder / "a.gif").warnings, IsEmpty());
   expectWholeOrSaidSoWhereverCut("a.gif");

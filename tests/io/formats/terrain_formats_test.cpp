@@ -10,12 +10,12 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Square, because GDAL writes no other in the format of Surfer 7.
-const Raster slope{.width = 6, .height = 6, .values = plane(6, 6, 1.5, 10)};
+Raster ramp() { return {.width = 6, .height = 6, .values = plane(6, 6, 1.5, 10)}; }
 
-void expectTheSlope(const Dataset& dataset) {
+void expectTheRamp(const Dataset& dataset) {
   EXPECT_EQ(dataset.description.kind, Kind::elevation);
-  EXPECT_EQ(valuesOf(dataset), slope.values);
-  EXPECT_EQ(geoTransformOf(dataset.description.grid.indexToWorld), *slope.transform);
+  EXPECT_EQ(valuesOf(dataset), ramp().values);
+  EXPECT_EQ(geoTransformOf(dataset.description.grid.indexToWorld), *ramp().transform);
   EXPECT_THAT(dataset.warnings, IsEmpty());
 }
 
@@ -25,7 +25,7 @@ struct Format {
 
 class ElevationFormat : public testing::TestWithParam<Format> {
  protected:
-  void SetUp() override { writeRaster(path, slope, {}, GetParam().driver); }
+  void SetUp() override { writeRaster(path, ramp(), {}, GetParam().driver); }
 
   TemporaryFolder folder, elsewhere;
   fs::path path = folder / GetParam().name;
@@ -43,7 +43,7 @@ TEST_P(ElevationFormat, GivesTheSamePlaneAloneInAFolderAndZipped) {
   for (const fs::path& name : {path, folder.path(), elsewhere / "a.zip", elsewhere.path()}) {
     SCOPED_TRACE(name);
     const Dataset dataset = openDataset(name);
-    expectTheSlope(dataset);
+    expectTheRamp(dataset);
     EXPECT_THAT(dataset.description.grid.crs.name, HasSubstr(GetParam().driver == "XYZ" ? "" : "10N"));
   }
 }
@@ -59,7 +59,7 @@ TEST_P(ElevationFormat, IsWholeOrSaysSoWhereverItIsCut) {
       if (GetParam().driver == "XYZ" && bytes[kept - 1] == '\n' &&
           std::ranges::count(bytes.substr(0, kept), '\n') % 6 == 0)
         return;
-      const bool same = valuesOf(dataset) == slope.values && dataset.description.grid == whole.grid;
+      const bool same = valuesOf(dataset) == ramp().values && dataset.description.grid == whole.grid;
       EXPECT_TRUE(same || !dataset.warnings.empty()) << kept << " of " << bytes.size();
     });
     EXPECT_THAT(message, testing::AnyOf("", HasSubstr(GetParam().name))) << kept;
@@ -98,11 +98,11 @@ TEST_F(ElevationFiles, GzippedOnesOpenAndAreRefusedWhenCutShort) {
   for (const auto& [driver, name] : {Format{"GTiff", "a.tif"}, {"AAIGrid", "b.asc"}, {"XYZ", "c.xyz"}}) {
     SCOPED_TRACE(name);
     const fs::path packed = folder / (name + ".gz");
-    writeRaster(folder / name, slope, {}, driver);
+    writeRaster(folder / name, ramp(), {}, driver);
     writeGzip(packed, readFile(folder / name));
     fs::remove(folder / name);
     const std::vector<std::string> before = namesIn(folder.path());
-    expectTheSlope(openDataset(packed));
+    expectTheRamp(openDataset(packed));
     EXPECT_EQ(namesIn(folder.path()), before);
     writeFile(folder / ("short-" + name + ".gz"), readFile(packed).substr(0, fs::file_size(packed) - 20));
     EXPECT_THAT(errorReading(folder / ("short-" + name + ".gz")), HasSubstr("cut short"));
@@ -132,10 +132,10 @@ TEST_F(ElevationFiles, AZippedSrtmTileOpens) {
 
 TEST_F(ElevationFiles, SeriesChoosesAmongTheRastersOfAnArchiveOrAGeoPackage) {
   const Raster other{.width = 1, .height = 1, .values = {7}};
-  writeRaster(folder / "a.tif", slope);
+  writeRaster(folder / "a.tif", ramp());
   writeRaster(folder / "b.tif", other);
   writeZip(folder / "two.zip", contentsOf(folder.path()));
-  writeRaster(folder / "two.gpkg", slope, {"RASTER_TABLE=a.tif"}, "GPKG");
+  writeRaster(folder / "two.gpkg", ramp(), {"RASTER_TABLE=a.tif"}, "GPKG");
   writeRaster(folder / "two.gpkg", other, {"RASTER_TABLE=b.tif", "APPEND_SUBDATASET=YES"}, "GPKG");
   for (const char* name : {"two.zip", "two.gpkg"}) {
     EXPECT_THAT(errorReading(folder / name), HasSubstr("1: a.tif; 2: b.tif"));
@@ -163,7 +163,7 @@ TEST_F(ElevationFiles, WhatNeedsConvertingIsNamedWithItsCommand) {
 }
 
 TEST_F(ElevationFiles, AGeoTiffOfSeveralImagesSaysSo) {
-  writeRaster(folder / "a.tif", slope);
+  writeRaster(folder / "a.tif", ramp());
   writeRaster(folder / "a.tif", {}, {"APPEND_SUBDATASET=YES"});
   EXPECT_THAT(openDataset(folder / "a.tif").warnings, ElementsAre(HasSubstr("several images")));
 }
