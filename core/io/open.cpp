@@ -125,7 +125,11 @@ bool isDataset(const fs::path& path) {
 
 std::vector<FileFormat> readableFormats() {
   std::vector<FileFormat> formats;
-  for (const detail::ReadFormat& read : detail::readFormats()) formats.push_back(read.format);
+  for (const detail::ReadFormat& read : detail::readFormats()) {
+    // One format may have several readers.
+    if (!formats.empty() && formats.back().extensions == read.format.extensions) formats.pop_back();
+    formats.push_back(read.format);
+  }
   return formats;
 }
 

@@ -2,8 +2,10 @@
 
 #include <QCheckBox>
 #include <QFormLayout>
+#include <QIntValidator>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QRegularExpression>
 
 #include "core/data/text.h"
 #include "core/workspace/workspace.h"
@@ -51,9 +53,19 @@ void askHowToOpen(QWidget* parent, const InputNames& names, const OpenWith& open
   QLineEdit* rate = dialog->addTextRow("Sampling rate", "For traces, in MHz");
   if (old.samplingHertz != 0) rate->setText(toQt(toText(old.samplingHertz / 1e6)));
   for (const int row : {3, 4}) dialog->form()->setRowVisible(row, isInput && lowerName.endsWith(".npy"));
+  QLineEdit* band = dialog->addTextRow("Band", "All, or one counted from 1");
+  band->setValidator(new QIntValidator(1, 1 << 16, band));
+  if (old.band > 0) band->setText(QString::number(old.band));
+  auto* colours = new ChoiceBox("Colours");
+  colours->addItems({"Are colours", "Are heights, as Terrain-RGB", "Are heights, as Terrarium"});
+  colours->setCurrentIndex(static_cast<int>(old.heightColours));
+  dialog->form()->addRow("Colours", colours);
+  dialog->form()->setRowVisible(colours,
+                                lowerName.contains(QRegularExpression(R"(\.(png|webp|tiff?|vrt|gpkg)$|^[^.]*$)")));
   QCheckBox* channelsFirst =
       addSwitch(dialog, "The channels come first", old.layout == Layout::channelsFirst, lowerName.endsWith(".npy"));
-  QCheckBox* asStored = addSwitch(dialog, "Do not turn it upright", old.ignoreExif, lowerName.contains(".jp"));
+  QCheckBox* asStored = addSwitch(dialog, "Do not turn it upright", old.ignoreExif,
+                                  lowerName.contains(".jp") || lowerName.contains(".tif"));
   QCheckBox* joined =
       addSwitch(dialog, "With _0001 and the rest as channels", old.joinChannels, isInput && name.contains("_0000."));
 
@@ -72,6 +84,8 @@ void askHowToOpen(QWidget* parent, const InputNames& names, const OpenWith& open
     options.detectors = toPath(detectors->text());
     options.samplingHertz = numberIn(rate).value_or(0) * 1e6;
     options.layout = channelsFirst->isChecked() ? Layout::channelsFirst : Layout::channelsLast;
+    options.band = band->text().toInt();
+    options.heightColours = static_cast<HeightColours>(colours->currentIndex());
     options.ignoreExif = asStored->isChecked();
     options.joinChannels = joined->isChecked();
     open(chosen);

@@ -183,6 +183,19 @@ void Opener::open(OpenRequest request) {
   load(request);
 }
 
+namespace {
+
+bool opens(const InputNames& names) {
+  try {
+    openDataset(names.image, names.options);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+}  // namespace
+
 void Opener::load(const OpenRequest& request) {
   const auto retry = [this, request](const InputNames& names) {
     OpenRequest answered = request;
@@ -193,7 +206,20 @@ void Opener::load(const OpenRequest& request) {
     const InputNames& names = request.names;
     const auto series = names.options.series.empty() ? listSeries(names.image) : std::vector<SeriesChoice>();
     if (series.size() > 1) return [=, this] { askWhichSeries(window_, names, series, retry); };
-    return [=, this, work = startWork(request)] {
+    std::optional<decltype(startWork(request))> started;
+    try {
+      started = startWork(request);
+    } catch (const Error& error) {
+      InputNames evened = names;
+      evened.options.resampleUneven = true;
+      if (names.options.resampleUneven || error.code() != ErrorCode::file || opens(names) || !opens(evened)) throw;
+      const QString text = sentence(Message{error.message().file, error.message().cause});
+      return [=, this] {
+        Q_EMIT workbench_.notices.posted(
+            {Notice::Level::error, text, "Put them on the finest step", [=] { retry(evened); }});
+      };
+    }
+    return [=, this, work = std::move(*started)] {
       present(workbench_, work);
       // Nothing in such a file tells traces from a picture.
       if (!lowercase(names.image).ends_with(".npy") || !names.options.detectors.empty() || names.options.kind) return;

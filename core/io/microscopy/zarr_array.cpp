@@ -1,7 +1,6 @@
 #include "core/io/microscopy/zarr_array.h"
 
 #include <cpl_string.h>
-#include <gdal_frmts.h>
 
 #include <algorithm>
 
@@ -52,7 +51,7 @@ ZarrArray::Handle ZarrArray::lease() const {
     return array;
   }
   startGdal();
-  GDALRegister_Zarr();
+
   CPLErrorReset();
   const std::array<const char*, 2> zarrAlone{"Zarr", nullptr};
   const GdalDataset store(GDALOpenEx(std::filesystem::absolute(folder_).c_str(), GDAL_OF_MULTIDIM_RASTER,

@@ -98,6 +98,7 @@ void registerConfinedDrivers() {
   GDALRegister_WEBP();
   GDALRegister_GIF();
   GDALRegister_BIGGIF();
+  GDALRegister_Zarr();
   // The rest have no signature, and would take another format's file if they were asked first.
   GDALRegister_XYZ();
   GDALRegister_AIGrid();

@@ -3,7 +3,8 @@
 #include <cstring>
 
 #include "core/io/image_reader.h"
-#include "core/io/pictures/tiff_stack.h"
+#include "core/io/microscopy/imagej.h"
+#include "core/io/microscopy/ome_set.h"
 #include "core/io/series.h"
 #include "core/io/terrain/chosen_band.h"
 #include "core/io/terrain/gdal_raster.h"
@@ -44,14 +45,20 @@ std::vector<SeriesChoice> seriesOf(const std::vector<detail::RasterFile>& raster
   return series;
 }
 
-/// Elevation models, and TIFF in all its layouts.
+bool isMicroscopy(const GdalRaster& raster) {
+  const detail::TiffTags tags{.description = raster.tag("TIFFTAG_IMAGEDESCRIPTION")};
+  return raster.description().grid.space == Space::pixels &&
+         (raster.pages().size() > 1 || detail::isImageJ(tags) || detail::isOme(tags));
+}
+
+/// Elevation models, and TIFF of one plain page.
 class GdalReader final : public ImageReader {
  public:
   explicit GdalReader(detail::RasterFile file = {}) : given_(std::move(file)) {}
 
   void readRegion(const Region& region, std::byte* values, std::stop_token stop) const override {
     if (asciiGrid_) return asciiGrid_->readRegion(region, values, stop);
-    stack_ ? stack_->read(values, stop) : raster_->read(region, 1, values, stop);
+    raster_->read(region, 1, values, stop);
   }
 
   std::shared_ptr<const Source> overview(std::int64_t factor) const override {
@@ -88,7 +95,8 @@ class GdalReader final : public ImageReader {
     raster_ = std::make_shared<GdalRaster>(
         file.name, file.path, detail::BandChoice{options().band, asIndices, options().kind == Kind::labels});
     if (raster_->driver() == "AAIGrid") return readAsciiGrid(file);
-    if (TiffStack::isOne(*raster_)) return {.description = stack_.emplace(*raster_, path(), asIndices).description()};
+    if (file.isPacked() && isMicroscopy(*raster_))
+      throw fileError(file.path, "is a TIFF stack, which is read only as a file of its own.", {"Unpack it."});
     Header header{.description = raster_->description(),
                   .access = raster_->isRandomAccess() ? Access::random : Access::whole,
                   .block = raster_->block(),
@@ -106,7 +114,6 @@ class GdalReader final : public ImageReader {
   detail::RasterFile given_;
   ReaderHandle asciiGrid_;
   std::shared_ptr<const GdalRaster> raster_;
-  std::optional<TiffStack> stack_;
 };
 
 }  // namespace

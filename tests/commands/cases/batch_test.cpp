@@ -66,6 +66,19 @@ TEST_F(BatchCommand, KeepsTheFoldersAndApplyReproducesAnySample) {
   EXPECT_EQ(readFile(folder / "again.png"), out["cats/b_1.png"]);
 }
 
+TEST_F(BatchCommand, TakesEveryKindOfPictureAndCountsWhatItPassesOver) {
+  const Raster picture{.bands = 3, .type = GDT_Byte, .transform = {}, .crs = ""};
+  fs::create_directory(folder / "mixed");
+  for (const auto& [name, driver] : {std::pair("a.jfif", "JPEG"), {"b.jpg", "JPEG"}, {"c.webp", "WEBP"}})
+    writeRaster(folder / "mixed" / name, picture, {}, driver);
+  writeRaster(folder / "mixed/d.gif", {.type = GDT_Byte, .transform = {}, .crs = ""}, {}, "GIF");
+  writeFile(folder / "mixed/e.ppm", "P6 1 1 255 abc");
+  for (const char* name : {"mixed/f.heic", "mixed/g.heic", "mixed/h.prj"}) writeFile(folder / name, "other");
+  EXPECT_THAT(run("batch mixed --out-dir out --format png -- flip"),
+              failsWith(0, "f.heic' and 1 other file are in no format"));
+  EXPECT_THAT(filesBelow("out"), testing::IsSupersetOf({"a.png", "b.png", "c.png", "d.png", "e.png"}));
+}
+
 TEST_F(BatchCommand, SaysOnceWhatAFormatLoses) {
   const Result result = run("batch sample:terrain --out-dir out --count 3 --format npy -- crop size=8,8");
   EXPECT_EQ(result.out, "3 written, 0 already there, 0 failed\n");

@@ -99,6 +99,23 @@ TEST_F(Untrusted, NoDriverFetchesWhatItsFileNames) {
   for (const std::string name : {"a.zip", "a.tif.gz"}) EXPECT_THAT(runOffline("info " + name), failsWith(1, name));
 }
 
+TEST_F(Untrusted, MicroscopyNamesNoRemotePart) {
+  const std::string remote = "/vsicurl/" + url;
+  writeFile(folder / "a.companion.ome",
+            "<OME><Image><Pixels><TiffData><UUID FileName='" + remote + "'/></TiffData></Pixels></Image></OME>");
+  EXPECT_THAT(runOffline("info a.companion.ome"), failsWith(1, "not beside it"));
+
+  // Kerchunk's references make an array of chunks that lie anywhere.
+  std::filesystem::create_directory(folder / "a.zarr");
+  writeFile(folder / "a.zarr/.zgroup", R"({"zarr_format": 2})");
+  writeFile(folder / "a.zarr/.zattrs", R"({"multiscales": [{"axes": ["y", "x"], "datasets": [{"path": "0.json"}]}]})");
+  writeFile(folder / "a.zarr/0.json",
+            R"({".zgroup": {"zarr_format": 2}, "a/.zarray": {"zarr_format": 2, "dtype": "|u1", "order": "C",
+      "compressor": null, "filters": null, "fill_value": 0, "chunks": [1, 1], "shape": [1, 1]}, "a/0.0": [")" +
+                url + R"(", 0, 1]})");
+  for (const char* name : {"a.zarr", "a.zarr/0.json"}) EXPECT_EQ(runOffline(std::string("info ") + name).status, 1);
+}
+
 TEST_F(Untrusted, AGeoPackageCannotRunSqlThatReachesOutside) {
   writeRaster(folder / "a.gpkg", {}, {}, "GPKG");
   writeFile(folder / "prelude.vrt",

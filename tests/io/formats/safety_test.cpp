@@ -69,7 +69,7 @@ class EveryOutput : public testing::TestWithParam<std::string> {
 
 INSTANTIATE_TEST_SUITE_P(, EveryOutput,
                          testing::Values("tif", "asc", "PNG", "npy", "jpg", "bmp", "nii", "NII.GZ", "nrrd", "nhdr",
-                                         "MHA", "mhd"),
+                                         "MHA", "mhd", "mrc", "vtk"),
                          [](const auto& test) { return test.param.substr(0, 3) + std::to_string(test.index); });
 
 TEST_P(EveryOutput, LeavesNothingUnlessCommitted) {
@@ -133,6 +133,7 @@ TEST(Outputs, OfTheOtherWritersKeepTheOldFileWhereverTheDiskFills) {
   const Description image{.kind = Kind::volume, .grid = {.size = {100, 100, 9}, .space = Space::scanner}};
   expectAFullDiskHarmsNothing(TemporaryFolder() / "a.h5", image);
   expectAFullDiskHarmsNothing(TemporaryFolder() / "stack.tif", image);
+  expectAFullDiskHarmsNothing(TemporaryFolder() / "stack.ome.tif", image);
   expectAFullDiskHarmsNothing(TemporaryFolder() / "cog.tif", map(), {.cloudOptimised = true});
 }
 
