@@ -162,7 +162,8 @@ TEST_F(BatchCommand, ABadFileIsReportedOnceAndTheRestGoOn) {
   writeFile(folder / "in/broken.png", readFile(folder / "in/a.png").substr(0, 70));
   const Result result = run("batch in --out-dir in/out --count 3" + steps);
   EXPECT_THAT(result, failsWith(1, "broken.png' is cut short"));
-  EXPECT_EQ(std::ranges::count(result.err, '\n'), 1);
+  EXPECT_THAT(result.err, HasSubstr("notes.md' is in no format"));
+  EXPECT_EQ(std::ranges::count(result.err, '\n'), 2);
   EXPECT_EQ(result.out, "9 written, 0 already there, 3 failed\n");
   writePicture("in/broken.png");
   EXPECT_EQ(run("batch in --out-dir in/out --count 3" + steps).out, "3 written, 9 already there, 0 failed\n");
