@@ -1,13 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 
-# The local GPU alone keeps builds short. Without one: Hopper, and PTX that any supported card can compile.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
-  execute_process(COMMAND nvidia-smi -L RESULT_VARIABLE noLocalGpu OUTPUT_QUIET ERROR_QUIET)
-  if(noLocalGpu)
-    set(CMAKE_CUDA_ARCHITECTURES 90-real 75-virtual)
-  else()
-    set(CMAKE_CUDA_ARCHITECTURES native)
-  endif()
+  include(packaging/cuda_architectures.cmake)
 endif()
 
 project(Diptych VERSION 0.1.0 LANGUAGES C CXX CUDA)

@@ -5,6 +5,8 @@ package:
   version: ${{ env.get("DIPTYCH_VERSION") }}
 
 build:
+  # The solver prefers the higher number. It refuses cuFFT beside a driver older than 580, and then takes the other.
+  number: ${{ 1 if transforms == "cufft" else 0 }}
   script: ${{ env.get("DIPTYCH_ENV") }}/bin/cmake --install "${{ env.get("DIPTYCH_BUILD") }}" --prefix "$PREFIX" --strip
 
 requirements:
@@ -15,7 +17,8 @@ requirements:
     - freetype >=2.14
     - hdf5 1.14.*
     - icu 78.*
-    - libcufft 12.*
+    - if: transforms == "cufft"
+      then: libcufft 12.*
     - libdeflate
     - libgcc >=14
     - libgdal-core 3.13.*

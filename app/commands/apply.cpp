@@ -1,6 +1,7 @@
 #include <iostream>
 
 #include "app/arguments/chains.h"
+#include "app/arguments/devices.h"
 #include "app/arguments/settings.h"
 #include "app/commands/commands.h"
 #include "app/commands/console.h"
@@ -23,7 +24,7 @@ int runApply(CommandLine& line) {
   printWarnings(inputs.warnings());
   printWarnings(warningsOfLayers(line, inputs));
 
-  Engine engine({.device = findDevice(line.text("--device", "auto")), .memoryBytes = memoryFrom(line)});
+  Engine engine({.device = deviceFrom(line), .memoryBytes = memoryFrom(line)});
   ProgressBar bar(line.has("--quiet"));
   const ExportReport report =
       exportOutputs(engine, inputs, outputs, writing, {.stop = stop, .progress = [&](double done) { bar.show(done); }});

@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "app/arguments/chains.h"
+#include "app/arguments/devices.h"
 #include "app/arguments/settings.h"
 #include "app/commands/commands.h"
 #include "app/commands/console.h"
@@ -47,16 +48,6 @@ Shard shardFrom(const CommandLine& line) {
     throw usageError("--shard takes K/N with K from 0 to N - 1, not '" + line.text("--shard") + "'.");
   }
   return {*index, *count};
-}
-
-std::vector<Device> devicesFrom(const CommandLine& line) {
-  const std::string name = line.text("--device", "auto");
-  if (name != "all") return {findDevice(name)};
-  std::vector<Device> devices;
-  for (const DeviceInfo& info : listDevices().devices) {
-    if (info.device.isGpu() || devices.empty()) devices.push_back(info.device);
-  }
-  return devices;
 }
 
 Batch batchFrom(CommandLine& line) {

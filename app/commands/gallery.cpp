@@ -1,3 +1,4 @@
+#include "app/arguments/devices.h"
 #include "app/arguments/settings.h"
 #include "app/commands/commands.h"
 #include "app/commands/console.h"
@@ -40,7 +41,7 @@ int runGallery(CommandLine& line) {
   const WriteOptions writing{.overwrite = line.has("--overwrite"), .protectedFiles = filesRead(inputs)};
   checkWritable(path, writing);
 
-  Engine engine({.device = findDevice(line.text("--device", "auto")), .memoryBytes = memoryFrom(line)});
+  Engine engine({.device = deviceFrom(line), .memoryBytes = memoryFrom(line)});
   const auto thumbnailOf = [&](const Recipe& recipe) {
     return makeThumbnail(engine, inputs, recipe, thumbnailWidth, thumbnailHeight, job);
   };

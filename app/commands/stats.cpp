@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "app/arguments/chains.h"
+#include "app/arguments/devices.h"
 #include "app/arguments/settings.h"
 #include "app/commands/commands.h"
 #include "app/commands/console.h"
@@ -81,7 +82,7 @@ int runStats(CommandLine& line) {
   if (path != "-") checkWritable(path, writing);
 
   const std::stop_token stop = interruption();
-  Engine engine({.device = findDevice(line.text("--device", "auto")), .memoryBytes = memoryFrom(line)});
+  Engine engine({.device = deviceFrom(line), .memoryBytes = memoryFrom(line)});
   ProgressBar bar(line.has("--quiet"));
   const Job job{.stop = stop, .progress = [&](double done) { bar.show(done); }};
   LayerOpener opener(layersFrom(line, workspace.inputs.layers));

@@ -1,12 +1,12 @@
 #include "kernels/runtime/device.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <charconv>
 #include <fstream>
 
 #include "kernels/runtime/cuda_check.h"
+#include "kernels/runtime/device_choice.h"
+#include "kernels/runtime/host_memory.h"
 #include "kernels/runtime/parallel.h"
 
 namespace diptych {
@@ -21,15 +21,6 @@ std::string cpuName() {
     if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
   }
   return "CPU";
-}
-
-// A container or a cluster job may be allowed far less than the machine has.
-std::size_t hostMemoryBytes() {
-  std::size_t bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGE_SIZE);
-  for (const char* path : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    if (std::size_t limit = 0; std::ifstream(path) >> limit) bytes = std::min(bytes, limit);
-  }
-  return bytes;
 }
 
 std::string explain(cudaError_t status) {
@@ -74,7 +65,7 @@ int parseCudaIndex(const std::string& name) {
 
 std::string Device::id() const { return isGpu() ? "cuda:" + std::to_string(cudaIndex) : "cpu"; }
 
-DeviceInfo describeCpu() { return {{}, cpuName(), hostMemoryBytes(), cpuThreads()}; }
+DeviceInfo describeCpu() { return {{}, cpuName(), detail::hostMemoryBytes(), cpuThreads()}; }
 
 const DeviceList& listDevices() {
   static const DeviceList list = discover();
@@ -83,7 +74,7 @@ const DeviceList& listDevices() {
 
 Device findDevice(const std::string& name) {
   if (name == "cpu") return {};
-  if (name == "auto") return listDevices().devices.front().device;
+  if (name == "auto") return detail::usableDevices(listDevices(), 1).devices.front();
   const Device wanted{name == "cuda" ? 0 : parseCudaIndex(name)};
   const DeviceList& list = listDevices();
   std::string present;
@@ -96,7 +87,7 @@ Device findDevice(const std::string& name) {
 }
 
 std::size_t freeMemoryBytes(Device device) {
-  if (!device.isGpu()) return hostMemoryBytes();
+  if (!device.isGpu()) return detail::hostMemoryBytes();
   std::size_t free = 0, total = 0;
   check(cudaSetDevice(device.cudaIndex), "start");
   check(cudaMemGetInfo(&free, &total), "report its memory");

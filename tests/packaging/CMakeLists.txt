@@ -10,6 +10,9 @@ set_tests_properties(Library.KeepsTheTargetsOfTheFirstRelease PROPERTIES
 add_executable(example-program EXCLUDE_FROM_ALL ../../docs/example/change.cpp)
 target_link_libraries(example-program PRIVATE Diptych::core)
 
+add_test(NAME Setup.InstallsOnAnyMachine COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/setup_test.sh")
+add_test(NAME Setup.CompilesForAnyCard COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/architectures_test.sh" "${CMAKE_COMMAND}")
+
 # A sanitized library runs only in a sanitized program.
 if(CMAKE_BUILD_TYPE STREQUAL Sanitized)
   return()

@@ -10,6 +10,7 @@
 
 #include "core/data/text.h"
 #include "core/io/storage/file.h"
+#include "kernels/runtime/host_memory.h"
 
 namespace diptych {
 namespace {
@@ -30,7 +31,7 @@ bool reserve(int descriptor, std::size_t bytes) {
 }  // namespace
 
 std::size_t fileBudget(std::size_t memoryBytes) {
-  if (memoryBytes == 0) memoryBytes = sysconf(_SC_PHYS_PAGES) / 2 * sysconf(_SC_PAGESIZE);
+  if (memoryBytes == 0) memoryBytes = detail::hostMemoryBytes() / 2;
   return memoryBytes / 4;
 }
 

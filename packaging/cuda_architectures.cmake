@@ -1,0 +1,15 @@
+# Machine code for the local GPUs alone keeps builds short, and for Hopper if there is none that CUDA 13 knows. Any other
+# supported card compiles the PTX.
+block(PROPAGATE CMAKE_CUDA_ARCHITECTURES)
+  set(knownToCuda "^(75|80|86|87|88|89|90|100|103|110|120|121)$")
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE cards ERROR_QUIET)
+  string(REPLACE "." "" cards "${cards}")
+  string(REPLACE "\n" ";" cards "${cards}")
+  list(FILTER cards INCLUDE REGEX "${knownToCuda}")
+  list(REMOVE_DUPLICATES cards)
+  if(NOT cards)
+    set(cards 90)
+  endif()
+  list(TRANSFORM cards APPEND -real)
+  set(CMAKE_CUDA_ARCHITECTURES ${cards} 75-virtual)
+endblock()

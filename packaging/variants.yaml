@@ -1,0 +1,2 @@
+# What computes Fourier transforms on a GPU. `recipe.yaml` is built once for each.
+transforms: [cufft, absent]
