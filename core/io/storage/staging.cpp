@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <random>
 
 #include "core/data/text.h"
 #include "core/io/storage/file.h"
@@ -21,6 +22,21 @@ fs::path hiddenBeside(const fs::path& target, const std::string& suffix) {
   std::string name = target.filename();
   if (name.size() > longestName) name = std::to_string(std::hash<std::string>()(name));
   return target.parent_path() / ("." + name + suffix);
+}
+
+std::string nameOfOnesOwn() {
+  thread_local std::random_device random;
+  return std::to_string(std::uniform_int_distribution<std::uint64_t>()(random));
+}
+
+/// Each is renamed first, so that a writer on another host loses all of its files or none.
+void clearLeftovers(const fs::path& folder) {
+  std::error_code ignored;
+  for (const fs::path& leftover : std::vector<fs::path>(fs::directory_iterator(folder, ignored), {})) {
+    const fs::path taken = folder / nameOfOnesOwn();
+    fs::rename(leftover, taken, ignored);
+    fs::remove_all(taken, ignored);
+  }
 }
 
 }  // namespace
@@ -49,30 +65,33 @@ void checkWritable(const fs::path& path, const WriteOptions& options) {
 }
 
 Staging::Staging(fs::path target, WriteOptions options)
-    : target_(std::move(target)), folder_(hiddenBeside(target_, ".partial")), options_(std::move(options)) {
+    : target_(std::move(target)),
+      folder_(hiddenBeside(target_, ".partial") / nameOfOnesOwn()),
+      options_(std::move(options)) {
   checkWritable(target_, options_);
-  const bool fresh = mkdir(folder_.c_str(), 0777) == 0;
+  const fs::path shared = folder_.parent_path();
+  const bool fresh = mkdir(shared.c_str(), 0777) == 0;
   if (!fresh && errno != EEXIST) throw systemError(target_, "written");
-  lock_ = open(folder_.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-  if (lock_ < 0) throw systemError(folder_, "written");
+  lock_ = open(shared.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+  if (lock_ < 0) throw systemError(shared, "written");
+  std::unique_ptr<int, void (*)(int*)> closer(&lock_, [](int* descriptor) { close(*descriptor); });
   // A file system without locks fails in another way, and is trusted.
-  if (flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    close(lock_);
+  if (flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
     throw fileError(target_, "is already being written.", {"Give each output a name of its own."});
-  }
-  if (fresh) return;
-  std::error_code ignored;
-  for (const auto& leftover : fs::directory_iterator(folder_, ignored)) fs::remove_all(leftover, ignored);
+  if (!fresh) clearLeftovers(shared);
+  if (mkdir(folder_.c_str(), 0777) != 0) throw systemError(target_, "written");
+  std::ignore = closer.release();
 }
 
 Staging::~Staging() {
   std::error_code ignored;
   if (rmdir(folder_.c_str()) != 0) fs::remove_all(folder_, ignored);
+  rmdir(folder_.parent_path().c_str());
   close(lock_);
 }
 
 std::string Staging::withFinalNames(const std::string& message) const {
-  return join(split(message, folder_.filename().string() + "/"), "");
+  return join(split(message, (folder_.parent_path().filename() / folder_.filename() / "").string()), "");
 }
 
 Error Staging::withFinalNames(const Error& error) const {
@@ -82,8 +101,12 @@ Error Staging::withFinalNames(const Error& error) const {
 }
 
 std::vector<std::string> Staging::sideCars() const {
+  std::error_code failure;
+  const fs::directory_iterator entries(folder_, failure);
+  if (failure)
+    throw fileError(target_, "has been taken over by another writer.", {"Give each output a name of its own."});
   std::vector<std::string> names;
-  for (const auto& entry : fs::directory_iterator(folder_)) {
+  for (const auto& entry : entries) {
     if (entry.path().filename() != target_.filename()) names.push_back(entry.path().filename());
   }
   return names;

@@ -11,6 +11,7 @@ namespace diptych {
 
 /// A hidden folder beside an output, in which it and its side-car files are written under their final names.
 /// The folder's name follows from the output's, so whatever a killed process left is cleared by the next attempt.
+/// Its lock may hold on one host only, so each writer has a folder of its own within it.
 class Staging {
  public:
   Staging(std::filesystem::path target, WriteOptions options);

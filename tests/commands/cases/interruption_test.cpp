@@ -18,7 +18,7 @@ class Interruption : public Program {
 
   Result stoppedBy(int signal) const {
     const pid_t process = start("apply vast.vrt slope -o out.tif --memory 64M --overwrite");
-    if (appears(".out.tif.partial/out.tif", process)) kill(process, signal);
+    if (appears(".out.tif.partial", process)) kill(process, signal);
     return wait(process);
   }
 };

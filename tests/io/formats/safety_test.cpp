@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "core/io/crs.h"
+#include "core/io/storage/staging.h"
 #include "core/io/storage/text_file.h"
 #include "tests/io/support/datasets.h"
 
@@ -187,6 +188,24 @@ TEST(Outputs, ClearWhatAKilledRunLeft) {
   writeFile(folder / ".a.txt.partial/stale", "");
   writeTextFile(folder / "a.txt", "text", {});
   EXPECT_THAT(namesIn(folder.path()), ElementsAre("a.txt"));
+}
+
+TEST(Outputs, AreRenamedOnlyByTheirOwnWriterWhereLocksHoldOnOneHost) {
+  const TemporaryFolder folder;
+  const std::filesystem::path shared = folder / ".a.txt.partial";
+  std::optional<Staging> first(std::in_place, folder / "a.txt", WriteOptions{});
+  writeFile(first->path(), "first");
+  // The same contents under the same name, without the lock: that is what another host sees.
+  std::filesystem::rename(shared, folder / "locked");
+  std::filesystem::copy(folder / "locked", shared, std::filesystem::copy_options::recursive);
+  Staging second(folder / "a.txt", {});
+  writeFile(second.path(), "unfinished");
+  EXPECT_THAT([&] { first->commit(); }, testing::ThrowsMessage<Error>(HasSubstr("another writer")));
+  first.reset();
+  EXPECT_FALSE(std::filesystem::exists(folder / "a.txt"));
+  writeFile(second.path(), "second");
+  second.commit();
+  EXPECT_EQ(readFile(folder / "a.txt"), "second");
 }
 
 TEST(TextFiles, ComeAsUtf8WithoutAMark) {
