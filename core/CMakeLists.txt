@@ -1,3 +1,4 @@
+find_package(ICU REQUIRED COMPONENTS uc)
 find_package(nlohmann_json REQUIRED)
 
 # One target for each folder, which links only folders before it. `.ci/lint` holds the includes to the same order.
@@ -20,6 +21,7 @@ add_core_folder(workspace diptych_view)
 foreach(folder IN ITEMS recipe steps batch workspace)
   target_link_libraries(diptych_${folder} PRIVATE nlohmann_json::nlohmann_json)
 endforeach()
+target_link_libraries(diptych_recipe PRIVATE ICU::uc)
 
 # All of it, for the project's own programs.
 add_library(diptych_folders INTERFACE)

@@ -1,5 +1,7 @@
 #include "core/recipe/json_text.h"
 
+#include <unicode/utf8.h>
+
 #include <array>
 #include <tuple>
 
@@ -34,19 +36,64 @@ void checkLimits(const std::string& text) {
   });
 }
 
+/// JSON cannot hold a byte that is not UTF-8, so it is written as this private character plus the byte.
+constexpr UChar32 firstByteCharacter = 0x10FE00;
+
+/// `write` gets each character's code point, negative for stray bytes, and its bytes.
+template <class Write>
+void rewriteStrings(Json& json, const Write& write) {
+  if (json.is_structured()) {
+    for (Json& inner : json) rewriteStrings(inner, write);
+  }
+  if (!json.is_string()) return;
+  const std::string_view text = json.get_ref<const std::string&>();
+  std::string result;
+  for (std::size_t next = 0; next < text.size();) {
+    const std::size_t start = next;
+    UChar32 character = 0;
+    U8_NEXT(text.data(), next, text.size(), character);
+    write(character, text.substr(start, next - start), result);
+  }
+  json = std::move(result);
+}
+
+void escapeBytes(UChar32 character, std::string_view bytes, std::string& text) {
+  if (character >= 0) {
+    text += bytes;
+    return;
+  }
+  for (const unsigned char byte : bytes) {
+    std::size_t end = text.size();
+    text.resize(end + U8_MAX_LENGTH);
+    U8_APPEND_UNSAFE(text.data(), end, firstByteCharacter + byte);
+  }
+}
+
+void restoreBytes(UChar32 character, std::string_view bytes, std::string& text) {
+  if (const UChar32 byte = character - firstByteCharacter; byte >= 0x80 && byte <= 0xFF) {
+    text += static_cast<char>(byte);
+  } else {
+    text += bytes;
+  }
+}
+
 }  // namespace
 
 Json parseJson(const std::string& text) {
   try {
     checkLimits(text);
-    return Json::parse(text);
+    Json json = Json::parse(text);
+    rewriteStrings(json, restoreBytes);
+    return json;
   } catch (const Json::exception& error) {
     throw usageError("it is damaged, or not valid JSON: " + causeOf(error) + ".");
   }
 }
 
 std::string jsonText(const Json& json, int indent) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+  Json escaped = json;
+  rewriteStrings(escaped, escapeBytes);
+  return escaped.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
 std::string causeOf(const Json::exception& error) {

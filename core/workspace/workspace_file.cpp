@@ -242,7 +242,7 @@ Workspace workspaceFromJson(const std::string& text, const fs::path& folder) {
             "it was saved by a newer version; update Diptych to open it.");
     Workspace workspace{
         readInputs(json, folder), {.looks = readLooks(section(json, "looks"))}, readView(section(json, "view"))};
-    if (json.contains("recipe")) workspace.edits.recipe = draftFromJson(json["recipe"].dump());
+    if (json.contains("recipe")) workspace.edits.recipe = draftFromJson(jsonText(json["recipe"]));
     forEachFile(workspace.edits.recipe, [&](std::string& value) {
       const std::string former = section(json, "absolutePaths").value(value, value);
       value = existsAt(folder / value) ? resolvedIn(folder, value) : former;
