@@ -50,6 +50,13 @@ Shard shardFrom(const CommandLine& line) {
   return {*index, *count};
 }
 
+/// Nothing in the command shows that a job array has divided the work.
+std::string unaskedShard(const CommandLine& line, Shard shard) {
+  if (line.has("--shard") || shard.count == 1) return "";
+  return " in shard " + std::to_string(shard.index) + "/" + std::to_string(shard.count) +
+         ", from the Slurm job array (--shard 0/1 makes all)";
+}
+
 Batch batchFrom(CommandLine& line) {
   Batch batch{.inputs = line.takeUntilSeparator()};
   if (batch.inputs.empty()) throw usageError("the inputs are missing. See diptych batch --help.");
@@ -97,8 +104,8 @@ int runBatchCommand(CommandLine& line) {
   bar.reset();
 
   if (warnings > mostWarnings) say("warning: and " + std::to_string(warnings - mostWarnings) + " more.");
-  std::cout << report.written << " written, " << report.alreadyThere << " already there, " << report.failed
-            << " failed\n";
+  std::cout << report.written << " written, " << report.alreadyThere << " already there, " << report.failed << " failed"
+            << unaskedShard(line, batch.shard) << "\n";
   if (line.has("--timings")) printTimings(report.timings, start);
   return report.failed > 0 ? 1 : 0;
 }

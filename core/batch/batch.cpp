@@ -33,12 +33,12 @@ class BatchRun {
         observer_(observer),
         job_(job),
         items_(listed()),
-        planner_(batch, items_, [this](const Message& warning) { warn(warning); }),
+        planner_(batch_, items_, [this](const Message& warning) { warn(warning); }),
         admission_(fileBudget(batch.open.memoryBytes)) {}
 
   BatchReport run() {
     for (const Device device : batch_.devices) engines_.emplace_back(EngineOptions{device, batch_.open.memoryBytes});
-    manifest_.emplace(batch_, items_);
+    manifest_.emplace(batch_, items_, planner_.sharedStamp());
     planShare();
     {
       const std::stop_callback forward(job_.stop, [&] { stop_.request_stop(); });
@@ -69,7 +69,19 @@ class BatchRun {
     Warnings warnings;
     std::vector<BatchItem> items = listItems(batch_, warnings);
     for (const Message& warning : warnings.messages()) warn(warning);
+    keepFormerRecipe(items);
     return items;
+  }
+
+  void keepFormerRecipe(const std::vector<BatchItem>& items) {
+    if (!batch_.formerRecipe || batch_.write.overwrite || detail::wasBegunWith(batch_, items)) return;
+    Batch former = batch_;
+    former.recipe = *batch_.formerRecipe;
+    if (!detail::wasBegunWith(former, items)) return;
+    batch_ = former;
+    warn({batch_.outFolder,
+          "was begun with an earlier definition of the preset, and is finished with the steps in its batch.json.",
+          {"Pass --overwrite to start afresh with the present one.", Remedy::Setting::startAfresh}});
   }
 
   /// A shard takes a run of the samples in order, so that few inputs are decoded by more than one.
@@ -173,7 +185,7 @@ class BatchRun {
   }
 
   void record(const PlannedSample& sample, const Recipe& drawn, const Warnings& warnings) {
-    manifest_->add(sample.open->item, sample.files, sample.labelsName, drawn);
+    manifest_->add(sample.open->item, sample.files, sample.labelsName, drawn, sample.open->stamps);
     for (const Message& warning : warnings.messages()) warnOfOutput(sample.output, warning);
     count(report_.written);
   }
@@ -219,7 +231,7 @@ class BatchRun {
     stop_.request_stop();
   }
 
-  const Batch& batch_;
+  Batch batch_;
   const BatchObserver& observer_;
   const Job& job_;
 

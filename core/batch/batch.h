@@ -35,6 +35,8 @@ struct Batch {
   WriteOptions write;                     ///< With `overwrite` the batch starts afresh instead of resuming.
   std::vector<Device> devices{Device{}};  ///< Share the work.
   LayerFiles layers;  ///< A folder holds one for each input, named as labels are; a file serves all.
+  /// What the same presets gave in an earlier release. A folder that was begun with it is finished with it.
+  std::optional<Recipe> formerRecipe;
 };
 
 /// Calls come from any thread, one at a time. Each may be empty.

@@ -1,11 +1,13 @@
 #include "core/batch/items.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 
 #include "core/batch/list_file.h"
 #include "core/batch/out_folder.h"
+#include "core/batch/stamps.h"
 #include "core/data/text.h"
 #include "core/io/channel_files.h"
 #include "core/io/samples/samples.h"
@@ -17,10 +19,7 @@ namespace diptych {
 namespace fs = std::filesystem;
 namespace {
 
-fs::path resolved(const fs::path& path) {
-  const fs::path full = fs::weakly_canonical(fs::absolute(path));
-  return full.has_filename() ? full : full.parent_path();
-}
+using detail::resolved;
 
 fs::path withoutExtension(const fs::path& path) { return path.parent_path() / stemOf(path); }
 
@@ -142,6 +141,22 @@ bool isChannel(const Batch& batch, const BatchItem& item, const std::map<std::st
   return volume && !fs::exists(channelFile(*casePath, mostChannels));
 }
 
+/// True if a name without its extension is an item's own, or that of one of its samples or their channels.
+bool isNamedAsOutput(const Batch& batch, const std::map<std::string, const BatchItem*>& byStem,
+                     const std::string& stem) {
+  const auto namesSample = [&](const std::string& name, bool asChannel) {
+    const std::size_t last = batch.count ? name.rfind('_') : name.size();
+    const auto item = byStem.find(name.substr(0, last));
+    if (last == std::string::npos || item == byStem.end()) return false;
+    if (asChannel && !item->second->isCase && !batch.write.splitChannels) return false;
+    const double sample = batch.count ? toNumber(name.substr(last + 1)).value_or(-1) : 0;
+    return sample >= 0 && sample < batch.count.value_or(1) &&
+           outputStem(batch, *item->second, std::llround(sample)) == name;
+  };
+  const std::optional<fs::path> whole = caseOf(stem + ".nii");
+  return byStem.contains(stem) || namesSample(stem, false) || (whole && namesSample(withoutExtension(*whole), true));
+}
+
 void requireDistinctOutputs(const Batch& batch, const std::vector<BatchItem>& items) {
   std::map<std::string, const BatchItem*> byStem;
   std::set<fs::path> inputStems;
@@ -160,10 +175,8 @@ void requireDistinctOutputs(const Batch& batch, const std::vector<BatchItem>& it
   }
   for (const fs::path& folder : {batch.outFolder, batch.labelsOutFolder}) {
     const fs::path root = folder.empty() ? folder : resolved(folder);
-    for (const BatchItem& item : items) {
-      if (root.empty() ||
-          !(inputStems.contains(root / item.stem) || inputStems.contains(root / outputStem(batch, item, 0))))
-        continue;
+    for (const fs::path& input : inputStems) {
+      if (root.empty() || !isNamedAsOutput(batch, byStem, input.lexically_relative(root))) continue;
       throw usageError("'" + folder.string() + "' holds inputs. Write the outputs to a folder of their own.");
     }
   }

@@ -2,10 +2,7 @@
 
 #include <fstream>
 
-#include "core/batch/out_folder.h"
 #include "core/io/storage/folder.h"
-#include "core/recipe/json_text.h"
-#include "core/steps/json.h"
 
 namespace diptych {
 namespace fs = std::filesystem;
@@ -14,8 +11,7 @@ namespace {
 /// Data that has moved is still the same, so only a name that leads to something else now is another input.
 bool isAnother(const std::string& recorded, const std::string& name) {
   if (recorded == name || recorded.empty() || name.empty() || !inputExists(recorded)) return false;
-  const auto place = [](const fs::path& path) { return fs::weakly_canonical(fs::absolute(path)); };
-  return place(recorded) != place(name);
+  return detail::resolved(recorded) != detail::resolved(name);
 }
 
 using Paths = std::map<std::string, std::string>;
@@ -26,82 +22,103 @@ Paths layersOf(const Batch& batch, const BatchItem& item) {
   return paths;
 }
 
+Error otherSourceError(const Batch& batch, const BatchItem& item, const std::string& recorded,
+                       const std::string& name) {
+  const std::string sources = recorded == name ? "another '" + name : "'" + recorded + "', not from '" + name;
+  return {{batch.outFolder,
+           "has made '" + item.stem + "' from " + sources + "'.",
+           {"Choose another folder, or pass --overwrite to start afresh.", Remedy::Setting::startAfresh}},
+          ErrorCode::usage};
+}
+
+void requireSameSources(const Batch& batch, const BatchItem& made, const BatchItem& item) {
+  const auto requireSame = [&](const std::string& recorded, const std::string& name) {
+    if (isAnother(recorded, name)) throw otherSourceError(batch, item, recorded, name);
+  };
+  if (made.name != item.name) throw otherSourceError(batch, item, made.input, item.input);
+  requireSame(made.input, item.input);
+  requireSame(made.labels, item.labels);
+  for (const auto& [name, file] : layersOf(batch, item)) {
+    if (made.layers.contains(name)) requireSame(made.layers.at(name), file);
+  }
+}
+
+/// Of the lines that were made with these settings.
+void forEachLine(const fs::path& path, const std::string& settings,
+                 const std::function<void(const detail::ManifestLine&, const std::string& text)>& use) {
+  std::ifstream file(path);
+  for (std::string text; std::getline(file, text);) {
+    if (const auto line = detail::parseManifestLine(text); line && line->settings == settings) use(*line, text + "\n");
+  }
+}
+
 }  // namespace
 
-Manifest::Manifest(const Batch& batch, const std::vector<BatchItem>& items)
-    : batch_(batch), fingerprint_(claimFolders(batch, items)) {
+Manifest::Manifest(const Batch& batch, const std::vector<BatchItem>& items, std::string sharedStamp)
+    : batch_(batch), claim_(batch, items), sharedStamp_(std::move(sharedStamp)) {
   const auto [index, count] = batch.shard;
-  path_ =
-      batch.outFolder /
-      (count == 1 ? "manifest.jsonl" : "manifest-" + std::to_string(index) + "-of-" + std::to_string(count) + ".jsonl");
+  const std::string ending = "-of-" + std::to_string(count) + ".jsonl";
+  path_ = batch.outFolder / (count == 1 ? "manifest.jsonl" : "manifest-" + std::to_string(index) + ending);
+  ItemsByStem byStem;
+  for (const BatchItem& item : items) byStem.emplace(item.stem, &item);
   for (const fs::path& file : filesIn(batch.outFolder)) {
-    if (!batch.write.overwrite && isManifest(file)) load(file);
+    // The other shards of a run that overwrites see to their own.
+    if (!isManifest(file) || (batch.write.overwrite && file != path_ && file.string().ends_with(ending))) continue;
+    if (batch.write.overwrite) forget(file, byStem);
+    load(file, byStem);
   }
-  for (const BatchItem& item : items) requireSameSources(item);
+  stampsNow_.clear();
   rewrite();  // Drops a line that a crash cut short.
   journal_.emplace(path_, File::Mode::update);
 }
 
-void Manifest::requireSameSources(const BatchItem& item) const {
-  const auto made = madeFrom_.find(item.name);
-  if (made == madeFrom_.end()) return;
-  const auto requireSame = [&](const std::string& recorded, const std::string& name) {
-    if (!isAnother(recorded, name)) return;
-    throw Error({batch_.outFolder,
-                 "has made '" + item.stem + "' from '" + recorded + "', not from '" + name + "'.",
-                 {"Choose another folder, or pass --overwrite to start afresh.", Remedy::Setting::startAfresh}},
-                ErrorCode::usage);
-  };
-  requireSame(made->second.input, item.input);
-  requireSame(made->second.labels, item.labels);
-  for (const auto& [name, file] : layersOf(batch_, item)) {
-    if (made->second.layers.contains(name)) requireSame(made->second.layers.at(name), file);
+void Manifest::forget(const fs::path& path, const ItemsByStem& items) const {
+  std::string kept;
+  forEachLine(path, claim_.fingerprint, [&](const detail::ManifestLine& line, const std::string& text) {
+    if (!items.contains(line.source.stem)) kept += text;
+  });
+  if (kept.empty()) {
+    fs::remove(path);
+  } else {
+    replaceFile(path, kept);
   }
 }
 
-void Manifest::load(const fs::path& path) {
-  std::ifstream file(path);
-  for (std::string line; std::getline(file, line);) {
-    try {
-      const Json entry = parseJson(line);
-      if (!entry.is_object() || entry.at("settings") != fingerprint_ || !entry.at("sample").is_number_unsigned())
-        continue;
-      const SampleId id{entry.at("key"), entry.at("sample")};
-      const auto isThere = [&](const std::string& name) { return fs::exists(batch_.outFolder / name); };
-      const bool labelled =
-          !entry.contains("labels") || fs::exists(batch_.labelsOutFolder / entry["labels"].get<std::string>());
-      if (!labelled ||
-          !std::ranges::all_of(entry.value("channels", std::vector<std::string>{entry.at("output")}), isThere))
-        continue;
-      madeFrom_[id.first] = {.input = entry.at("input"),
-                             .labels = entry.value("inputLabels", ""),
-                             .layers = entry.value("inputLayers", Paths{})};
-      finished_.insert(id);
-      if (path == path_) lines_[id] = line + "\n";
-    } catch (const std::exception&) {
-      continue;  // The sample of a damaged line is made again.
-    }
-  }
+void Manifest::load(const fs::path& path, const ItemsByStem& items) {
+  forEachLine(path, claim_.fingerprint, [&](const detail::ManifestLine& line, const std::string& text) {
+    if (!detail::outputsAreIntact(batch_, line, path)) return;
+    const auto item = items.find(line.source.stem);
+    if (item != items.end() && !isCurrent(line, *item->second)) return;
+    const SampleId id{line.source.name, line.sample};
+    finished_.insert(id);
+    if (path == path_) lines_[id] = text;
+  });
+}
+
+bool Manifest::isCurrent(const detail::ManifestLine& line, const BatchItem& item) {
+  requireSameSources(batch_, line.source, item);
+  if (!line.stamps) return !detail::isOlderThanInput(batch_, line, item);
+  const detail::InputStamps& then = *line.stamps;
+  detail::InputStamps& now = stampsNow_[&item];
+  if (now.input.empty() || now.alsoRead != then.alsoRead)
+    now = detail::stampsOf(batch_, item, then.alsoRead, sharedStamp_);
+  if (now.input != then.input && now.place != then.place && !now.place.empty())
+    throw otherSourceError(batch_, item, line.source.input, item.input);
+  return now.input == then.input && now.others == then.others;
 }
 
 bool Manifest::has(const BatchItem& item, std::int64_t sample) const { return finished_.contains({item.name, sample}); }
 
 void Manifest::add(const BatchItem& item, const std::vector<std::string>& outputs, const std::string& labels,
-                   const Recipe& record) {
-  Json entry{{"output", outputs.front()}};
-  if (outputs.size() > 1) entry["channels"] = outputs;
-  if (!labels.empty()) entry["labels"] = labels;
-  entry["input"] = item.input;
-  if (!item.labels.empty()) entry["inputLabels"] = item.labels;
-  if (!batch_.layers.empty()) entry["inputLayers"] = layersOf(batch_, item);
-  entry["key"] = item.name;
-  entry["sample"] = record.sample;
-  entry["settings"] = fingerprint_;
-  entry["recipe"] = Json::parse(toJson(record));
-  std::string line = jsonText(entry) + "\n";
+                   const Recipe& record, const std::optional<detail::InputStamps>& stamps) {
+  detail::ManifestLine line{outputs, labels, item, static_cast<std::int64_t>(record.sample), claim_.fingerprint,
+                            stamps};
+  line.source.layers = layersOf(batch_, item);
+  if (stamps) detail::measureOutputs(batch_, line);
+  std::string text = toText(line, record);
   const std::scoped_lock lock(mutex_);
-  journal_->append(line);
-  lines_[{item.name, record.sample}] = std::move(line);
+  journal_->append(text);
+  lines_[{item.name, record.sample}] = std::move(text);
 }
 
 void Manifest::finish() {

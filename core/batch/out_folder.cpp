@@ -4,13 +4,14 @@
 #include <random>
 #include <set>
 
-#include "core/data/text.h"
+#include "core/batch/settings.h"
+#include "core/batch/settings_file.h"
+#include "core/batch/stamps.h"
 #include "core/io/channel_files.h"
 #include "core/io/storage/file.h"
 #include "core/io/storage/folder.h"
 #include "core/io/storage/text_file.h"
 #include "core/recipe/json_text.h"
-#include "core/steps/json.h"
 
 namespace diptych {
 namespace fs = std::filesystem;
@@ -18,63 +19,7 @@ namespace {
 
 /// The labels' copy is hidden, since training programs list that folder.
 constexpr const char *settingsName = "batch.json", *labelsSettingsName = ".batch.json";
-
-/// FNV-1a, which is the same on every machine.
-std::string fingerprintOf(const std::string& text) {
-  std::uint64_t hash = 0xCBF29CE484222325;
-  for (const unsigned char byte : text) hash = (hash ^ byte) * 0x100000001B3;
-  return std::to_string(hash);
-}
-
-void noteOpening(const OpenOptions& open, Json& json) {
-  const auto note = [&](const char* key, bool given, const Json& value = true) {
-    if (given) json[key] = value;
-  };
-  note("kind", open.kind.has_value(), toText(open.kind.value_or(Kind{})));
-  note("crs", !open.crs.empty(), open.crs);
-  note("nodata", open.nodata.has_value(), toText(open.nodata.value_or(0)));
-  note("exif", open.ignoreExif, "ignore");
-  note("join-channels", open.joinChannels);
-  note("series", !open.series.empty(), open.series);
-  note("uneven", open.resampleUneven, "resample");
-  note("band", open.band > 0, open.band);
-  note("heights", open.heightColours != HeightColours::none, toText(open.heightColours));
-  note("detectors", !open.detectors.empty(), open.detectors.filename().string());
-  note("sampling-rate", open.samplingHertz != 0, open.samplingHertz);
-}
-
-/// Everything that changes an output's bytes. The count does not, so a later run may raise it.
-std::string settingsOf(const Batch& batch, const std::vector<BatchItem>& items) {
-  const WriteOptions& write = batch.write;
-  Json json{{"recipe", Json::parse(toJson(batch.recipe))}};
-  const auto note = [&](const char* key, bool given, const Json& value = true) {
-    if (given) json[key] = value;
-  };
-  note("numbered", batch.count.has_value());
-  note("format", !batch.format.empty(), batch.format);
-  note("type", batch.type.has_value(), toText(batch.type.value_or(ValueType{})));
-  note("labels", !batch.labelsFolder.empty());
-  note("labels-out", !batch.labelsOutFolder.empty());
-  std::string tiles;
-  for (const BatchItem& item : items) tiles += batch.mosaic ? item.name + "\n" : "";
-  note("mosaic", batch.mosaic, fingerprintOf(tiles));  // Each tile's result depends on which others there are.
-  noteOpening(batch.open, json);
-  note("layout", write.layout == Layout::channelsFirst, "chw");
-  note("quality", write.quality != WriteOptions().quality, write.quality);
-  note("co", !write.creationOptions.empty(), write.creationOptions);
-  note("cog", write.cloudOptimised);
-  note("split-channels", write.splitChannels);
-  for (const auto& [name, layer] : batch.layers) {
-    Json& opening = json["layers"][name] = Json::object();
-    noteOpening(layer.options, opening);
-    if (layer.options.layout == Layout::channelsFirst) opening["layout"] = "chw";
-    if (!batch.mosaic || !detail::isPairedFolder(layer.name)) continue;
-    std::string layersTiles;
-    for (const auto& [stem, file] : detail::filesByStem(layer.name)) layersTiles += stem + "\n";
-    opening["mosaic"] = fingerprintOf(layersTiles);
-  }
-  return jsonText(json, 2) + "\n";
-}
+constexpr const char* ownerKey = "outputs";
 
 void collectStems(const fs::path& folder, std::map<fs::path, fs::path>& files) {
   if (!fs::is_directory(folder)) return;
@@ -99,22 +44,31 @@ std::optional<fs::path> findObstacle(const Batch& batch, const std::vector<Batch
   return std::nullopt;
 }
 
-void requireAvailable(const Batch& batch, const std::vector<BatchItem>& items, const fs::path& path,
-                      const std::string& settings) {
-  const fs::path folder = path.parent_path(), manifest = folder / "manifest.jsonl";
-  if (!fs::exists(path)) {
-    const std::optional<fs::path> obstacle = fs::exists(manifest) ? manifest : findObstacle(batch, items, folder);
-    // Another shard may have started in the meantime.
-    if (obstacle && !fs::exists(path))
-      throw fileError(*obstacle, "exists.",
-                      {"Choose an empty folder, or pass --overwrite.", Remedy::Setting::startAfresh});
+bool isClaimed(const fs::path& settingsFile) { return fs::exists(settingsFile) && !fs::is_empty(settingsFile); }
+
+/// For a folder that has no settings file of this name yet.
+void requireVacant(const Batch& batch, const std::vector<BatchItem>& items, const fs::path& path) {
+  const fs::path folder = path.parent_path();
+  std::optional<fs::path> obstacle = findObstacle(batch, items, folder);
+  for (const char* name : {"manifest.jsonl", labelsSettingsName}) {
+    if (folder / name != path && fs::exists(folder / name)) obstacle = folder / name;
   }
-  if (!fs::exists(path) || readTextFile(path) == settings) return;
-  throw Error({folder,
-               std::string("was made with another recipe") + (batch.mosaic ? ", other tiles" : "") +
-                   " or other settings, which are in '" + path.string() + "'.",
-               {"Choose another folder, or pass --overwrite to start afresh.", Remedy::Setting::startAfresh}},
-              ErrorCode::usage);
+  // Another shard may have started in the meantime.
+  if (obstacle && !isClaimed(path))
+    throw fileError(*obstacle, "exists.",
+                    {"Choose an empty folder, or pass --overwrite.", Remedy::Setting::startAfresh});
+}
+
+Error takenError(const fs::path& folder, const std::string& cause) {
+  return {
+      {folder, cause, {"Choose another folder, or pass --overwrite to start afresh.", Remedy::Setting::startAfresh}},
+      ErrorCode::usage};
+}
+
+Error otherSettingsError(const Batch& batch, const fs::path& path) {
+  return takenError(path.parent_path(), std::string("was made with another recipe") +
+                                            (batch.mosaic ? ", other tiles" : "") +
+                                            " or other settings, which are in '" + path.string() + "'.");
 }
 
 std::vector<fs::path> settingsFiles(const Batch& batch) {
@@ -123,20 +77,68 @@ std::vector<fs::path> settingsFiles(const Batch& batch) {
   return paths;
 }
 
+/// The labels' copy also says where their images are.
+std::string withOwner(const std::string& settings, const std::string& owner) {
+  Json json = Json::parse(settings);
+  json[ownerKey] = owner;
+  return jsonText(json, 2) + "\n";
+}
+
+/// A copy that names another owner is still this batch's if it `resumes`, and its folder has moved or dates from 0.1.0.
+void requireOwnLabels(const Batch& batch, const std::string& settings, const std::string& found, bool resumes) {
+  const Json json = Json::accept(found) ? parseJson(found) : Json();
+  const std::string owner = json.contains(ownerKey) && json[ownerKey].is_string() ? json.value(ownerKey, "") : "";
+  if (found != settings && found != withOwner(settings, owner))
+    throw otherSettingsError(batch, batch.labelsOutFolder / labelsSettingsName);
+  if (resumes && (owner.empty() || !fs::exists(batch.labelsOutFolder / owner / settingsName))) return;
+  throw takenError(batch.labelsOutFolder, "holds the labels of another batch.");
+}
+
 }  // namespace
 
-std::string claimFolders(const Batch& batch, const std::vector<BatchItem>& items) {
+detail::FolderClaim::FolderClaim(const Batch& batch, const std::vector<BatchItem>& items) {
+  struct Wanted {
+    fs::path path;
+    std::string text;
+    RequireReplaceable requireReplaceable;
+  };
   const std::string settings = settingsOf(batch, items);
-  for (const fs::path& path : settingsFiles(batch)) {
-    if (!batch.write.overwrite) requireAvailable(batch, items, path, settings);
+  fingerprint = fingerprintOf(settings);
+  const fs::path ofOutputs = batch.outFolder / settingsName;
+  std::vector<Wanted> wanted{
+      {ofOutputs, settings, [&](const std::string&) { throw otherSettingsError(batch, ofOutputs); }}};
+  if (!batch.labelsOutFolder.empty()) {
+    wanted.push_back(
+        {batch.labelsOutFolder / labelsSettingsName,
+         withOwner(settings, resolved(batch.outFolder).lexically_relative(resolved(batch.labelsOutFolder))),
+         [&, resumes = isClaimed(ofOutputs)](const std::string& found) {
+           requireOwnLabels(batch, settings, found, resumes);
+         }});
   }
-  for (const fs::path& path : settingsFiles(batch)) {
-    if (!batch.write.overwrite && fs::exists(path)) continue;
+  // Neither folder is touched unless both can be had.
+  for (auto& [path, text, requireReplaceable] : wanted) {
+    if (batch.write.overwrite) {
+      requireReplaceable = [](const std::string&) {};
+    } else if (!isClaimed(path)) {
+      requireVacant(batch, items, path);
+    } else if (const std::string found = readTextFile(path); found != text) {
+      requireReplaceable(found);
+    }
+  }
+  for (const auto& [path, text, requireReplaceable] : wanted) {
     makeFolder(path.parent_path());
-    checkWritable(path, {.overwrite = true, .protectedFiles = batch.write.protectedFiles});
-    replaceFile(path, settings);
+    if (batch.write.overwrite) checkWritable(path, {.overwrite = true, .protectedFiles = batch.write.protectedFiles});
+    held.push_back(holdSettingsFile(path, text, batch.shard, requireReplaceable));
   }
-  return fingerprintOf(settings);
+}
+
+bool detail::wasBegunWith(const Batch& batch, const std::vector<BatchItem>& items) {
+  const fs::path path = batch.outFolder / settingsName;
+  return isClaimed(path) && readTextFile(path) == settingsOf(batch, items);
+}
+
+std::string claimFolders(const Batch& batch, const std::vector<BatchItem>& items) {
+  return detail::FolderClaim(batch, items).fingerprint;
 }
 
 void releaseFolders(const Batch& batch) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/batch/items.h"
+#include "core/io/storage/file.h"
 
 // Whose the folders are that a batch writes to. `batch.json` has the settings that all of one was made with.
 namespace diptych {
@@ -17,5 +18,20 @@ bool isManifest(const std::filesystem::path& file);
 
 /// Several shards may do this at once, from several machines.
 void replaceFile(const std::filesystem::path& path, const std::string& text);
+
+namespace detail {
+
+/// As `claimFolders`, and while it lives no other process makes this shard's samples or changes the settings.
+struct FolderClaim {
+  FolderClaim(const Batch& batch, const std::vector<BatchItem>& items);
+
+  std::string fingerprint;
+  std::vector<std::unique_ptr<File>> held;
+};
+
+/// True if the output folder has this batch's very settings.
+bool wasBegunWith(const Batch& batch, const std::vector<BatchItem>& items);
+
+}  // namespace detail
 
 }  // namespace diptych

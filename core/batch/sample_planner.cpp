@@ -1,6 +1,7 @@
 #include "core/batch/sample_planner.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/batch/naming.h"
 #include "core/io/channel_files.h"
@@ -29,15 +30,25 @@ SamplePlanner::SamplePlanner(const Batch& batch, const std::vector<BatchItem>& i
 
 SamplePlanner::SamplePlanner(const Batch& batch, const std::vector<BatchItem>& items,
                              std::function<void(const Message&)> warn)
-    : batch_(batch), warn_(std::move(warn)) {
+    : batch_(batch), warn_(std::move(warn)), writing_(batch.write) {
+  writing_.overwrite = true;  // The folder is this batch's, so what the manifest lacks is left from a crash.
+  protected_.add(std::exchange(writing_.protectedFiles, {}));
   for (const auto& [name, layer] : batch.layers) {
     if (items.empty() || !items.front().layers.contains(name))
-      warnOf(sharedLayers_[name] = openDataset(layer.name, layer.options));
+      share(sharedLayers_[name] = openDataset(layer.name, layer.options));
   }
   if (batch.mosaic) openTiles(items);
 }
 
 void SamplePlanner::warnOf(const Dataset& dataset) const { std::ranges::for_each(dataset.warnings.messages(), warn_); }
+
+/// Its files are stamped and protected once, and not for each sample.
+void SamplePlanner::share(Dataset& dataset) {
+  warnOf(dataset);
+  dataset.warnings = {};
+  sharedStamp_ += detail::stampOf(dataset.files);
+  protected_.add(std::exchange(dataset.files, {}));
+}
 
 void SamplePlanner::openTiles(const std::vector<BatchItem>& items) {
   if (!batch_.labelsFolder.empty()) throw usageError("--mosaic takes no labels.");
@@ -45,7 +56,7 @@ void SamplePlanner::openTiles(const std::vector<BatchItem>& items) {
   tiles.reserve(items.size());
   for (const BatchItem& item : items) tiles.emplace_back(item.input);
   mosaic_ = openMosaic(tiles, batch_.inputs.front(), batch_.open);
-  warnOf(*mosaic_);
+  share(*mosaic_);
   const Outline planned = outline({*mosaic_, {}, sharedLayers_}, batch_.recipe);
   if (!planned.error.empty()) throw Error(planned.mistake, ErrorCode::usage);
   if (!coincide(planned.output.grid, mosaic_->description.grid)) {
@@ -107,9 +118,13 @@ PlannedSample SamplePlanner::plan(const SampleTask& task) {
     makeFolder(output.labelsPath.parent_path());
   }
 
-  WriteOptions writing = batch_.write;
-  writing.overwrite = true;  // The folder is this batch's, so what the manifest lacks is left from a crash.
-  writing.protect(filesRead(opened.inputs, planned.steps));
+  const detail::Files read = filesRead(opened.inputs, planned.steps);
+  std::call_once(opened.stamping, [&] {
+    opened.stamps = detail::stampsOf(batch_, item, detail::otherFilesRead(item, read), sharedStamp_);
+  });
+  WriteOptions writing = writing_;
+  for (const detail::Files& files : {read, protected_.near(output.path), protected_.near(output.labelsPath)})
+    writing.protect(files);
   writing.splitChannels = writing.splitChannels || (item.isCase && extensionOf(name) != ".npy");
   std::vector<std::string> files{name};
   if (writing.splitChannels && planned.output.kind != Kind::labels) {

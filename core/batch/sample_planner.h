@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "core/batch/items.h"
+#include "core/batch/protected_files.h"
 #include "core/batch/tiles.h"
 #include "core/run/export.h"
 
@@ -15,6 +16,8 @@ struct OpenItem {
   Inputs inputs;
   std::optional<Region> region;  ///< Its part of a mosaic.
   std::exception_ptr failure;
+  std::once_flag stamping;
+  detail::InputStamps stamps;  ///< From before any value was read.
 };
 
 struct SampleTask {
@@ -43,16 +46,22 @@ class SamplePlanner {
   PlannedSample plan(const SampleTask& task);
   /// Warns if any of the inputs that were opened are tiles that touch.
   void warnOfSeams();
+  /// Of the files that are read for every input.
+  const std::string& sharedStamp() const { return sharedStamp_; }
 
  private:
   void openTiles(const std::vector<BatchItem>& items);
   void open(OpenItem& opened);
+  void share(Dataset& dataset);
   void warnOf(const Dataset& dataset) const;
 
   const Batch& batch_;
   std::function<void(const Message&)> warn_;
   std::map<std::string, Dataset> sharedLayers_;
   std::optional<Dataset> mosaic_;
+  detail::ProtectedFiles protected_;
+  std::string sharedStamp_;
+  WriteOptions writing_;
   std::mutex mutex_;
   std::vector<Footprint> footprints_;
 };

@@ -1,11 +1,10 @@
 #include <nlohmann/json.hpp>
 
 #include <csignal>
-#include <map>
 #include <set>
 
 #include "core/data/text.h"
-#include "tests/commands/support/program.h"
+#include "tests/commands/support/batch_command.h"
 #include "tests/io/support/volumes.h"
 
 namespace diptych::test {
@@ -13,37 +12,6 @@ namespace fs = std::filesystem;
 namespace {
 
 using nlohmann::json;
-
-class BatchCommand : public Program {
- protected:
-  BatchCommand() {
-    for (const char* name : {"in/a.png", "in/cats/b.PNG", "in/cats/c d.png"}) writePicture(name);
-    writeFile(folder / "in/notes.md", "not a picture");
-  }
-
-  void writePicture(const std::string& name, int bands = 3) const {
-    fs::create_directories((folder / name).parent_path());
-    writeRaster(folder / name, {.width = 20, .height = 16, .bands = bands, .type = GDT_Byte, .transform = {}}, {},
-                "PNG");
-  }
-
-  /// Every file below a folder with its bytes, hidden ones too.
-  std::map<std::string, std::string> contentsOf(const std::string& name) const {
-    std::map<std::string, std::string> files;
-    for (const auto& entry : fs::recursive_directory_iterator(folder / name)) {
-      if (entry.is_regular_file()) files[entry.path().lexically_relative(folder / name)] = readFile(entry.path());
-    }
-    return files;
-  }
-
-  std::vector<std::string> filesBelow(const std::string& name) const {
-    std::vector<std::string> names;
-    for (const auto& [file, bytes] : contentsOf(name)) names.push_back(file);
-    return names;
-  }
-
-  const std::string steps = " --seed 5 -- rotate angle=-90..90";
-};
 
 TEST_F(BatchCommand, KeepsTheFoldersAndApplyReproducesAnySample) {
   EXPECT_EQ(run("batch in --out-dir out --count 2" + steps).out, "6 written, 0 already there, 0 failed\n");
