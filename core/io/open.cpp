@@ -14,6 +14,7 @@
 #include "core/io/storage/file.h"
 #include "core/io/storage/folder.h"
 #include "core/io/terrain/mosaic.h"
+#include "core/io/terrain/raster_names.h"
 #include "core/io/volumes/dicom_series.h"
 
 namespace diptych {
@@ -117,7 +118,8 @@ bool inputExists(const std::string& name) {
 }
 
 bool isDataset(const fs::path& path) {
-  if (!fs::is_directory(path)) return hasReadableExtension(path) && !detail::isContainerOfOtherThings(path);
+  if (!fs::is_directory(path))
+    return hasReadableExtension(path) ? !detail::isContainerOfOtherThings(path) : detail::hasEnviHeader(path);
   const std::vector<fs::path> files = filesIn(path);
   return withExtensions(files, {".msot"}).size() == 1 || detail::isZarr(path) || detail::isArcInfoGrid(path) ||
          detail::holdsDicom(path, detail::Depth::top);

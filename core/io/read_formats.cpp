@@ -24,7 +24,7 @@ const std::vector<ReadFormat>& readFormats() {
         {{"MGH", {".mgz", ".mgh", ".mgh.gz"}}, newMghReader},
         {{"MINC", {".mnc"}}, newMincReader, "\x89HDF"},
         {{"VTK", {".vtk"}}, newVtkReader},
-        {{"MRC", {".mrc", ".mrcs", ".rec", ".map"}}, newMrcReader},
+        {{"MRC", {".mrc", ".mrcs", ".rec", ".map", ".st", ".ali"}}, newMrcReader},
         {{"GIPL", {".gipl", ".gipl.gz"}}, newGiplReader},
         {{"NRRD", {".nrrd", ".nhdr"}}, newNrrdReader, "NRRD000"},
         {{"MetaImage", {".mha", ".mhd"}}, newMetaImageReader},

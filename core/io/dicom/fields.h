@@ -35,7 +35,7 @@ constexpr Field sliceThickness{0x00180050}, spacingBetweenSlices{0x00180088}, im
     sliceLocationVector{0x00182005}, scannedPixelSpacing{0x00182010}, ultrasoundRegions{0x00186011},
     regionFormat{0x00186012, "US"}, regionUnitsX{0x00186024, "US"}, regionUnitsY{0x00186026, "US"},
     regionDeltaX{0x0018602C, "FD"}, regionDeltaY{0x0018602E, "FD"}, imagePosition{0x00200032},
-    imageOrientation{0x00200037}, planePosition{0x00209113}, planeOrientation{0x00209116},
+    sliceLocation{0x00201041}, imageOrientation{0x00200037}, planePosition{0x00209113}, planeOrientation{0x00209116},
     volumePosition{0x00209301, "FD"}, volumeOrientation{0x00209302, "FD"}, planePositionInVolume{0x0020930E},
     planeOrientationInVolume{0x0020930F}, pixelSpacing{0x00280030}, pixelAspectRatio{0x00280034},
     pixelMeasures{0x00289110}, pixelDataProperties{0x00289443}, slideColumns{0x00480006, "UL"},

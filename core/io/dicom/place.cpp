@@ -89,6 +89,12 @@ Place placeOf(const FrameFields& fields, Image& image) {
   } else if (place.hasPosition || !cosines.empty()) {
     image.doubts.insert("has no usable orientation; it is taken as axial.");
   }
+  if (const auto location = fields.top.number(sliceLocation);
+      location && !place.hasPosition && image.pixels.frames == 1) {
+    place.origin = place.normal() * *location;
+    place.hasPosition = true;
+    if (*location != 0) image.doubts.insert("has no position, and is placed by its Slice Location alone.");
+  }
 
   const std::optional<Spacing> spacing = spacingOf(fields, image);
   place.hasSpacing = spacing.has_value();

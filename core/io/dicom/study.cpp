@@ -110,8 +110,9 @@ Paths filesListedIn(const fs::path& directory, const DataSet& top, Warnings& war
 Error noImageError(const FileBody& body, const DataSet& top) {
   const std::string kind = nameOfUid(top.has(sopClass) ? top.text(sopClass) : body.preface().text(storedClass));
   const auto mentions = [&](const char* word) { return kind.find(word) != std::string::npos; };
-  const bool isNoImage =
-      mentions("Spectroscopy") || (mentions("Storage") && !mentions("Image Storage") && !top.has(rows));
+  if (top.has(rows) && !mentions("Spectroscopy"))
+    return fileError(body.path(), "has the header of an image, but no pixels.", {"Export it with its pixel data."});
+  const bool isNoImage = mentions("Spectroscopy") || (mentions("Storage") && !mentions("Image Storage"));
   return fileError(body.path(),
                    isNoImage ? "holds no image: its class is " + kind + "." : "holds no image, or is cut short.");
 }

@@ -179,7 +179,8 @@ bool needsTiffPagesReader(const fs::path& path) {
     const auto groups = groupPages(pages);
     if (!isOme(tags) && !isImageJ(tags) && groups.size() == 1 && groups.front().size() == 1 &&
         planesPromised(tags, form) <= 1 && groups.front().front().directory == pages.front().directory &&
-        form.orientation == ORIENTATION_TOPLEFT && (form.photometric != PHOTOMETRIC_MINISWHITE || form.bits <= 8)) {
+        form.orientation == ORIENTATION_TOPLEFT && !form.premultiplied &&
+        (form.photometric != PHOTOMETRIC_MINISWHITE || form.bits <= 8)) {
       return false;
     }
   } catch (const Error&) {

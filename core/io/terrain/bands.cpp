@@ -132,10 +132,12 @@ CPLErr applyMasks(GDALDatasetH dataset, const BandLayout& layout, const Descript
     if (layout.alphaMask == 0 && !hasOwnMask(band)) continue;
     GDALRasterBandH mask = layout.alphaMask > 0 ? GDALGetRasterBand(dataset, layout.alphaMask) : GDALGetMaskBand(band);
     if (std::exchange(held, mask) != mask && readBytes(mask, window, valid) != CE_None) return CE_Failure;
+    const bool isOpacity = !layout.palette.empty() && layout.alphaMask > 0 && channel == 3;
     withType(description.encoding.type, [&]<class T>(T) {
       forEachCell(window, description.cellBytes(), [&](std::int64_t position, std::byte* cell) {
         // An integer's "NaN" is 0: no label, or no opacity.
         if (!valid[position]) reinterpret_cast<T*>(cell)[channel] = std::numeric_limits<T>::quiet_NaN();
+        if (isOpacity) cell[channel] = std::min(cell[channel], std::byte{valid[position]});
       });
     });
   }
@@ -152,7 +154,8 @@ BandLayout describeBands(GDALDatasetH dataset, const BandChoice& choice, const s
   const bool onGround = description.grid.space == Space::ground;
 
   BandLayout layout;
-  if (choice.band > 0 || (onGround && count - alpha == 1)) {
+  const bool hasPalette = GDALGetRasterColorTable(GDALGetRasterBand(dataset, 1)) != nullptr;
+  if (choice.band > 0 || ((onGround || hasPalette) && count - alpha == 1)) {
     layout.numbers = {std::max(choice.band, 1)};
     if (alpha && choice.band != count) layout.alphaMask = count;
   } else {

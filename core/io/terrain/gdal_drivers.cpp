@@ -10,6 +10,8 @@
 #include <array>
 #include <string_view>
 
+#include "core/io/terrain/text_grids.h"
+
 namespace diptych::detail {
 namespace {
 
@@ -108,6 +110,7 @@ void registerConfinedDrivers() {
   confineToLocalFiles();
   refuseGeoPackagePreludes();
   refuseShortEnviFiles();
+  checkTextSourcesOfVrts();
 }
 
 }  // namespace diptych::detail

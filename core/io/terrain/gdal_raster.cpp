@@ -83,12 +83,8 @@ void GdalRaster::describePlace(GDALDatasetH dataset) {
     grid.space = Space::ground;
     grid.indexToWorld = affineOf(transform);
     grid.crs = crsOf(GDALGetSpatialRef(dataset));
-    if (driver_ == "GTiff" && CSLFetchNameValue(GDALGetMetadata(dataset, "SUBDATASETS"), "SUBDATASET_2_NAME"))
-      warnings_.add(
-          {path_, "holds several images, and only the first is read.", {"Split it with gdal_translate -sds."}});
-    return;
-  }
-  if (GDALGetGCPCount(dataset) > 0 || GDALGetMetadata(dataset, "RPC") || GDALGetMetadata(dataset, "GEOLOCATION")) {
+  } else if (GDALGetGCPCount(dataset) > 0 || GDALGetMetadata(dataset, "RPC") ||
+             GDALGetMetadata(dataset, "GEOLOCATION")) {
     warnings_.add({path_,
                    "has control points or a sensor model but no cell size, so it is read without its place.",
                    {"Warp it with gdalwarp."}});
@@ -99,7 +95,8 @@ void GdalRaster::describePlace(GDALDatasetH dataset) {
     while (const char* page = CSLFetchNameValue(list, CPLSPrintf("SUBDATASET_%zu_NAME", pages_.size() + 1))) {
       pages_.emplace_back(page);
     }
-    check(CE_None);  // The list just ends where a file does.
+    // The list just ends where a file does. A map may have lost only overviews.
+    if (grid.space != Space::ground) check(CE_None);
   }
 }
 

@@ -75,8 +75,16 @@ class GdalReader final : public ImageReader {
   detail::RasterFile chosenFile() const {
     if (!given_.name.empty()) return given_;
     const std::vector<detail::RasterFile> rasters = detail::rastersIn(path());
+    if (rasters.empty() && detail::isArchive(path()))
+      throw fileError(path(), "holds no raster of the ground.", {"Unpack it: other files are not read from archives."});
     if (rasters.empty()) throw fileError(path(), "holds no raster.");
     return rasters[rasters.size() > 1 ? detail::chooseSeries(seriesOf(rasters), options().series, path()) : 0];
+  }
+
+  std::string chosenPage() const {
+    std::vector<SeriesChoice> pages;
+    while (pages.size() < raster_->pages().size()) pages.push_back({"page " + std::to_string(pages.size() + 1)});
+    return raster_->pages()[detail::chooseSeries(pages, options().series, path())];
   }
 
   Header readAsciiGrid(const detail::RasterFile& file) {
@@ -92,11 +100,13 @@ class GdalReader final : public ImageReader {
     const detail::RasterFile file = chosenFile();
     if (extensionOf(file.path) == ".asc" || extensionOf(file.path) == ".asc.gz") return readAsciiGrid(file);
     const bool asIndices = detail::wantsIndices(options());
-    raster_ = std::make_shared<GdalRaster>(
-        file.name, file.path, detail::BandChoice{options().band, asIndices, options().kind == Kind::labels});
+    const detail::BandChoice bands{options().band, asIndices, options().kind == Kind::labels};
+    raster_ = std::make_shared<GdalRaster>(file.name, file.path, bands);
     if (raster_->driver() == "AAIGrid") return readAsciiGrid(file);
     if (file.isPacked() && isMicroscopy(*raster_))
       throw fileError(file.path, "is a TIFF stack, which is read only as a file of its own.", {"Unpack it."});
+    if (raster_->pages().size() > 1 && !file.isPacked() && !options().series.empty())
+      raster_ = std::make_shared<GdalRaster>(chosenPage(), file.path, bands);
     Header header{.description = raster_->description(),
                   .access = raster_->isRandomAccess() ? Access::random : Access::whole,
                   .block = raster_->block(),
@@ -104,6 +114,12 @@ class GdalReader final : public ImageReader {
                   .bandChosen = options().band > 0 && raster_->driver() != "GIF"};
     if (!file.isPacked()) header.otherFiles = raster_->files();
     header.warnings.append(detail::checkWhatGdalSkips(*raster_, file, options().memoryBytes));
+    if (const std::size_t pages = raster_->pages().size(); pages > 1) {
+      header.warnings.add(
+          {file.path,
+           "holds " + std::to_string(pages) + " images, and only the first is read.",
+           {file.isPacked() ? "Unpack it, and choose one with --series N." : "Choose one with --series N."}});
+    }
     Grid& grid = header.description.grid;
     constexpr std::array withoutCrs{"XYZ", "GSAG", "GSBG", "GS7BG", "PNG", "JPEG", "GIF", "WEBP", "BMP"};
     if (grid.space == Space::ground && grid.crs.wkt.empty() && std::ranges::count(withoutCrs, raster_->driver()) > 0)

@@ -3,33 +3,13 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/data/text.h"
 #include "core/io/pictures/exif.h"
 #include "core/io/storage/file.h"
+#include "core/io/terrain/text_grids.h"
 
 namespace diptych::detail {
 namespace fs = std::filesystem;
 namespace {
-
-/// GDAL takes a word for 0, and cannot tell a last number from the start of one.
-void checkNumbers(std::string_view text, const fs::path& path, Warnings& warnings) {
-  const auto isWord = [](char letter) {
-    return std::isalpha(static_cast<unsigned char>(letter)) && (letter | ' ') != 'e';
-  };
-  bool pastHeading = false;
-  std::int64_t number = 1;
-  for (std::size_t start = 0; start < text.size(); ++number) {
-    const std::string_view line = text.substr(start, text.find('\n', start) - start);
-    start += line.size() + 1;
-    if (std::ranges::none_of(line, isWord)) {
-      pastHeading |= line.find_first_of("0123456789") != std::string_view::npos && !line.starts_with('/');
-    } else if (pastHeading) {
-      throw fileError(path, "has a word in line " + std::to_string(number) + ": '" + trimmed(line.substr(0, 60)) + "'.",
-                      {"Put numbers there."});
-    }
-  }
-  if (text.back() > ' ') warnings.add({path, "has no line end after its last value, which may be cut short."});
-}
 
 /// Walks the blocks of a GIF to its trailer.
 int framesOfGif(std::string_view bytes, const fs::path& path) {
@@ -74,8 +54,7 @@ int orientationOfWebp(std::string_view bytes, const fs::path& path) {
 
 Warnings checkWhatGdalSkips(const GdalRaster& raster, const RasterFile& file, std::size_t memoryBytes) {
   const std::string& driver = raster.driver();
-  Warnings warnings;
-  if (driver == "XYZ" || driver == "GSAG") checkNumbers(Unpacked(file, memoryBytes).bytes(), file.path, warnings);
+  Warnings warnings = checkTextGrid(driver, file, memoryBytes);
   if (driver == "XYZ" && raster.description().encoding.hasNodata)
     warnings.add({file.path, "lists no height for some cells, which are nodata. If it should, it is cut short."});
   if (driver == "GIF" || driver == "BIGGIF") {

@@ -52,6 +52,14 @@ fs::path valuesDescribedBy(const fs::path& file) {
   throw fileError(file, "is a header, and the file of its values is not beside it.", {"Name that file."});
 }
 
+bool hasEnviHeader(const fs::path& file) {
+  const auto isHeader = [](const fs::path& header) {
+    return fs::is_regular_file(header) && File(header).head(4) == "ENVI";
+  };
+  return std::ranges::count(withHeader, extensionOf(file)) > 0 &&
+         (isHeader(fs::path(file).replace_extension(".hdr")) || isHeader(fs::path(file).concat(".hdr")));
+}
+
 std::vector<std::string> worldFileExtensions(const fs::path& picture) {
   const std::string own = extensionOf(picture);
   if (own.size() < 3) return {".wld"};

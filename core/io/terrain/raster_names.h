@@ -13,6 +13,9 @@ std::vector<std::filesystem::path> rastersAmong(const std::vector<std::filesyste
 /// The file of values that a header such as "a.hdr" or "a.sgrd" describes. Any other file is its own.
 std::filesystem::path valuesDescribedBy(const std::filesystem::path& file);
 
+/// True for the values of an ENVI grid, which only the header beside them marks as such.
+bool hasEnviHeader(const std::filesystem::path& file);
+
 /// The extensions that a picture's world file may have, the usual one first: ".pgw", ".pngw" and ".wld".
 std::vector<std::string> worldFileExtensions(const std::filesystem::path& picture);
 

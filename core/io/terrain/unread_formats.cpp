@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/io/open.h"
 #include "core/io/storage/file.h"
 #include "core/io/terrain/gdal.h"
 #include "core/io/terrain/packed_files.h"
@@ -49,7 +50,12 @@ Error whyNotOpened(const std::string& name, const std::filesystem::path& path) {
   if (extension == ".bil" || extension == ".flt" || extension == ".bsq" || extension == ".bip" || extension == ".sdat")
     return fileError(path, "needs a whole header beside it: a " + std::string(extension == ".sdat" ? ".sgrd" : ".hdr") +
                                " of the same name.");
-  return fileError(path, "is in no format that can be read, or is cut short.");
+  if (hasReadableExtension(path))
+    return fileError(path, "is in no format that can be read: it is cut short, or not what its name says.");
+  if (extension == ".par") return needsConverting(path, "Philips' PAR/REC", "dcm2niix FILE");
+  if (extension.ends_with(".gz"))
+    return fileError(path, "is in no format that can be read while it is gzipped.", {"Unpack it with gunzip."});
+  return fileError(path, "is in no format that can be read.", {"Convert it to TIFF, NIfTI or NRRD."});
 }
 
 }  // namespace diptych::detail

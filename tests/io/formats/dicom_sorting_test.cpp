@@ -210,8 +210,21 @@ TEST_F(DicomSorting, DamageToGroupsAndMosaicsIsSurvived) {
 TEST_F(DicomSorting, WhatIsValidIsNotCalledDamaged) {
   EXPECT_THAT(errorReading(write({{0x00080016, {"UI", "1.2.840.10008.5.1.4.1.1.481.3"}}})),
               testing::EndsWith("holds no image: its class is RT Structure Set Storage."));
+  Fields header = picture(1, 1, {0});
+  header.erase(pixels);
+  EXPECT_THAT(errorReading(write(header)), AllOf(HasSubstr("no pixels"), testing::Not(HasSubstr("cut short"))));
   EXPECT_THAT(errorReading(write(picture(1, 1, {0}) + Fields{{pixels, fragments({"film"})}}, "a.dcm", "4.100")),
               AllOf(HasSubstr("MPEG2"), testing::Not(HasSubstr("damaged"))));
+}
+
+TEST_F(DicomSorting, SliceLocationStandsInForAMissingPosition) {
+  const auto at = [](double location, std::uint16_t value) {
+    return picture(1, 1, {value}) + Fields{{0x00201041, decimals({location})}, {spacing, decimals({1, 1})}};
+  };
+  const Dataset dataset = openDataset(writeAll({at(6, 3), at(0, 1), at(3, 2)}));
+  EXPECT_THAT(dataset, AllOf(hasSize(1, 1, 3), warnsOf("Slice Location")));
+  EXPECT_THAT(valuesOf(dataset), ElementsAre(1, 2, 3));
+  EXPECT_EQ(dataset.description.grid.spacing().z, 3);
 }
 
 }  // namespace

@@ -166,5 +166,24 @@ TEST_F(PictureFormats, AWorldFileIsWrittenOnRequestAndNeverLeftStale) {
   EXPECT_THAT(save(folder / "b.png", southUp, {1, 2}), HasSubstr("where 'b.wld' beside it says"));
 }
 
+TEST_F(PictureFormats, ATiffWithAPaletteAndAlphaGivesItsColours) {
+  const Raster indices{
+      .width = 2, .height = 1, .bands = 2, .type = GDT_Byte, .values = {1, 128, 0, 255}, .transform = {}, .crs = ""};
+  writeRaster(folder / "a.tif", indices, {"PHOTOMETRIC=PALETTE", "ALPHA=YES"}, "GTiff", [](GDALDatasetH dataset) {
+    GDALColorTableH palette = GDALCreateColorTable(GPI_RGB);
+    const std::array<GDALColorEntry, 2> colours{{{200, 10, 20, 255}, {30, 40, 250, 255}}};
+    for (int i = 0; i < 2; ++i) GDALSetColorEntry(palette, i, &colours[i]);
+    GDALSetRasterColorTable(GDALGetRasterBand(dataset, 1), palette);
+    GDALSetRasterColorInterpretation(GDALGetRasterBand(dataset, 2), GCI_AlphaBand);
+    GDALDestroyColorTable(palette);
+  });
+  EXPECT_THAT(valuesOf(folder / "a.tif"), ElementsAre(30, 40, 250, 128, 200, 10, 20, 255));
+}
+
+TEST_F(PictureFormats, PremultipliedColoursAreWarnedOf) {
+  writeRaster(folder / "a.tif", {.bands = 4, .type = GDT_Byte, .transform = {}, .crs = ""}, {"ALPHA=PREMULTIPLIED"});
+  EXPECT_THAT(openDataset(folder / "a.tif").warnings, ElementsAre(HasSubstr("multiplied by their opacity")));
+}
+
 }  // namespace
 }  // namespace diptych::test

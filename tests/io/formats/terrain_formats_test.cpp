@@ -165,7 +165,49 @@ TEST_F(ElevationFiles, WhatNeedsConvertingIsNamedWithItsCommand) {
 TEST_F(ElevationFiles, AGeoTiffOfSeveralImagesSaysSo) {
   writeRaster(folder / "a.tif", ramp());
   writeRaster(folder / "a.tif", {}, {"APPEND_SUBDATASET=YES"});
-  EXPECT_THAT(openDataset(folder / "a.tif").warnings, ElementsAre(HasSubstr("several images")));
+  EXPECT_THAT(openDataset(folder / "a.tif").warnings, ElementsAre(HasSubstr("2 images, and only the first")));
+  expectTheRamp(openDataset(folder / "a.tif", {.series = "1"}));
+  EXPECT_EQ(valuesOf(folder / "a.tif", {.series = "2"}), counting(12));
+  EXPECT_THAT(errorReading(folder / "a.tif", {.series = "3"}), HasSubstr("none is '3'"));
+  EXPECT_THAT(openDataset(folder.path()).warnings, ElementsAre(HasSubstr("2 images")));
+}
+
+TEST_F(ElevationFiles, AWordIsNoHeightWithinAVrtEither) {
+  const std::string header = "ncols 4\nnrows 3\nxllcorner 0\nyllcorner 0\ncellsize 1\n";
+  writeFile(folder / "good.asc", header + "0 1 2 3\n4 5 6 7\n8 9 10 11\n");
+  writeFile(folder / "a.asc", header + "0 1 NA 3\n4 5 6 7\n8 9 10 11\n");
+  writeFile(folder / "a.grd", "DSAA\n4 3\n0 3\n0 2\n0 11\n0 1 2 3\n4 5 6 7\n8 9 10 11 NA\n");
+  for (const char* name : {"good.asc", "a.asc", "a.grd"})
+    writeFile((folder / name).concat(".vrt"), vrtOver(folder / name));
+  EXPECT_EQ(valuesOf(folder / "good.asc.vrt"), counting(12));
+  EXPECT_THAT(errorReading(folder / "a.asc.vrt"), HasSubstr("a.asc' has 'NA' in row 1, column 3"));
+  EXPECT_THAT(errorReading(folder / "a.grd.vrt"), HasSubstr("a.grd' has a word in line 8"));
+}
+
+TEST_F(ElevationFiles, NorthingsAreNeverTakenForEastings) {
+  const std::string rows = "898,10,1\n898,12,2\n900,10,3\n900,12,4\n";
+  writeFile(folder / "a.xyz", "Northing,Easting,Z\n" + rows);
+  EXPECT_EQ(openDataset(folder / "a.xyz").description.grid.indexToWorld.origin, (Vec3{10, 898, 0}));
+  writeFile(folder / "b.xyz", "Northing,Easting,Elevation\n" + rows);
+  EXPECT_THAT(errorReading(folder / "b.xyz"), HasSubstr("Name the columns y, x and z"));
+}
+
+TEST_F(ElevationFiles, EnviValuesAreADatasetByTheirHeader) {
+  writeRaster(folder / "a.dat", ramp(), {}, "ENVI");
+  writeRaster(folder / "b.bin", ramp(), {"SUFFIX=ADD"}, "ENVI");
+  writeFile(folder / "c.dat", "notes");
+  EXPECT_TRUE(isDataset(folder / "a.dat") && isDataset(folder / "b.bin") && !isDataset(folder / "c.dat"));
+}
+
+TEST_F(ElevationFiles, AnotherFormatIsNotSaidToBeCutShort) {
+  writeFile(folder / "a.cub", "Object = IsisCube\n");
+  writeFile(folder / "a.PAR", "# === DATA DESCRIPTION FILE ===\n");
+  writeGzip(folder / "a.dcm.gz", std::string(128, '\0') + "DICM");
+  writeZip(folder / "a.zip", {{"1.dcm", "DICM"}});
+  EXPECT_THAT(errorReading(folder / "a.cub"), HasSubstr("is in no format that can be read. Convert"));
+  EXPECT_THAT(errorReading(folder / "a.PAR"), HasSubstr("dcm2niix"));
+  EXPECT_THAT(errorReading(folder / "a.dcm.gz"), HasSubstr("gunzip"));
+  EXPECT_THAT(errorReading(folder / "a.zip"), HasSubstr("Unpack it"));
 }
 
 }  // namespace
