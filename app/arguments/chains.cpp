@@ -65,7 +65,8 @@ void overrideFrom(const CommandLine& line, Recipe& recipe) {
   Sampling& sampling = recipe.sampling;
   if (line.has("--interpolation")) sampling.interpolation = parseInterpolation(line.choice("--interpolation"));
   if (line.has("--border")) sampling.border = parseBorder(line.choice("--border"));
-  if (line.has("--fill")) sampling.fill = line.number("--fill");
+  if (line.has("--fill")) setFill(sampling, line.text("--fill"));
+  sampling.alignsLabels |= line.has("--align-labels");
   if (line.has("--label-interpolation")) {
     sampling.labelInterpolation = parseLabelInterpolation(line.choice("--label-interpolation"));
   }

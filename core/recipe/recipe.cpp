@@ -5,6 +5,7 @@
 
 #include "core/data/description.h"
 #include "core/data/names.h"
+#include "core/data/text.h"
 
 namespace diptych {
 namespace {
@@ -42,6 +43,23 @@ std::int32_t parseLabelFill(const std::string& text) {
 
 LabelInterpolation parseLabelInterpolation(const std::string& name) {
   return parseName<LabelInterpolation>(name, labelInterpolationNames(), "label interpolation");
+}
+
+std::string fillText(const Sampling& sampling) {
+  std::vector<std::string> parts(sampling.fills.size());
+  std::ranges::transform(sampling.fills, parts.begin(), [](double fill) { return toText(fill); });
+  return parts.empty() && sampling.fill ? toText(*sampling.fill) : join(parts, ",");
+}
+
+void setFill(Sampling& sampling, const std::string& text) {
+  std::vector<double> fills;
+  for (const std::string& part : text.empty() ? std::vector<std::string>{} : split(text, ",")) {
+    const std::optional<double> fill = toNumber(trimmed(part));
+    if (!fill) throw usageError("'fill' must be a number, or one for each channel, not '" + text + "'.");
+    fills.push_back(*fill);
+  }
+  sampling.fill = fills.size() == 1 ? std::optional(fills.front()) : std::nullopt;
+  sampling.fills = fills.size() > 1 ? fills : std::vector<double>{};
 }
 
 }  // namespace diptych

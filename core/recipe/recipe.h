@@ -31,9 +31,11 @@ enum class LabelInterpolation { nearest, vote };
 struct Sampling {
   Interpolation interpolation = Interpolation::linear;
   Border border = Border::constant;
-  std::optional<double> fill;  ///< By default 0 for pictures, the minimum for volumes, nodata for elevation.
+  std::optional<double> fill;  ///< By default 0 for pictures, each channel's minimum for volumes, nodata for elevation.
   LabelInterpolation labelInterpolation = LabelInterpolation::nearest;
   std::int32_t labelFill = 0;
+  std::vector<double> fills;  ///< One for each channel, in place of `fill`.
+  bool alignsLabels = false;  ///< Labels on another grid take their nearest cells, instead of being refused.
   bool operator==(const Sampling&) const = default;
 };
 
@@ -57,6 +59,10 @@ std::string toText(LabelInterpolation interpolation);
 Interpolation parseInterpolation(const std::string& name);
 Border parseBorder(const std::string& name);
 LabelInterpolation parseLabelInterpolation(const std::string& name);
+/// The fill as it is typed: a number, one for each channel with commas between, or nothing for the default.
+std::string fillText(const Sampling& sampling);
+/// Throws a usage error.
+void setFill(Sampling& sampling, const std::string& text);
 /// Throws a usage error unless it is a whole number that a label can be.
 std::int32_t parseLabelFill(const std::string& text);
 

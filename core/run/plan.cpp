@@ -7,6 +7,7 @@
 #include "core/data/intent.h"
 #include "core/engine/engine_state.h"
 #include "core/run/plan_sources.h"
+#include "core/steps/channel_draws.h"
 #include "core/steps/layers/layer_table.h"
 #include "core/steps/layers/names.h"
 #include "core/steps/named_labels.h"
@@ -137,7 +138,7 @@ class Planner {
     StepContext context(next, layers_, arguments, random, result);
     next.chain.beginStep();
     next.chain.dependOn(arguments.key());
-    type.build(context);
+    detail::buildStep(type, context, random, coarseness_);
     if (probability < 1 && next.chain.description().whole() != input.whole()) {
       throw usageError("'p' is only for steps that keep the size of their input; remove it.");
     }
@@ -191,7 +192,7 @@ class Planner {
 Plan makePlan(Engine& engine, const Inputs& inputs, const Recipe& recipe, const Job& job,
               std::optional<ValueType> outputType) {
   const StageTimer timer(engine.state(), &Timings::planning);
-  return Planner(detail::sourcesOf(inputs), recipe, &engine, job, outputType).plan({});
+  return Planner(detail::sourcesOf(inputs, recipe.sampling), recipe, &engine, job, outputType).plan({});
 }
 
 Plan sketchPlan(const Inputs& inputs, const Recipe& recipe) { return detail::planShowing(nullptr, inputs, recipe, {}); }
@@ -202,7 +203,7 @@ Plan makeCoarsePlan(Engine& engine, const Inputs& inputs, const Recipe& recipe, 
 
 Plan detail::planShowing(Engine* engine, const Inputs& inputs, const Recipe& recipe,
                          const std::vector<std::string>& shown, const Job& job, std::int64_t coarseness) {
-  PlanSources sources = sourcesOf(inputs);
+  PlanSources sources = sourcesOf(inputs, recipe.sampling);
   if (coarseness > 1) sources = coarsened(*engine, std::move(sources), coarseness);
   return Planner(sources, recipe, engine, job, {}).plan(shown);
 }

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/engine/passes/pass.h"
+#include "core/recipe/recipe.h"
 #include "core/steps/layers/placing.h"
 
 namespace diptych {
@@ -26,8 +27,8 @@ struct PlanSources {
 };
 
 /// A layer with no place of its own takes the input's, if it has the same size. Throws for a wrong name, and for labels
-/// on another grid.
-PlanSources sourcesOf(const Inputs& inputs);
+/// on other cells unless `sampling` aligns them.
+PlanSources sourcesOf(const Inputs& inputs, const Sampling& sampling);
 /// With cells `factor` times as long in x and y as the input's.
 PlanSources coarsened(Engine& engine, PlanSources sources, std::int64_t factor);
 

@@ -70,4 +70,17 @@ Interval usualRange(const Description& input) {
   return input.kind == Kind::picture || input.grid.space == Space::scanner ? Interval{0, 1} : Interval{0, 1000};
 }
 
+Parameter detail::thickParameter(std::string help) {
+  return choiceOf("thick",
+                  "With plane, " + std::move(help) + " where slices are over three times as thick as cells are wide",
+                  {"volume", "plane"}, true);
+}
+
+std::optional<int> detail::thickAxisOf(const StepContext& step) {
+  if (!step.arguments.is("thick", "plane") || step.input.dimensions() == 2) return std::nullopt;
+  const Vec3 cell = cellLengths(step.input.grid);
+  const int longest = cell.z >= std::max(cell.x, cell.y) ? zAxis : cell.y >= cell.x ? yAxis : xAxis;
+  return cell[longest] > 3 * std::min({cell.x, cell.y, cell.z}) ? std::optional(longest) : std::nullopt;
+}
+
 }  // namespace diptych

@@ -40,4 +40,19 @@ void fieldPerAxis(Parameter& parameter, const Description& input);
 /// The span of values that sliders assume, since declarations never read the data.
 Interval usualRange(const Description& input);
 
+namespace detail {
+
+/// Folded away until asked for.
+inline Parameter advanced(Parameter parameter) {
+  parameter.advanced = true;
+  return parameter;
+}
+
+/// The "thick" of a step that can leave alone the axis across thick slices.
+Parameter thickParameter(std::string help);
+/// With thick=plane: the axis whose cells are over three times as long as the shortest, which is nnU-Net's rule.
+std::optional<int> thickAxisOf(const StepContext& step);
+
+}  // namespace detail
+
 }  // namespace diptych

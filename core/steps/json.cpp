@@ -71,7 +71,7 @@ Step readStep(const Json& given) {
 }
 
 Sampling readSampling(const Json& json) {
-  checkKeys(json, "sampling", {"interpolation", "border", "fill", "label-interpolation", "label-fill"});
+  checkKeys(json, "sampling", {"interpolation", "border", "fill", "label-interpolation", "label-fill", "align-labels"});
   Sampling sampling;
   for (const auto& item : json.items()) {
     const std::string& name = item.key();
@@ -80,10 +80,10 @@ Sampling readSampling(const Json& json) {
     if (name == "interpolation") sampling.interpolation = parseInterpolation(text);
     if (name == "border") sampling.border = parseBorder(text);
     if (name == "label-interpolation") sampling.labelInterpolation = parseLabelInterpolation(text);
-    if (name == "fill") {
-      sampling.fill = toNumber(text);
-      if (!sampling.fill) throw usageError("'fill' must be a number, not '" + text + "'.");
-    }
+    if (name == "fill") setFill(sampling, text);
+    if (name == "align-labels" && text != "true" && text != "false")
+      throw usageError("'align-labels' must be true or false.");
+    if (name == "align-labels") sampling.alignsLabels = text == "true";
     if (name == "label-fill") sampling.labelFill = parseLabelFill(text);
   }
   return sampling;
@@ -111,7 +111,8 @@ Json writeValue(const Step& step, const std::string& name, const std::string& te
 
 Json writeSampling(const Sampling& sampling) {
   Json json{{"interpolation", toText(sampling.interpolation)}, {"border", toText(sampling.border)}};
-  if (sampling.fill) json["fill"] = numberOrText(toText(*sampling.fill));
+  if (!fillText(sampling).empty()) json["fill"] = numberOrText(fillText(sampling));
+  if (sampling.alignsLabels) json["align-labels"] = true;
   if (sampling.labelInterpolation != Sampling{}.labelInterpolation) {
     json["label-interpolation"] = toText(sampling.labelInterpolation);
   }

@@ -12,17 +12,21 @@ namespace {
 
 /// After nnU-Net v2. The crop moves the frame only, so a turned patch is filled with real data.
 constexpr const char* nnunetAugmentation =
-    "object-crop size=128 foreground=0.33 rotate x=-30..30 y=-30..30 z=-30..30 p=0.2 scale factor=0.7..1.4 p=0.2 "
-    "noise sigma=0..0.1 p=0.1 blur sigma=0.5..1 unit=cells p=0.2 brightness factor=0.75..1.25 p=0.15 "
-    "contrast factor=0.75..1.25 p=0.15 low-resolution factor=0.5..1 p=0.25 gamma value=0.7..1.5 invert=true p=0.1 "
-    "gamma value=0.7..1.5 p=0.3 flip axes=x p=0.5 flip axes=y p=0.5 flip axes=z p=0.5";
+    "object-crop size=128 foreground=0.33 around=cell fill=0 "
+    "rotate x=-30..30 y=-30..30 z=-30..30 thick=plane p=0.2 scale factor=0.7..1.4 of-view=true thick=plane p=0.2 "
+    "noise sigma=0..0.1 p=0.1 blur sigma=0.5..1 unit=cells each-axis=true draw=channel p-channel=0.5 p=0.2 "
+    "brightness factor=0.75..1.25 draw=channel p=0.15 contrast factor=0.75..1.25 keep=range draw=channel p=0.15 "
+    "low-resolution factor=0.5..1 thick=plane draw=channel p-channel=0.5 p=0.25 "
+    "gamma value=0.7..1.5 invert=true keep=statistics balanced=true draw=channel p=0.1 "
+    "gamma value=0.7..1.5 keep=statistics balanced=true draw=channel p=0.3 "
+    "flip axes=x p=0.5 flip axes=y p=0.5 flip axes=z p=0.5";
 
 std::vector<Preset> makePresets() {
   return {
       {"relief", "A shaded map in colour", Kind::elevation, recipeOf("color-relief shade=0.75")},
       {"imagenet", "The usual augmentation for training on photographs", Kind::picture,
-       recipeOf("channels to=rgb resized-crop size=224,224 flip axes=x p=0.5 "
-                "normalize mean=123.675,116.28,103.53 std=58.395,57.12,57.375")},
+       recipeOf("channels to=rgb resized-crop size=224,224 filter=triangle flip axes=x p=0.5 "
+                "normalize mean=123.675,116.28,103.53 std=58.395,57.12,57.375 white=255")},
       {"nnunet", "Augmented patches of a volume with labels, after nnU-Net", Kind::volume,
        recipeOf(std::string("normalize ") + nnunetAugmentation)},
       {"nnunet-ct", "The same for CT, on a common spacing and with fixed constants", Kind::volume,

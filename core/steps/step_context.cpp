@@ -176,6 +176,12 @@ std::shared_ptr<const std::vector<kernels::Blob>> StepContext::blobs(const PassP
   return blobsOf(*chain.engine(), labels, background, chain.job());
 }
 
+std::shared_ptr<const detail::LabelCells> StepContext::labelCells(const PassPtr& labels) {
+  keyed(labels);
+  return measures() ? detail::labelCellsOf(*chain.engine(), labels, chain.job())
+                    : std::make_shared<detail::LabelCells>();
+}
+
 Tile StepContext::read(const PassPtr& pass, const Region& region) {
   chain.job().checkpoint();
   return Evaluator(*chain.engine(), Purpose::reduction, chain.job().stop).onHost(*keyed(pass), region);
@@ -193,6 +199,7 @@ Finding StepContext::remembered(const std::string& name, const std::function<Fin
 void StepContext::combine(Pass pass) {
   for (const PassPtr& one : pass.inputs) keyed(one);
   pass.key = chain.key().with("combined");
+  pass.makesNan = true;
   chain.continueFrom(std::make_shared<Pass>(std::move(pass)));
 }
 

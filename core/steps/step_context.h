@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "core/engine/paging/label_cells.h"
 #include "core/engine/passes/chain.h"
 #include "core/engine/passes/whole_raster.h"
 #include "core/steps/arguments.h"
@@ -56,6 +57,7 @@ class StepContext {
   std::vector<Statistics> statistics(const PassPtr& pass);
   double percentile(const PassPtr& pass, double percent);
   std::shared_ptr<const std::vector<kernels::Blob>> blobs(const PassPtr& labels, double background);
+  std::shared_ptr<const detail::LabelCells> labelCells(const PassPtr& labels);
   /// Some values in host memory. Only if the context `measures`.
   Tile read(const PassPtr& pass, const Region& region);
   /// What `search` finds. It is remembered for as long as the step's input and all it has asked for stay the same.

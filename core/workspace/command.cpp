@@ -68,7 +68,8 @@ std::string applyCommand(const InputNames& inputs, const Output& output) {
   std::ranges::copy(toWords(recipe), std::back_inserter(words));
   addOption(words, "--interpolation", toText(recipe.sampling.interpolation), toText(usual.interpolation));
   addOption(words, "--border", toText(recipe.sampling.border), toText(usual.border));
-  addOption(words, "--fill", recipe.sampling.fill ? toText(*recipe.sampling.fill) : "");
+  addOption(words, "--fill", fillText(recipe.sampling));
+  if (recipe.sampling.alignsLabels) words.emplace_back("--align-labels");
   addOption(words, "--label-interpolation", toText(recipe.sampling.labelInterpolation),
             toText(usual.labelInterpolation));
   addOption(words, "--label-fill", std::to_string(recipe.sampling.labelFill), "0");

@@ -29,14 +29,14 @@ struct Placement {
 struct FillOutside {
   View sampled, output;
   Placement placement;
-  float fill;
+  const float* fills;  ///< On the device: one for each channel.
 
   DIPTYCH_PORTABLE void operator()(int x, int y, int z) const {
     Int3 nearest{};
     Float3 offset{};
     const bool inside = placement.locate(x, y, z, nearest, offset);
     for (int c = 0; c < output.channels; ++c) {
-      output.store(output.offset(x, y, z) + c, inside ? sampled.as<float>()[sampled.offset(x, y, z) + c] : fill);
+      output.store(output.offset(x, y, z) + c, inside ? sampled.as<float>()[sampled.offset(x, y, z) + c] : fills[c]);
     }
   }
 };
@@ -46,7 +46,7 @@ struct TriangleMean {
   View source, output;
   Placement placement;
   Float3 radius;  ///< In the source's cells, at least 1.
-  float fill;
+  const float* fills;
   bool hasAlpha;  ///< Colours then count by their opacity.
 
   template <class T>
@@ -95,7 +95,7 @@ struct TriangleMean {
       const auto meanOfType = [&](auto zero) {
         return mean<decltype(zero)>(nearest, offset, c, hasAlpha && c < output.channels - 1);
       };
-      output.store(output.offset(x, y, z) + c, inside ? withType(source.codec.type, meanOfType) : fill);
+      output.store(output.offset(x, y, z) + c, inside ? withType(source.codec.type, meanOfType) : fills[c]);
     }
   }
 };

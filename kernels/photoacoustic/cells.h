@@ -53,7 +53,9 @@ struct ToDecibels {
     constexpr float decibelsPerDoubling = 6.0205999133F;
     for (int channel = 0; channel < output.channels; ++channel) {
       const float ratio = fabsf(input.load(input.offset(x, y, z) + channel)) * inverseReference;
-      const float decibels = larger(decibelsPerDoubling * logarithm2(larger(ratio, 1e-30F)), floor);
+      // The reference is the largest finite value, and an infinite one is as bright.
+      const float decibels =
+          ratio < infinity ? larger(decibelsPerDoubling * logarithm2(larger(ratio, 1e-30F)), floor) : 0;
       output.store(output.offset(x, y, z) + channel, isMissing(ratio) ? ratio : decibels);
     }
   }

@@ -1,5 +1,6 @@
 #include "ui/steps/sampling_popup.h"
 
+#include <QRegularExpression>
 #include <charconv>
 #include <cmath>
 
@@ -9,6 +10,7 @@
 #include "ui/model/document.h"
 #include "ui/steps/parameter_row.h"
 #include "ui/style/messages.h"
+#include "ui/style/text.h"
 
 namespace diptych {
 namespace {
@@ -27,11 +29,11 @@ std::uint64_t parseWhole(const std::string& text) {
   return number;
 }
 
-std::optional<double> parseFill(std::string text) {
-  if (text == "auto") return std::nullopt;
-  std::ranges::replace(text, ',', '.');
-  if (!toNumber(text)) throw usageError("the fill takes a number, or 'auto'.");
-  return toNumber(text);
+/// A comma alone is a decimal one here, so the fills of channels have a blank or a semicolon between them.
+std::string withCommas(const std::string& typed) {
+  const QStringList parts =
+      toQt(typed).split(QRegularExpression(R"(,?\s+|\s*;\s*)"), Qt::SkipEmptyParts).replaceInStrings(",", ".");
+  return typed == "auto" ? "" : parts.join(',').toStdString();
 }
 
 Parameter choice(const std::string& name, const std::string& help, const std::string& initial,
@@ -52,10 +54,14 @@ std::vector<RecipeSetting> settings(bool withLabels) {
       {choice("border", "What lies beyond the edge.", "constant", {"constant", "nearest", "reflect", "mirror", "wrap"}),
        [](const Recipe& r) { return toText(r.sampling.border); },
        [](Recipe& r, Text value) { r.sampling.border = parseBorder(value); }},
-      {text("fill", "The constant beyond the edge: by default 0 for pictures, the minimum for volumes, else nodata.",
+      {text("fill",
+            "The constant beyond the edge, or one for each channel as in 0; 5. By default 0 for pictures, the minimum "
+            "for volumes, else nodata.",
             "auto"),
-       [](const Recipe& r) { return r.sampling.fill ? toText(*r.sampling.fill) : "auto"; },
-       [](Recipe& r, Text value) { r.sampling.fill = parseFill(value); }},
+       [](const Recipe& r) {
+         return fillText(r.sampling).empty() ? "auto" : join(split(fillText(r.sampling), ","), "; ");
+       },
+       [](Recipe& r, Text value) { setFill(r.sampling, withCommas(value)); }},
       {text("seed", "Chooses the series of random samples.", "0"),
        [](const Recipe& r) { return std::to_string(r.seed); },
        [](Recipe& r, Text value) { r.seed = parseWhole(value); }},

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/engine/paging/exact_statistics.h"
 #include "core/engine/paging/sweep.h"
+#include "core/engine/passes/mix_pass.h"
 #include "core/engine/passes/whole_raster.h"
 #include "kernels/reduce/reduce.h"
 #include "kernels/runtime/error.h"
@@ -82,8 +84,17 @@ int digitAt(const Counts& counts, std::uint64_t& rank) {
 }  // namespace
 
 std::vector<Statistics> statisticsOf(Engine& engine, const PassPtr& pass, bool skipsZeros, const Job& job) {
-  return *engine.state().memo.obtain(pass->key.with("statistics", skipsZeros),
-                                     [&] { return reduceMoments(engine, pass, skipsZeros, job); });
+  return *engine.state().memo.obtain(pass->key.with("statistics", skipsZeros), [&] {
+    const std::vector<Statistics> quick = reduceMoments(engine, pass, skipsZeros, job);
+    const bool wide = detail::holdsWideValues(*pass);
+    const auto isRough = [&](const Statistics& channel) {
+      constexpr double wholeInFloats = 1 << 24, faintSpread = 1e-3;
+      const bool rounded =
+          wide && (!isInteger(pass->encoding.type) || std::max(-channel.minimum, channel.maximum) >= wholeInFloats);
+      return rounded || (channel.maximum > channel.minimum && channel.deviation < faintSpread * std::abs(channel.mean));
+    };
+    return std::ranges::any_of(quick, isRough) ? detail::exactStatistics(engine, pass, skipsZeros, job) : quick;
+  });
 }
 
 double percentileOf(Engine& engine, const PassPtr& pass, double percent, const Job& job) {

@@ -1,10 +1,13 @@
 #include "core/engine/passes/chain.h"
 
 #include <algorithm>
+#include <set>
 
 #include "core/data/intent.h"
 #include "core/engine/paging/reductions.h"
 #include "core/engine/passes/filter_pass.h"
+#include "core/engine/passes/mix_pass.h"
+#include "core/engine/passes/opacity.h"
 #include "kernels/runtime/error.h"
 
 namespace diptych {
@@ -45,7 +48,7 @@ Chain::Chain(PassPtr image, PassPtr labels, const Sampling& sampling, Engine* en
       engine_(engine),
       job_(std::move(job)),
       key_(image->key.with(sampling.interpolation, sampling.border, sampling.fill.has_value(),
-                           sampling.fill.value_or(0), sampling.labelInterpolation, sampling.labelFill)),
+                           sampling.fill.value_or(0), sampling.labelInterpolation, sampling.labelFill, sampling.fills)),
       description_(image->description),
       image_(std::move(image)),
       labels_(std::move(labels)),
@@ -83,7 +86,10 @@ void Chain::beginMoving() {
   held_.key = key_;
   held_.mapKey = held_.mapKey.with(stepKey_);
   Encoding& encoding = description_.encoding;
-  const bool fillsWithNodata = sampling_.fill ? std::isnan(*sampling_.fill) : description_.kind == Kind::elevation;
+  const bool fillsWithNodata = !sampling_.fills.empty()
+                                   ? std::ranges::any_of(sampling_.fills, [](double fill) { return std::isnan(fill); })
+                               : sampling_.fill ? std::isnan(*sampling_.fill)
+                                                : description_.kind == Kind::elevation;
   if (fillsWithNodata && sampling_.border == Border::constant && !encoding.hasNodata) {
     encoding.hasNodata = true;
     encoding.nodata = spareNodata(encoding.type);
@@ -129,8 +135,8 @@ void Chain::regrid(const Affine& outputToInput, const Grid& output, detail::Smoo
   if (description_.kind == Kind::labels || description_.display.cyclic || (picks && !smooths)) return settle();
 
   detail::Regridding regridding{outputToInput, sampling_.interpolation, smoothing, sampling_.border};
-  if (detail::leavesSource(outputToInput, image_->description.grid, output)) regridding.fill = fillFor(image_);
-  image_ = detail::regridded(key_, image_, description_, regridding);
+  if (detail::leavesSource(outputToInput, image_->description.grid, output)) regridding.fills = fillsFor(image_);
+  image_ = detail::regridded(key_, smooths ? withNanDeclared(image_) : image_, description_, regridding);
   labels_ = labels();
   held_ = {};
 }
@@ -156,19 +162,74 @@ void Chain::continueFrom(PassPtr pass) {
   image_ = std::move(pass);
 }
 
-PassPtr Chain::blurredSource() const {
+PassPtr Chain::withNanDeclared(const PassPtr& values) const {
+  const Description& data = values->description;
+  if (engine_ == nullptr || data.encoding.hasNodata || data.grid.space == Space::ground) return values;
+  std::set<const Pass*> seen;
+  const std::function<bool(const PassPtr&)> mayHoldNan = [&](const PassPtr& pass) {
+    if (!seen.insert(pass.get()).second) return false;
+    if (!pass->source) return pass->makesNan || std::ranges::any_of(pass->inputs, mayHoldNan);
+    if (isInteger(pass->encoding.type)) return false;
+    return pooled(statisticsOf(*engine_, pass, false, job_)).count < pass->whole().cells() * pass->description.channels;
+  };
+  if (!mayHoldNan(values)) return values;
+  Pass declared = *values;
+  declared.description.encoding.hasNodata = true;
+  declared.description.encoding.nodata = NAN;
+  return std::make_shared<Pass>(std::move(declared));
+}
+
+Vec3 Chain::blurSigma() const {
   const Vec3 variance = held_.blurVariance;
   const Vec3 sigma{std::sqrt(variance.x), std::sqrt(variance.y), std::sqrt(variance.z)};
   constexpr double smallestWithRadius = 0.125;
-  if (std::max({sigma.x, sigma.y, sigma.z}) < smallestWithRadius || image_->description.display.cyclic) return image_;
-  return detail::antialiased(image_, sigma);
+  return std::max({sigma.x, sigma.y, sigma.z}) < smallestWithRadius || image_->description.display.cyclic ? Vec3{}
+                                                                                                          : sigma;
 }
 
-float Chain::fillFor(const PassPtr& source) const {
-  if (sampling_.fill) return *sampling_.fill;
-  if (source->description.kind == Kind::elevation) return kernels::notANumber;
-  if (source->description.kind != Kind::volume || !engine_) return 0;
-  return pooled(statisticsOf(*engine_, source, false, job_)).minimum;
+std::vector<float> Chain::fillsFor(const PassPtr& source) const {
+  const Description& data = source->description;
+  if (!sampling_.fills.empty()) {
+    if (std::ssize(sampling_.fills) == data.channels) return {sampling_.fills.begin(), sampling_.fills.end()};
+    throw usageError("the fill has " + std::to_string(sampling_.fills.size()) + " values for " +
+                         std::to_string(data.channels) + (data.channels == 1 ? " channel." : " channels."),
+                     {"Give one, or one for each channel."});
+  }
+  const std::optional<double> given = sampling_.fill ? sampling_.fill : held_.fill;
+  std::vector<float> fills(data.channels, given.value_or(data.kind == Kind::elevation ? kernels::notANumber : 0));
+  if (!given && data.kind == Kind::volume && engine_ != nullptr) {
+    std::ranges::transform(statisticsOf(*engine_, source, false, job_), fills.begin(), &Statistics::minimum);
+  }
+  return fills;
+}
+
+PassPtr Chain::sampled(Key key, const PassPtr& source, Fusion fusion, const std::vector<float>& fills) const {
+  const auto differs = [&](float fill) {
+    return fill != fills.front() && !(std::isnan(fill) && std::isnan(fills.front()));
+  };
+  if (std::ranges::any_of(fills, differs)) fusion.fills = fills;
+  fusion.sampler.fill = fills.front();
+  // Types that a float cannot hold are copied as they are, where nothing is computed from them.
+  const Encoding& stored = source->encoding;
+  if (detail::holdsWideValues(*source) && fusion.sampler.interpolation == Interpolation::nearest &&
+      fusion.ops.empty()) {
+    const auto copied = [&](Key copyKey, const PassPtr& values, double fill) {
+      Fusion exact{fusion.map, WarpOutput::nearestLabels, fusion.sampler};
+      const Interval range = rangeOf(stored.type);
+      if (std::isnan(fill) && description_.encoding.hasNodata) fill = description_.encoding.nodata;
+      exact.sampler.labelFill =
+          isInteger(stored.type) ? std::clamp(std::rint(std::isnan(fill) ? 0 : fill), range.low, range.high) : fill;
+      Description output = description_;
+      output.channels = values->description.channels;
+      return fusedPass(copyKey, values, output, std::move(exact));
+    };
+    if (fusion.fills.empty()) return copied(key, source, fills.front());
+    std::vector<PassPtr> channels(fills.size());
+    for (int c = 0; c < std::ssize(fills); ++c)
+      channels[c] = copied(key.with("channel", c), detail::channelOf(source, c), fills[c]);
+    return detail::joinedChannels(key, channels, description_);
+  }
+  return fusedPass(key, source, description_, std::move(fusion));
 }
 
 PassPtr Chain::movedLabels(const PassPtr& labels, Key key) const {
@@ -198,19 +259,26 @@ PassPtr Chain::image() const {
   sampler.interpolation = picks ? Interpolation::nearest : sampling_.interpolation;
   sampler.border = sampling_.border;
   sampler.holdsEdge = held_.resizes;
-  if (reachesOutside(fusion, image_->description.grid, description_.whole())) sampler.fill = fillFor(image_);
+  const bool fills = reachesOutside(fusion, image_->description.grid, description_.whole());
+  const std::vector<float> fill = fills ? fillsFor(image_) : std::vector<float>(image_->description.channels);
+  const Vec3 sigma = blurSigma();
+  const PassPtr source = sigma == Vec3{} ? image_ : withNanDeclared(image_);
+  const auto sample = [&](Key key, const PassPtr& values, const std::vector<float>& outside) {
+    return sampled(key, sigma == Vec3{} ? values : detail::antialiased(values, sigma), fusion, outside);
+  };
+  const bool weighs =
+      image_->description.hasAlpha && (sampler.interpolation != Interpolation::nearest || sigma != Vec3{});
+  const bool fillsAlike = std::ranges::count(fill, fill.front()) == std::ssize(fill) || std::isnan(fill.front());
+  if (!weighs && (fillsAlike || held_.ops.empty())) return sample(held_.key, source, fill);
 
-  // Types that a float cannot hold are copied as they are, where nothing is computed from them.
-  const PassPtr source = blurredSource();
-  const Encoding& stored = source->encoding;
-  if (kernels::Codec(stored).isWide() && !stored.isScaled() && sampler.interpolation == Interpolation::nearest &&
-      fusion.ops.empty()) {
-    fusion.produces = WarpOutput::nearestLabels;
-    const Interval range = rangeOf(stored.type);
-    const double fill = std::isnan(sampler.fill) ? description_.encoding.nodata : sampler.fill;
-    sampler.labelFill = isInteger(stored.type) ? std::clamp(std::rint(fill), range.low, range.high) : fill;
-  }
-  return fusedPass(held_.key, source, description_, std::move(fusion));
+  // Pointwise steps take colours that are together, and not weighted.
+  Fusion pointwise{.sampler = {.interpolation = Interpolation::nearest}, .ops = std::exchange(fusion.ops, {})};
+  const Key movedKey = pointwise.ops.empty() ? held_.key : held_.key.with("before its operations");
+  const auto weighted = [&](Key key, const PassPtr& values) {
+    return sample(key, values, detail::premultiplied(fill, image_->description));
+  };
+  const PassPtr moved = weighs ? detail::byOpacity(movedKey, source, weighted) : sample(movedKey, source, fill);
+  return pointwise.ops.empty() ? moved : fusedPass(held_.key, moved, description_, std::move(pointwise));
 }
 
 PassPtr Chain::labels() const {

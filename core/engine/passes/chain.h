@@ -44,6 +44,8 @@ class Chain {
   void prepareResize(Vec3 sigmaCells);
   /// A geometric step that ends the run before it and begins none, so that it sees only the current grid's cells.
   void regrid(const Affine& outputToInput, const Grid& output, detail::Smoothing smoothing);
+  /// What lies beyond the source for the current run of geometric steps, unless the recipe names a fill.
+  void fillWith(double fill) { held_.fill = fill; }
   /// A pointwise step.
   void adjust(PointOpFor op, const Description& output);
   /// Any other step. The chain becomes the pass's first input, and gives it its key.
@@ -56,6 +58,8 @@ class Chain {
   PassPtr image() const;
   PassPtr labels() const;
   PassPtr displacement() const;
+  /// The same values for a filter, described as having nodata if they may hold NaN.
+  PassPtr withNanDeclared(const PassPtr& values) const;
 
   /// Of the values so far.
   std::vector<Statistics> statistics(bool skipsZeros = false) const;
@@ -64,8 +68,9 @@ class Chain {
  private:
   void beginMoving();
   void settle();
-  PassPtr blurredSource() const;
-  float fillFor(const PassPtr& source) const;
+  Vec3 blurSigma() const;
+  std::vector<float> fillsFor(const PassPtr& source) const;
+  PassPtr sampled(Key key, const PassPtr& source, Fusion fusion, const std::vector<float>& fills) const;
   PassPtr movedLabels(const PassPtr& labels, Key key) const;
 
   Sampling sampling_;
@@ -83,6 +88,7 @@ class Chain {
     CellMap map;
     Vec3 blurVariance;
     std::vector<PointOpFor> ops;
+    std::optional<double> fill;
   };
   HeldBack held_;
 

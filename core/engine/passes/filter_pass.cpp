@@ -1,5 +1,8 @@
 #include "core/engine/passes/filter_pass.h"
 
+#include "core/engine/passes/gaussian.h"
+#include "core/engine/passes/opacity.h"
+
 namespace diptych {
 namespace {
 
@@ -50,10 +53,10 @@ Pass blurPass(const Description& input, Vec3 sigmaCells, std::function<double(st
 }
 
 PassPtr detail::antialiased(const PassPtr& source, Vec3 sigmaCells) {
-  Description values = source->description;
-  values.hasAlpha = false;  // Opacity shrinks with the colours.
-  return withInput(source, source->key.with("antialiased", sigmaCells.x, sigmaCells.y, sigmaCells.z),
-                   blurPass(values, sigmaCells));
+  const Key key =
+      source->key.with("antialiased", sigmaCells.x, sigmaCells.y, sigmaCells.z, source->description.encoding.hasNodata);
+  return byOpacity(key, source,
+                   [&](Key blurred, const PassPtr& values) { return gaussian(blurred, values, sigmaCells); });
 }
 
 }  // namespace diptych

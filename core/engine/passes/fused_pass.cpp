@@ -128,7 +128,9 @@ PassPtr fusedPass(Key key, const PassPtr& input, const Description& output, Fusi
         task.output = tile.view(wavelength, frame);
         task.layer = frame * wavelengths + wavelength;
         task.firstChannel = channel;
-        task.channels = values ? kernels::channelsPerTask(tile.channels - channel) : tile.channels;
+        const bool alone = fusion->apart || !fusion->fills.empty();
+        task.channels = !values ? tile.channels : alone ? 1 : kernels::channelsPerTask(tile.channels - channel);
+        if (!fusion->fills.empty()) task.sampler.fill = fusion->fills[channel];
         for (const PointOpFor& op : fusion->ops) task.ops.push_back(op(channel));
       }
     });

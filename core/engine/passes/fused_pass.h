@@ -16,6 +16,8 @@ struct Fusion {
   kernels::WarpOutput produces = kernels::WarpOutput::values;
   kernels::Sampler sampler;  ///< Its source and size are filled in at each launch.
   std::vector<PointOpFor> ops;
+  std::vector<float> fills;  ///< One for each channel, in place of the sampler's. It sets the channels `apart`.
+  bool apart = false;        ///< Each channel has a task of its own, so `ops` give one for each and cannot mix them.
 };
 
 /// One kernel that samples `input` once. Labels keep their encoding, and values become plain floats.

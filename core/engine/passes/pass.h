@@ -38,6 +38,7 @@ struct Pass {
   std::int64_t framesPerFetch = 0;
   /// How many frames a page on a GPU should have, memory allowing.
   std::int64_t framesTogether = 1;
+  bool makesNan = false;  ///< It may give NaN though its description declares no nodata.
 
   Region whole() const { return description.whole(); }
   std::size_t cellBytes() const { return static_cast<std::size_t>(description.channels) * bytesOf(encoding.type); }

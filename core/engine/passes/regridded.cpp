@@ -4,6 +4,7 @@
 
 #include "core/engine/passes/filter_pass.h"
 #include "core/engine/passes/fused_pass.h"
+#include "core/engine/passes/opacity.h"
 #include "kernels/filter/regrid.h"
 #include "kernels/runtime/error.h"
 #include "kernels/runtime/for_each_cell.h"
@@ -32,6 +33,10 @@ Region cellsAround(const Bounds& bounds, const Region& within, Region region) {
   return region;
 }
 
+std::vector<float> fillsOf(const Regridding& regridding, const Description& output) {
+  return regridding.fills.empty() ? std::vector<float>(output.channels, kernels::notANumber) : regridding.fills;
+}
+
 Pass trianglePass(const Description& source, const Description& output, const Regridding& regridding, Vec3 radius) {
   Pass pass{.description = output};
   pass.needs = [toSource = regridding.toSource, radius, whole = source.whole()](std::size_t, const Region& region) {
@@ -40,10 +45,12 @@ Pass trianglePass(const Description& source, const Description& output, const Re
   const kernels::detail::TriangleMean common{
       .placement = placementOf(regridding.toSource, source.grid),
       .radius = {static_cast<float>(radius.x), static_cast<float>(radius.y), static_cast<float>(radius.z)},
-      .fill = regridding.fill,
+
       .hasAlpha = source.hasAlpha};
-  pass.run = eachImage([common](Stream& stream, const kernels::View& from, const kernels::View& to) {
+  pass.run = eachImage([common, fills = fillsOf(regridding, output)](Stream& stream, const kernels::View& from,
+                                                                     const kernels::View& to) {
     kernels::detail::TriangleMean cell = common;
+    cell.fills = stream.send(fills);
     cell.source = from;
     cell.output = to;
     kernels::forEachCell(stream, to.box, cell);
@@ -60,9 +67,9 @@ Pass fillOutsidePass(const Grid& source, const Description& output, const Regrid
   }
   Pass pass{.description = output};
   pass.needs = [covered](std::size_t, const Region& region) { return cellsAround(covered, region, region); };
-  pass.run = eachImage([placement = placementOf(regridding.toSource, source), fill = regridding.fill](
+  pass.run = eachImage([placement = placementOf(regridding.toSource, source), fills = fillsOf(regridding, output)](
                            Stream& stream, const kernels::View& from, const kernels::View& to) {
-    kernels::forEachCell(stream, to.box, kernels::detail::FillOutside{from, to, placement, fill});
+    kernels::forEachCell(stream, to.box, kernels::detail::FillOutside{from, to, placement, stream.send(fills)});
   });
   return pass;
 }
@@ -108,10 +115,13 @@ PassPtr regridded(Key key, const PassPtr& source, const Description& output, con
   Fusion fusion{.sampler = {.interpolation = regridding.interpolation,
                             .border = extendsSource ? regridding.border : Border::nearest}};
   fusion.map.prepend(regridding.toSource);
-  const PassPtr smooth = shrinks ? antialiased(source, (span - Vec3{1, 1, 1}) * 0.5) : source;
-  if (!leaves || extendsSource) return fusedPass(key, smooth, output, std::move(fusion));
-  return withInput(fusedPass(key.with("sampled"), smooth, output, std::move(fusion)), key,
-                   fillOutsidePass(input.grid, output, regridding));
+  const auto sample = [&](Key sampledKey, const PassPtr& values) {
+    return fusedPass(sampledKey, shrinks ? antialiased(values, (span - Vec3{1, 1, 1}) * 0.5) : values, output, fusion);
+  };
+  const bool fills = leaves && !extendsSource, mixes = shrinks || regridding.interpolation != Interpolation::nearest;
+  const Key sampledKey = fills ? key.with("sampled") : key;
+  const PassPtr sampled = mixes ? byOpacity(sampledKey, source, sample) : sample(sampledKey, source);
+  return fills ? withInput(sampled, key, fillOutsidePass(input.grid, output, regridding)) : sampled;
 }
 
 }  // namespace diptych::detail

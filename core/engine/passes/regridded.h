@@ -12,7 +12,7 @@ struct Regridding {
   Interpolation interpolation = Interpolation::linear;
   Smoothing smoothing = Smoothing::none;
   Border border = Border::constant;
-  float fill = kernels::notANumber;
+  std::vector<float> fills;  ///< For each channel. Without them, nodata.
 };
 
 /// How many cells of the source a new cell spans, along each of the source's axes.

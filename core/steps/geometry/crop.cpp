@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/data/text.h"
 #include "core/steps/geometry/geometry.h"
 
 namespace diptych {
@@ -27,7 +28,7 @@ CellBox boxOfBounds(const StepContext& step) {
   return box;
 }
 
-CellBox boxOfSize(const StepContext& step) {
+CellBox boxOfSize(StepContext& step) {
   const Arguments& given = step.arguments;
   const int dimensions = step.input.dimensions();
   if (!given.has("size")) refuse("it needs size= or bounds=.");
@@ -38,6 +39,12 @@ CellBox boxOfSize(const StepContext& step) {
     return box;
   }
   const Vec3 position = given.perAxis("position", dimensions, 0);
+  if (const Interval range = given.range("position");
+      given.numbers("position").size() == 1 && range.low != range.high) {
+    const std::vector<std::string> each(dimensions, toText(range.low) + ".." + toText(range.high));
+    step.outcome.warnings.add({.cause = "one draw places all axes, so every crop lies on the diagonal.",
+                               .remedy = {"For any place, give position=" + join(each, ",") + "."}});
+  }
   for (int axis = 0; axis < 3; ++axis) {
     box.start[axis] = std::round(position[axis] * (step.input.grid.size[axis] - box.size[axis]));
   }
@@ -69,6 +76,7 @@ void build(StepContext& step) {
   }
   const CellBox& box = given.is("outside", "trim") ? inside : asked;
   addCrop(step, box);
+  detail::applyPadding(step);
 }
 
 }  // namespace
@@ -100,7 +108,8 @@ StepType cropStep() {
                       .type = ParameterType::numbers,
                       .help = "In place of a size: the low corner, then the high one, in world coordinates",
                       .advanced = true},
-                     choiceOf("outside", "What to do where the box leaves the input", {"pad", "error", "trim"}, true)},
+                     choiceOf("outside", "What to do where the box leaves the input", {"pad", "error", "trim"}, true),
+                     detail::paddingParameter()},
       .telling = [](const Description& input) { return sizeShare(input, 0.5); },
       .build = build};
 }

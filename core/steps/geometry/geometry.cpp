@@ -110,4 +110,17 @@ Values sizeShare(const Description& input, double share) {
 
 void onlyIn3D(Parameter& parameter, const Description& input) { parameter.offered = input.dimensions() == 3; }
 
+Parameter detail::paddingParameter() {
+  return {
+      .name = "fill",
+      .help =
+          "What lies beyond the input, for the geometric steps next to this one too; the recipe's own fill comes first",
+      .slider = {-1000, 1000},
+      .advanced = true};
+}
+
+void detail::applyPadding(StepContext& step) {
+  if (step.arguments.has("fill")) step.chain.fillWith(step.arguments.number("fill"));
+}
+
 }  // namespace diptych

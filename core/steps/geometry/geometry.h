@@ -49,4 +49,10 @@ Values sizeShare(const Description& input, double share);
 /// Offers a parameter for 3D inputs only.
 void onlyIn3D(Parameter& parameter, const Description& input);
 
+namespace detail {
+/// The "fill" of a crop, and its use once the crop has been added.
+Parameter paddingParameter();
+void applyPadding(StepContext& step);
+}  // namespace detail
+
 }  // namespace diptych

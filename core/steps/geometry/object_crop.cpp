@@ -66,7 +66,29 @@ const Blob* pickBlob(const std::vector<Blob>& blobs, const StepContext& step, Ra
   return chosen[random.whole(0, std::ssize(chosen) - 1)];
 }
 
-void build(StepContext& step) {
+/// As nnU-Net places it: centred on the cell, and moved only where it would start before the input.
+bool cropAroundCell(StepContext& step, const PassPtr& labels, Vec3 size, Random random) {
+  const auto cellsByLabel = step.labelCells(labels);
+  std::map<double, const std::vector<Vec3>*> byRunningWeight;
+  double total = 0;
+  for (const auto& [label, cells] : *cellsByLabel) {
+    const double weight = label == step.arguments.number("background") ? 0 : weightOf(step.arguments, label);
+    if (weight > 0) byRunningWeight.emplace(total += weight, &cells);
+  }
+  if (byRunningWeight.empty()) return false;
+  const std::vector<Vec3>& cells = *byRunningWeight.lower_bound(random.uniform(0, total))->second;
+  const Vec3 centre = cells[random.whole(0, std::ssize(cells) - 1)];
+  CellBox crop{.size = size};
+  for (int axis = 0; axis < 3; ++axis) {
+    const double earliest = std::min(std::floor((step.input.grid.size[axis] - size[axis]) / 2), 0.);
+    crop.start[axis] = std::max(centre[axis] - std::floor(size[axis] / 2), earliest) + 0.;
+  }
+  addCrop(step, crop);
+  step.recordAs({cropStepFor(crop, step.input.dimensions())});
+  return true;
+}
+
+void addObjectCrop(StepContext& step) {
   const Arguments& given = step.arguments;
   const PassPtr labels = step.input.kind == Kind::labels ? step.chain.image() : step.labels();
   if (!labels) throw usageError("it needs labels.", {"Give them with --labels FILE.", Remedy::Setting::labels});
@@ -76,7 +98,13 @@ void build(StepContext& step) {
 
   const Random random = step.random();
   CellBox region{{}, sizeOf(step.input.grid)};
-  if (random.named("foreground").uniform() < given.number("foreground")) {
+  const bool looks = random.named("foreground").uniform() < given.number("foreground"),
+             byCell = given.is("around", "cell");
+  for (const char* name : {"ignore-class", "min-size", "k-largest"}) {
+    if (byCell && given.isGiven(name)) refuse(std::string(name) + " is about objects, and around=cell looks at none.");
+  }
+  if (looks && byCell && cropAroundCell(step, labels, size, random.named("cell"))) return;
+  if (looks && !byCell) {
     const auto blobs = step.blobs(labels, given.number("background"));
     if (const Blob* blob = pickBlob(*blobs, step, random.named("blob"))) {
       for (int axis = 0; axis < 3; ++axis) {
@@ -89,6 +117,12 @@ void build(StepContext& step) {
   addCropAround(step, region, size, true, random.named("place"));
 }
 
+void build(StepContext& step) {
+  addObjectCrop(step);
+  detail::applyPadding(step);
+  if (step.arguments.has("fill")) step.recordValue("fill", step.arguments.text("fill"));
+}
+
 Parameter labelList(std::string name, std::string help) {
   return {.name = std::move(name), .type = ParameterType::integers, .help = std::move(help), .advanced = true};
 }
@@ -96,48 +130,54 @@ Parameter labelList(std::string name, std::string help) {
 }  // namespace
 
 StepType objectCropStep() {
-  return {.name = "object-crop",
-          .title = "Crop around an object",
-          .family = "geometry",
-          .help = "A random crop that favours labelled objects, as nnU-Net's does",
-          .kinds = movableKinds(),
-          .parameters = {sizeParameter("The size of the result; a smaller input is padded evenly"),
-                         {.name = "foreground",
-                          .help = "The probability that an object is looked for",
-                          .initial = "1",
-                          .limits = {0, 1}},
-                         flagOf("ignore-class", "Makes all objects equally likely, rather than all classes"),
-                         labelList("classes", "The labels to look for; by default all"),
-                         {.name = "weights",
-                          .type = ParameterType::numbers,
-                          .help = "How likely each of the classes is; without classes, each label from 1 on",
-                          .limits = {0, 1e9},
-                          .advanced = true},
-                         labelList("ignore", "Labels never to look for"),
-                         {.name = "background",
-                          .type = ParameterType::integer,
-                          .help = "The label of no object",
-                          .initial = "0",
-                          .slider = {0, 255},
-                          .advanced = true},
-                         {.name = "min-size",
-                          .type = ParameterType::integers,
-                          .help = "Passes over objects whose box is smaller on any axis",
-                          .unit = "cells",
-                          .initial = "1",
-                          .slider = {1, 64},
-                          .limits = {0, 1 << 28},
-                          .count = 1,
-                          .advanced = true,
-                          .countsCells = true},
-                         {.name = "k-largest",
-                          .type = ParameterType::integer,
-                          .help = "Keeps only this many of a class's objects, by the volume of their boxes",
-                          .slider = {1, 10},
-                          .limits = {1, 1e9},
-                          .advanced = true}},
-          .telling = [](const Description& input) { return sizeShare(input, 0.4); },
-          .build = build};
+  return {
+      .name = "object-crop",
+      .title = "Crop around an object",
+      .family = "geometry",
+      .help = "A random crop that favours labelled objects",
+      .kinds = movableKinds(),
+      .parameters = {sizeParameter("The size of the result; a smaller input is padded evenly"),
+                     {.name = "foreground",
+                      .help = "The probability that an object is looked for",
+                      .initial = "1",
+                      .limits = {0, 1}},
+                     choiceOf(
+                         "around",
+                         "The box of a random object, as in DALI; or a random cell of a random class, as in nnU-Net",
+                         {"box", "cell"}),
+                     flagOf("ignore-class", "Makes all objects equally likely, rather than all classes"),
+                     labelList("classes", "The labels to look for; by default all"),
+                     {.name = "weights",
+                      .type = ParameterType::numbers,
+                      .help = "How likely each of the classes is; without classes, each label from 1 on",
+                      .limits = {0, 1e9},
+                      .advanced = true},
+                     labelList("ignore", "Labels never to look for"),
+                     {.name = "background",
+                      .type = ParameterType::integer,
+                      .help = "The label of no object",
+                      .initial = "0",
+                      .slider = {0, 255},
+                      .advanced = true},
+                     {.name = "min-size",
+                      .type = ParameterType::integers,
+                      .help = "Passes over objects whose box is smaller on any axis",
+                      .unit = "cells",
+                      .initial = "1",
+                      .slider = {1, 64},
+                      .limits = {0, 1 << 28},
+                      .count = 1,
+                      .advanced = true,
+                      .countsCells = true},
+                     {.name = "k-largest",
+                      .type = ParameterType::integer,
+                      .help = "Keeps only this many of a class's objects, by the volume of their boxes",
+                      .slider = {1, 10},
+                      .limits = {1, 1e9},
+                      .advanced = true},
+                     detail::paddingParameter()},
+      .telling = [](const Description& input) { return sizeShare(input, 0.4); },
+      .build = build};
 }
 
 }  // namespace diptych

@@ -13,8 +13,18 @@ Parameter angleParameter(std::string name, std::string help, Adapt adapt) {
           .adapt = std::move(adapt)};
 }
 
-Affine turnOf(const StepContext& step) {
+/// By any angle about an axis of the grid.
+Affine turnInPlane(StepContext& step, int thickAxis) {
+  const auto& axes = step.input.grid.indexToWorld.axes;
+  const Vec3 first = normalised(axes[(thickAxis + 1) % 3]),
+             normal = normalised(cross(first, axes[(thickAxis + 2) % 3]));
+  const Affine plane{{{first, cross(normal, first), normal}}};
+  return plane * Affine::rotation(zAxis, step.random().uniform(-180, 180)) * plane.inverse();
+}
+
+Affine turnOf(StepContext& step) {
   const Arguments& given = step.arguments;
+  if (const auto thick = detail::thickAxisOf(step)) return turnInPlane(step, *thick);
   if (step.input.dimensions() == 3) {
     return Affine::rotation(zAxis, given.number("z")) * Affine::rotation(yAxis, given.number("y")) *
            Affine::rotation(xAxis, given.number("x"));
@@ -67,7 +77,8 @@ StepType rotateStep() {
                          angleParameter("x", "In 3D: right-handed about the world's x axis, first", onlyIn3D),
                          angleParameter("y", "In 3D: about the y axis, second", onlyIn3D),
                          angleParameter("z", "In 3D: about the z axis, last", onlyIn3D),
-                         choiceOf("canvas", "Keeps the input's size, or grows to hold the corners", {"keep", "grow"})},
+                         choiceOf("canvas", "Keeps the input's size, or grows to hold the corners", {"keep", "grow"}),
+                         detail::thickParameter("turns within the slices only, by any angle,")},
           .skippable = true,
           .telling = [](const Description& input) { return Values{{input.dimensions() == 3 ? "z" : "angle", "20"}}; },
           .build = build};

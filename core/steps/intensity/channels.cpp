@@ -16,7 +16,8 @@ std::vector<int> pickedBy(const StepContext& step) {
 
 void build(StepContext& step) {
   const Description& input = step.input;
-  if (step.arguments.has("pick")) return step.chain.append(pickPass(input, pickedBy(step)));
+  if (step.arguments.has("pick"))
+    return step.chain.append(detail::exactPickPass(*step.chain.image(), input, pickedBy(step)));
 
   const int colours = input.colourChannels(), wanted = step.arguments.is("to", "rgb") ? 3 : 1;
   if (colours != 1 && colours != 3)

@@ -1,3 +1,6 @@
+#include <algorithm>
+
+#include "core/engine/passes/mix_pass.h"
 #include "core/steps/intensity/intensity.h"
 
 namespace diptych {
@@ -14,11 +17,6 @@ std::vector<Parameter> limitParameters() {
   return {limit("low", "0%"), limit("high", "100%")};
 }
 
-double limitOf(const StepContext& step, const std::string& name) {
-  const double number = step.arguments.number(name);
-  return step.arguments.text(name).ends_with('%') ? step.chain.percentile(number) : number;
-}
-
 void checkOrder(const StepContext& step, Interval limits) {
   // A percentile is only a placeholder until there is an engine to measure it.
   const bool comparable =
@@ -28,16 +26,34 @@ void checkOrder(const StepContext& step, Interval limits) {
   }
 }
 
-void buildClip(StepContext& step) {
-  const Interval limits{step.arguments.is("low", "0%") ? -INFINITY : limitOf(step, "low"),
-                        step.arguments.is("high", "100%") ? INFINITY : limitOf(step, "high")};
-  checkOrder(step, limits);
-  addPointOp(step, {.low = static_cast<float>(limits.low), .high = static_cast<float>(limits.high)}, {{}}, step.input);
+/// For all colour channels, or for each if they are unlike and a percentile is asked for.
+std::vector<Interval> limitsOf(StepContext& step, bool openEnds) {
+  const auto isOpen = [&](const std::string& name) {
+    return openEnds && step.arguments.is(name, name == "low" ? "0%" : "100%");
+  };
+  const auto isMeasured = [&](const std::string& name) {
+    return step.arguments.text(name).ends_with('%') && !isOpen(name);
+  };
+  const bool apart =
+      !detail::hasColours(step.input) && step.input.colourChannels() > 1 && (isMeasured("low") || isMeasured("high"));
+  std::vector<Interval> limits(apart ? step.input.colourChannels() : 1);
+  for (int channel = 0; channel < std::ssize(limits); ++channel) {
+    const auto limit = [&](const std::string& name, double open) {
+      const double number = step.arguments.number(name);
+      if (!isMeasured(name)) return isOpen(name) ? open : number;
+      return apart ? step.percentile(detail::channelOf(step.chain.image(), channel), number)
+                   : step.chain.percentile(number);
+    };
+    limits[channel] = {limit("low", -INFINITY), limit("high", INFINITY)};
+    checkOrder(step, limits[channel]);
+  }
+  return limits;
 }
 
+void buildClip(StepContext& step) { detail::addLimitedLines(step, {{}}, limitsOf(step, true), step.input); }
+
 void buildStretch(StepContext& step) {
-  const Interval from{limitOf(step, "low"), limitOf(step, "high")};
-  checkOrder(step, from);
+  const std::vector<Interval> limits = limitsOf(step, false);
   Description output = step.input;
   output.encoding = retyped(output.encoding, step.chain.outputType().value_or(output.encoding.type));
   const Interval to = fullRange(output.encoding.type);
@@ -45,9 +61,11 @@ void buildStretch(StepContext& step) {
   output.unit.clear();
   output.metresPerValue.reset();
   output.display = {output.display.colourMap, to};
-  const double factor = from.high > from.low ? (to.high - to.low) / (from.high - from.low) : 0;
-  addPointOp(step, {.low = static_cast<float>(to.low), .high = static_cast<float>(to.high)},
-             {{from.low, factor, to.low}}, output);
+  std::vector<Line> lines(limits.size());
+  std::ranges::transform(limits, lines.begin(), [&](Interval from) {
+    return Line{from.low, from.high > from.low ? (to.high - to.low) / (from.high - from.low) : 0, to.low};
+  });
+  detail::addLimitedLines(step, lines, {to}, output);
 }
 
 }  // namespace

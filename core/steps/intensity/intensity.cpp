@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/steps/channel_draws.h"
+
 namespace diptych {
 
 void addPointOp(StepContext& step, kernels::PointOp op, std::vector<Line> lines, const Description& output) {
@@ -35,7 +37,7 @@ Interval fullRange(ValueType type) { return isInteger(type) ? rangeOf(type) : In
 std::vector<Statistics> colourStatistics(const StepContext& step) {
   std::vector<Statistics> channels = step.chain.statistics();
   channels.resize(step.input.colourChannels());
-  return step.input.kind == Kind::picture ? std::vector{pooled(channels)} : channels;
+  return detail::hasColours(step.input) ? std::vector{pooled(channels)} : channels;
 }
 
 Parameter factorParameter(std::string help) {
@@ -49,6 +51,41 @@ Adapt valueSlider(double lowShare, double highShare) {
     parameter.slider =
         highShare == 1 ? Interval{low, high} : Interval{tidy(lowShare * (high - low)), tidy(highShare * (high - low))};
   };
+}
+
+bool detail::hasColours(const Description& input) {
+  return input.kind == Kind::picture && input.colourChannels() == 3 && input.channelNames.empty();
+}
+
+void detail::addLimitedLines(StepContext& step, const std::vector<Line>& lines, std::vector<Interval> limits,
+                             const Description& output) {
+  if (limits.size() == 1)
+    return addPointOp(step, {.low = static_cast<float>(limits[0].low), .high = static_cast<float>(limits[0].high)},
+                      lines, output);
+  const auto opFor = [lines, limits = std::move(limits)](int channel) -> kernels::PointOp {
+    if (channel >= std::ssize(limits)) return {.channels = 0};
+    const Line& line = lines[lines.size() == 1 ? 0 : channel];
+    const auto narrow = [](double value) { return static_cast<float>(value); };
+    return {.pivot = {narrow(line.pivot)},
+            .factor = {narrow(line.factor)},
+            .shift = {narrow(line.shift)},
+            .low = narrow(limits[channel].low),
+            .high = narrow(limits[channel].high)};
+  };
+  step.chain.continueFrom(
+      fusedPass(step.chain.key().with("each channel"), step.chain.image(), output,
+                {.sampler = {.interpolation = Interpolation::nearest}, .ops = {opFor}, .apart = true}));
+}
+
+std::vector<Parameter> detail::withChannelDraws(std::vector<Parameter> parameters) {
+  parameters.push_back(
+      choiceOf(drawParameter, "Whether ranges are drawn once, or for each channel anew", {"shared", "channel"}, true));
+  parameters.push_back({.name = channelProbabilityParameter,
+                        .help = "With draw=channel: the probability that a channel is changed",
+                        .initial = "1",
+                        .limits = {0, 1},
+                        .advanced = true});
+  return parameters;
 }
 
 }  // namespace diptych

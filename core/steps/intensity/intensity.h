@@ -26,4 +26,16 @@ Parameter factorParameter(std::string help);
 /// Gives a parameter the values' unit, and a slider between two shares of their usual span.
 Adapt valueSlider(double lowShare, double highShare);
 
+namespace detail {
+
+/// True if the channels are the colours of a picture, and so are measured together.
+bool hasColours(const Description& input);
+/// As `addPointOp` for a line, with limits for all colour channels or for each.
+void addLimitedLines(StepContext& step, const std::vector<Line>& lines, std::vector<Interval> limits,
+                     const Description& output);
+/// The parameters with which a step draws its values for each channel anew.
+std::vector<Parameter> withChannelDraws(std::vector<Parameter> parameters);
+
+}  // namespace detail
+
 }  // namespace diptych

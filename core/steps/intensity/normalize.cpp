@@ -4,7 +4,8 @@ namespace diptych {
 namespace {
 
 /// One value per colour channel: as given, or measured.
-std::vector<double> perChannel(const StepContext& step, const std::string& name, double Statistics::* measured) {
+std::vector<double> perChannel(const StepContext& step, const std::string& name, double Statistics::* measured,
+                               double perLevel) {
   const std::size_t colours = step.input.colourChannels();
   std::vector<double> values;
   if (step.arguments.is(name, "auto")) {
@@ -18,13 +19,29 @@ std::vector<double> perChannel(const StepContext& step, const std::string& name,
              toText(values.size()) + ".");
     }
   }
+  for (double& value : values) value *= step.arguments.is(name, "auto") ? 1 : perLevel;
   values.resize(colours, values.front());
   return values;
 }
 
+/// What one of the levels that `white` counts comes to in the input's values.
+double valuesPerLevel(StepContext& step) {
+  if (!step.arguments.has("white")) return 1;
+  const ValueType type = step.input.encoding.type;
+  constexpr double farAboveOne = 2;
+  if (!isInteger(type) && pooled(colourStatistics(step)).maximum > farAboveOne) {
+    step.outcome.warnings.add({.cause = "its input is floats that run beyond 1, which are taken as levels up to " +
+                                        toText(step.arguments.number("white")) + ".",
+                               .remedy = {"If they are not, stretch them to 0..1 first."}});
+    return 1;
+  }
+  return fullRange(type).high / step.arguments.number("white");
+}
+
 void build(StepContext& step) {
-  const std::vector<double> means = perChannel(step, "mean", &Statistics::mean);
-  const std::vector<double> deviations = perChannel(step, "std", &Statistics::deviation);
+  const double perLevel = valuesPerLevel(step);
+  const std::vector<double> means = perChannel(step, "mean", &Statistics::mean, perLevel);
+  const std::vector<double> deviations = perChannel(step, "std", &Statistics::deviation, perLevel);
   std::vector<Line> lines;
   for (std::size_t c = 0; c < means.size(); ++c) {
     if (std::isnan(means[c] + deviations[c])) refuse("channel " + toText(c) + " has no values to measure.");
@@ -65,7 +82,12 @@ StepType normalizeStep() {
           .kinds = imageKinds(),
           .parameters = {measurable("mean", "One number, one per channel, or measured per channel", Parameter{}.limits),
                          measurable("std", "Likewise", {0, Parameter::unlimited}),
-                         choiceOf("mask", "With nonzero, zeros are not measured and stay zero", {"all", "nonzero"})},
+                         choiceOf("mask", "With nonzero, zeros are not measured and stay zero", {"all", "nonzero"}),
+                         {.name = "white",
+                          .help = "The white that mean and std are given for, such as 255; they then suit any type",
+                          .slider = {1, 255},
+                          .limits = {1e-6, Parameter::unlimited},
+                          .advanced = true}},
           .skippable = true,
           .build = build};
 }

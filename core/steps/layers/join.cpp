@@ -1,9 +1,7 @@
 #include <algorithm>
 
-#include "core/engine/passes/combining_pass.h"
+#include "core/engine/passes/mix_pass.h"
 #include "core/steps/declare.h"
-#include "kernels/layers/cells.h"
-#include "kernels/runtime/for_each_cell.h"
 
 namespace diptych {
 namespace {
@@ -43,18 +41,7 @@ void build(StepContext& step) {
     const PassPtr& layer = inputs.emplace_back(step.layer(name));
     addChannels(output, layer->description, !step.covers(name));
   }
-  Pass pass =
-      detail::combiningPass(std::move(inputs), std::move(output),
-                            [](Stream& stream, std::span<const kernels::View> views, const kernels::View& to) {
-                              int first = 0;
-                              for (const kernels::View& from : views) {
-                                kernels::forEachCell(stream, to.box, kernels::detail::CopyChannels{from, to, first});
-                                first += from.channels;
-                              }
-                            });
-  pass.encoding = detail::losslessEncoding(pass.description);
-  pass.effortPerCell = 6. * pass.description.channels;
-  step.combine(std::move(pass));
+  step.combine(*detail::joinedChannels({}, std::move(inputs), output));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "core/io/photoacoustic/array_shifts.h"
 #include "core/steps/photoacoustic/signals.h"
 #include "kernels/photoacoustic/cells.h"
+#include "kernels/reduce/wide.h"
 #include "kernels/runtime/for_each_cell.h"
 
 namespace diptych {
@@ -37,14 +38,20 @@ void build(StepContext& step) {
       step.warn("the array moved between the frames; average them after `backproject`.");
   }
 
-  pass.run = [share = 1.F / input.frames](Stream& stream, const Tiles& inputs, const Tile& tile) {
+  // Each addition to a float rounds it, which shows after many.
+  constexpr std::int64_t mostFramesInFloats = 32;
+  const bool inDoubles = input.frames > mostFramesInFloats;
+  pass.run = [frames = input.frames, inDoubles](Stream& stream, const Tiles& inputs, const Tile& tile) {
     forEachImage(inputs[0].region, [&](std::int64_t wavelength, std::int64_t frame) {
-      const kernels::View sums = tile.view(wavelength, 0);
-      kernels::forEachCell(stream, sums.box,
-                           kernels::AddWeighted{inputs[0].view(wavelength, frame), sums, share, frame > 0});
+      const kernels::View values = inputs[0].view(wavelength, frame), sums = tile.view(wavelength, 0);
+      inDoubles
+          ? kernels::forEachCell(stream, sums.box, kernels::detail::AddShare{values, sums, 1. / frames, frame > 0})
+          : kernels::forEachCell(stream, sums.box, kernels::AddWeighted{values, sums, 1.F / frames, frame > 0});
     });
   };
+  if (inDoubles) pass.encoding = {.type = ValueType::float64};
   step.chain.append(std::move(pass));
+  if (inDoubles) step.chain.continueFrom(plainFloats(step.chain.image()));
 }
 
 }  // namespace

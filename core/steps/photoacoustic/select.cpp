@@ -1,9 +1,12 @@
 #include <algorithm>
 
+#include "core/engine/passes/mix_pass.h"
 #include "core/io/photoacoustic/array_shifts.h"
 #include "core/steps/photoacoustic/choose.h"
 #include "core/steps/photoacoustic/signals.h"
 #include "kernels/filter/shrink.h"
+#include "kernels/layers/cells.h"
+#include "kernels/runtime/for_each_cell.h"
 
 namespace diptych {
 namespace {
@@ -59,10 +62,13 @@ void build(StepContext& step) {
     }
     return region;
   };
+  if (const PassPtr values = step.chain.image(); detail::holdsWideValues(*values)) pass.encoding = values->encoding;
   pass.run = [frames, wavelengths](Stream& stream, const Tiles& inputs, const Tile& output) {
     forEachImage(output.region, [&](std::int64_t wavelength, std::int64_t frame) {
-      kernels::shrink(stream, inputs[0].view(wavelengths[wavelength], frames[frame]), output.view(wavelength, frame),
-                      {1, 1, 1}, false);
+      const kernels::View from = inputs[0].view(wavelengths[wavelength], frames[frame]),
+                          to = output.view(wavelength, frame);
+      if (to.codec.isWide()) return kernels::forEachCell(stream, to.box, kernels::detail::CopyChannels{from, to, 0});
+      kernels::shrink(stream, from, to, {1, 1, 1}, false);
     });
   };
   step.chain.append(std::move(pass));
