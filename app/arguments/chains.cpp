@@ -6,6 +6,7 @@
 
 #include "app/errors.h"
 #include "core/data/text.h"
+#include "core/steps/former_presets.h"
 #include "core/steps/json.h"
 #include "core/steps/presets.h"
 #include "core/steps/words.h"
@@ -32,7 +33,9 @@ std::vector<Words> splitAtOutputs(const CommandLine& line) {
   return chains;
 }
 
-Recipe stepsOf(const Words& words) {
+Recipe presentPreset(const std::string& name) { return findPreset(name).recipe; }
+
+Recipe stepsOf(const Words& words, Recipe (*presetNamed)(const std::string&) = presentPreset) {
   Recipe recipe;
   std::vector<std::string> typed;
   const auto takeTyped = [&] {
@@ -45,7 +48,7 @@ Recipe stepsOf(const Words& words) {
     } else if (givesSteps(word)) {
       takeTyped();
       const bool isFile = word.option == "--recipe";
-      Recipe stored = isFile ? loadRecipe(word.value) : findPreset(word.value).recipe;
+      Recipe stored = isFile ? loadRecipe(word.value) : presetNamed(word.value);
       stored.steps.insert(stored.steps.begin(), recipe.steps.begin(), recipe.steps.end());
       // A file brings its seed and sampling too.
       if (isFile) recipe = stored;
@@ -173,6 +176,13 @@ std::vector<Output> outputsFrom(const CommandLine& line) {
 }
 
 Recipe recipeFrom(const CommandLine& line) { return adjusted(stepsOf(line.words()), line); }
+
+std::optional<Recipe> formerRecipeFrom(const CommandLine& line) try {
+  if (!line.has("--preset")) return std::nullopt;
+  return adjusted(stepsOf(line.words(), detail::formerPreset), line);
+} catch (const Error&) {
+  return std::nullopt;  // It sets something that the presets did not have then.
+}
 
 Recipe adjusted(Recipe recipe, const CommandLine& line) {
   overrideFrom(line, recipe);

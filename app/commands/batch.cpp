@@ -64,6 +64,7 @@ Batch batchFrom(CommandLine& line) {
     throw usageError("there are no steps. Give --recipe FILE, --preset NAME, or -- and then the steps.");
   }
   batch.recipe = recipeFrom(line);
+  batch.formerRecipe = formerRecipeFrom(line);
   batch.outFolder = line.text("--out-dir");
   batch.count = line.whole("--count", 1, 100'000'000);
   batch.format = line.text("--format");
