@@ -6,6 +6,7 @@
 #include <csignal>
 #include <cstdio>
 #include <iostream>
+#include <tuple>
 
 #include "kernels/runtime/error.h"
 
@@ -24,6 +25,13 @@ void silenceLibraries() {
   }
 }
 
+/// The system has no other way to say that a mapped file has lost the bytes being read.
+void leaveOverLostBytes(int /*signal*/) {
+  constexpr std::string_view message = "diptych: a file was cut short, or its disk failed, while it was being read.\n";
+  std::ignore = write(STDERR_FILENO, message.data(), message.size());
+  _exit(1);
+}
+
 }  // namespace
 
 std::string printable(std::string text) {
@@ -35,6 +43,7 @@ void printError(const std::string& message) { std::fputs(("diptych: " + printabl
 
 int runReportingErrors(const std::function<int()>& work) {
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error like a full disk, and is cleaned up after.
+  std::signal(SIGBUS, leaveOverLostBytes);
   silenceLibraries();
   try {
     return work();

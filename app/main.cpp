@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <iostream>
@@ -6,6 +8,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/console.h"
 #include "core/data/text.h"
+#include "kernels/runtime/host_memory.h"
 #include "kernels/runtime/parallel.h"
 
 namespace diptych {
@@ -22,6 +25,16 @@ const Command* findCommand(const std::string& word) {
   if (word.find_first_of("./:") != std::string::npos || std::filesystem::exists(word, ignored)) return nullptr;
   const std::string hint = suggestion(word, names);
   throw usageError("'" + word + "' is neither a command nor a file." + (hint.empty() ? " See diptych --help." : hint));
+}
+
+/// GDAL hangs and oneTBB aborts if a thread cannot start, so under `ulimit -v` there are only as many as surely can.
+std::shared_ptr<void> limitThreads(int asked) {
+  constexpr std::size_t addressBytesPerThread = 128 << 20;
+  const std::size_t room = detail::addressSpaceBytes();
+  if (room == SIZE_MAX) return asked > 0 ? limitCpuThreads(asked) : nullptr;
+  mallopt(M_ARENA_MAX, 1);  // Each further one would reserve 64 MB.
+  return limitCpuThreads(
+      static_cast<int>(std::min<std::size_t>(asked > 0 ? asked : cpuThreads(), room / addressBytesPerThread)));
 }
 
 int run(const std::vector<std::string>& words) {
@@ -41,8 +54,7 @@ int run(const std::vector<std::string>& words) {
 
   line.takeFirst("the command");
   line.requireOptionsOf(command->name);
-  const int threads = threadsFrom(line);
-  const std::shared_ptr<void> limit = threads > 0 ? limitCpuThreads(threads) : nullptr;
+  const std::shared_ptr<void> limit = limitThreads(threadsFrom(line));
   return command->run(line);
 }
 

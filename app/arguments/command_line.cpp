@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <filesystem>
 
 #include "app/arguments/options.h"
 #include "core/data/text.h"
@@ -21,6 +22,14 @@ const Option& findOption(const std::string& typed) {
   throw usageError("unknown option '" + name + "'." + (hint.empty() ? " See diptych --help." : hint));
 }
 
+/// Options may follow "--" too, so there only a word that is none can be a name.
+bool isNameWithDash(const std::string& word) {
+  std::error_code ignored;
+  const std::string name = word.substr(0, word.find('='));
+  const bool isOption = name == "-h" || name == "--output" || std::ranges::count(options(), name, &Option::name) > 0;
+  return !isOption && (!word.starts_with("--") || std::filesystem::exists(word, ignored));
+}
+
 bool isPlain(const CommandLine::Word& word) { return word.option.empty(); }
 
 }  // namespace
@@ -29,7 +38,7 @@ CommandLine::CommandLine(const std::vector<std::string>& words) {
   for (auto word = words.begin(); word != words.end(); ++word) {
     if (*word == "--") {
       words_.push_back({*word});
-    } else if (!word->starts_with('-')) {
+    } else if (!word->starts_with('-') || (has("--") && isNameWithDash(*word))) {
       words_.push_back({"", *word});
     } else {
       const std::size_t equals = word->find('=');

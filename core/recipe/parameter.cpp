@@ -13,11 +13,11 @@ namespace {
                    (toNumber(value) ? "" : suggestion(value, parameter.choices)));
 }
 
-std::string describeLimits(Interval limits) {
+std::string describeLimits(Interval limits, double number) {
   const bool hasLow = limits.low > -Parameter::unlimited, hasHigh = limits.high < Parameter::unlimited;
   if (hasLow && hasHigh) return "from " + toText(limits.low) + " to " + toText(limits.high);
-  if (hasLow) return "at least " + toText(limits.low);
-  return hasHigh ? "at most " + toText(limits.high) : "finite and below 1e30 in size";
+  if (hasLow && number < limits.low) return "at least " + toText(limits.low);
+  return hasHigh && number > limits.high ? "at most " + toText(limits.high) : "finite and below 1e30 in size";
 }
 
 std::string describeForm(const Parameter& parameter) {
@@ -44,7 +44,7 @@ std::vector<Interval> parseNumbers(const Parameter& parameter, const std::string
     if (!number || (parameter.isWhole() && *number != std::round(*number))) {
       refuse(parameter, value, describeForm(parameter));
     }
-    if (!(*number >= limits.low && *number <= limits.high)) refuse(parameter, value, describeLimits(limits));
+    if (!(*number >= limits.low && *number <= limits.high)) refuse(parameter, value, describeLimits(limits, *number));
     return *number;
   };
 

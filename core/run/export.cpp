@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "core/engine/paging/restaging.h"
 #include "core/engine/paging/sweep.h"
 #include "core/engine/passes/whole_raster.h"
 #include "core/run/output_file.h"
@@ -72,9 +73,12 @@ class Exporter {
   void write(const Job& job) {
     std::map<Region, std::vector<Target*>> byRegion;
     std::vector<const Pass*> passes;
-    for (Target& target : targets_) {
-      byRegion[target.file.region()].push_back(&target);
-      passes.push_back(target.pass.get());
+    for (Target& target : targets_) byRegion[target.file.region()].push_back(&target);
+    for (const auto& [region, targets] : byRegion) {
+      for (Target* target : targets) {
+        target->pass = detail::withRestagedSources(engine_, target->pass, region, latticeOf(region, targets));
+        passes.push_back(target->pass.get());
+      }
     }
     const Job rest = detail::makeWholeRasters(engine_, passes, job);
     double done = 0;
@@ -97,16 +101,17 @@ class Exporter {
     targets_.emplace_back(std::move(pass), path, description, wanted, options_);
   }
 
+  static Lattice latticeOf(const Region& region, const std::vector<Target*>& targets) {
+    Lattice lattice{.origin = region.begin};
+    for (const Target* target : targets)
+      std::ranges::transform(lattice.step, target->file.block(), lattice.step.begin(), std::ranges::max);
+    return lattice;
+  }
+
   void writeTogether(const Region& region, const std::vector<Target*>& targets, const Job& job) {
-    std::vector<PassPtr> passes;
-    Lattice lattice;
-    for (const Target* target : targets) {
-      passes.push_back(target->pass);
-      const Index block = target->file.block();
-      std::ranges::transform(lattice.step, block, lattice.step.begin(), std::ranges::max);
-    }
-    lattice.origin = region.begin;
-    const std::vector<Region> pages = splitIntoPages(engine_.state(), passes, region, lattice);
+    std::vector<PassPtr> passes(targets.size());
+    std::ranges::transform(targets, passes.begin(), &Target::pass);
+    const std::vector<Region> pages = splitIntoPages(engine_.state(), passes, region, latticeOf(region, targets));
     sweep(engine_, Purpose::sweep, pages.size(), job, [&](Evaluator& evaluator, std::size_t page) {
       for (Target* target : targets) writePage(evaluator, *target, pages[page], page);
     });

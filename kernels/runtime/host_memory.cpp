@@ -1,5 +1,6 @@
 #include "kernels/runtime/host_memory.h"
 
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -38,10 +39,21 @@ std::size_t controlGroupLimitBytes(const fs::path& root) {
   return tightest;
 }
 
+std::size_t addressSpaceBytes() {
+  static const std::size_t bytes = [] {
+    rlimit limit{};
+    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return SIZE_MAX;
+    std::size_t mappedPages = 0;
+    std::ifstream("/proc/self/statm") >> mappedPages;
+    return limit.rlim_cur - std::min(limit.rlim_cur, mappedPages * sysconf(_SC_PAGE_SIZE));
+  }();
+  return bytes;
+}
+
 std::size_t hostMemoryBytes() {
   static const std::size_t bytes =
       std::min<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE), controlGroupLimitBytes("/"));
-  return bytes;
+  return std::min(bytes, addressSpaceBytes());
 }
 
 }  // namespace diptych::detail

@@ -1,5 +1,7 @@
 #include "core/engine/cache/store.h"
 
+#include <algorithm>
+
 #include "core/io/storage/scratch.h"
 
 namespace diptych::detail {
@@ -8,7 +10,7 @@ Store::Store(const Description& description, std::size_t memoryBytes)
     : whole_(description.whole()),
       cellBytes_(description.cellBytes()),
       encoding_(description.encoding),
-      block_(rawBlock(description)),
+      block_(rawBlock(description.cropped(whole_.with(xAxis, 0, std::min(whole_.size(xAxis), storeBlockWidth))))),
       layout_(description, StoredType::of(encoding_.type), 0,
               {channelAxis, xAxis, yAxis, zAxis, wavelengthAxis, frameAxis}),
       spills_(bytes() > memoryBytes) {}

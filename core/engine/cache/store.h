@@ -8,6 +8,9 @@
 
 namespace diptych::detail {
 
+/// Pages are often far narrower than a raster, and a store can be read in any shape.
+constexpr std::int64_t storeBlockWidth = 1024;
+
 /// All the values of a raster on the host: in memory if they fit `memoryBytes`, else in a temporary file. Regions that
 /// do not overlap may be written at once.
 class Store : public Source {

@@ -42,16 +42,50 @@ TileCache::Position TileCache::remove(Position entry, std::vector<Tile>& dropped
   if (entry->retention == Retention::brief) briefBytes_ -= chargeFor(entry->tile);
   dropped.push_back(std::move(entry->tile));
   byName_.erase(entry->name);
+  const Key key = entry->name.first;
+  if (const auto other = byName_.lower_bound({key, {}}); other == byName_.end() || other->first.first != key)
+    largestSides_.erase(key);
   return oldestFirst_.erase(entry);
+}
+
+/// Names are sorted by their first cells, so the search leaps over each run that is too far away on some axis.
+std::vector<TileCache::Position> TileCache::startingNear(Key key, const Region& region) {
+  std::vector<Position> near;
+  const auto sides = largestSides_.find(key);
+  if (sides == largestSides_.end()) return near;
+  Index lowest;
+  for (int axis = 0; axis < axisCount; ++axis) lowest[axis] = region.begin[axis] - sides->second[axis] + 1;
+  for (auto at = byName_.lower_bound({key, {lowest, {}}}); at != byName_.end() && at->first.first == key;) {
+    ++examined_;
+    Index start = at->first.second.begin;
+    int axis = 0;
+    while (axis < axisCount && start[axis] >= lowest[axis] && start[axis] < region.end[axis]) ++axis;
+    if (axis == axisCount) {
+      near.push_back(at++->second);
+      continue;
+    }
+    if (start[axis] >= lowest[axis]) {
+      if (axis == 0) break;
+      ++start[axis - 1];
+    }
+    std::copy(lowest.begin() + axis, lowest.end(), start.begin() + axis);
+    at = byName_.lower_bound({key, {start, {}}});
+  }
+  return near;
+}
+
+std::int64_t TileCache::tilesExamined() {
+  const std::scoped_lock lock(mutex_);
+  return examined_;
 }
 
 std::vector<Tile> TileCache::find(Key key, const Region& region) {
   const std::scoped_lock lock(mutex_);
   std::vector<std::pair<std::int64_t, Position>> overlapping;
-  for (auto at = byName_.lower_bound({key, {}}); at != byName_.end() && at->first.first == key; ++at) {
-    const std::int64_t common = intersection(at->first.second, region).cells();
-    if (common == region.cells()) return {use(at->second).within(region)};
-    if (common > 0) overlapping.emplace_back(common, at->second);
+  for (const auto entry : startingNear(key, region)) {
+    const std::int64_t common = intersection(entry->tile.region, region).cells();
+    if (common == region.cells()) return {use(entry).within(region)};
+    if (common > 0) overlapping.emplace_back(common, entry);
   }
 
   std::ranges::sort(overlapping, [](const auto& a, const auto& b) { return a.first > b.first; });
@@ -91,6 +125,8 @@ void TileCache::insert(Key key, const Tile& tile, Retention retention) {
   const Name name{key, tile.region};
   if (byName_.contains(name)) return;
   byName_[name] = oldestFirst_.insert(oldestFirst_.end(), {name, tile, retention});
+  Index& sides = largestSides_[key];
+  for (int axis = 0; axis < axisCount; ++axis) sides[axis] = std::max(sides[axis], tile.region.size(axis));
   bytes_ += charge;
   if (retention == Retention::brief) briefBytes_ += charge;
   for (auto entry = oldestFirst_.begin(); bytes_ > limit_ || briefBytes_ > briefLimit_;) {

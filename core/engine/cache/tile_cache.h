@@ -30,6 +30,8 @@ class TileCache {
   bool holdsExactly(Key key, const Region& region);
   void insert(Key key, const Tile& tile, Retention retention);
   void clear();
+  /// How many tiles all searches have looked at.
+  std::int64_t tilesExamined();
 
  private:
   using Name = std::pair<Key, Region>;
@@ -40,6 +42,7 @@ class TileCache {
   };
   using Position = std::list<Entry>::iterator;
 
+  std::vector<Position> startingNear(Key key, const Region& region);
   const Tile& use(Position entry);
   Position remove(Position entry, std::vector<Tile>& dropped);
 
@@ -49,6 +52,8 @@ class TileCache {
   std::map<Name, Position> byName_;
   Claims<Name> making_;
   std::size_t bytes_ = 0, briefBytes_ = 0;
+  std::map<Key, Index> largestSides_;  ///< Of the tiles of each key.
+  std::int64_t examined_ = 0;
 };
 
 }  // namespace diptych

@@ -79,4 +79,10 @@ double unreadShare(EngineState& state, const Pass& pass, const Region& region) {
   return static_cast<double>(std::ranges::count_if(chunks, unread)) / std::ssize(chunks);
 }
 
+double detail::cellsDecodedFor(const EngineState& state, const Pass& pass, const Region& region) {
+  double cells = 0;
+  for (const Region& chunk : chunksUnder(state, pass, region)) cells += chunk.cells();
+  return cells;
+}
+
 }  // namespace diptych

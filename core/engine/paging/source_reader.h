@@ -17,4 +17,11 @@ Tile readSource(EngineState& state, const Pass& pass, const Region& region, Rete
 /// The share of a region that would have to be decoded, from 0 to 1.
 double unreadShare(EngineState& state, const Pass& pass, const Region& region);
 
+namespace detail {
+
+/// Those of all the chunks that a region touches.
+double cellsDecodedFor(const EngineState& state, const Pass& pass, const Region& region);
+
+}  // namespace detail
+
 }  // namespace diptych

@@ -26,11 +26,19 @@ Stream openStream(const std::filesystem::path& path) {
   return stream;
 }
 
+/// A copy, since a mapping would end the process if the file were cut short meanwhile.
+Bytes copyOf(const File& file, std::int64_t offset, std::size_t count) {
+  Bytes bytes = allocateScratch(count, 0);
+  file.read(offset, bytes.get(), count);
+  return bytes;
+}
+
 /// False for anything but a sound file that holds exactly these bytes.
 bool gunzipAtOnce(const File& file, std::span<std::byte> bytes, const std::stop_token& stop) {
-  const auto mapped = mapFile(file);
+  const std::size_t size = file.size();
+  const Bytes all = copyOf(file, 0, size);
   const Decompressor decompressor(libdeflate_alloc_decompressor());
-  for (std::span packed(mapped.get(), file.size()); !bytes.empty();) {
+  for (std::span packed(all.get(), size); !bytes.empty();) {
     throwIfStopped(stop);
     std::size_t used = 0;
     std::size_t made = 0;
@@ -76,12 +84,12 @@ void gunzip(const File& file, std::span<std::byte> bytes, const std::stop_token&
 
 void inflateAt(const File& file, std::int64_t offset, std::span<std::byte> bytes) {
   file.requireSize(offset + 2.0);
-  const auto mapped = mapFile(file);
-  const std::byte* packed = mapped.get() + offset;
+  const std::size_t size = std::max<std::int64_t>(file.size() - offset, 1);
+  const Bytes all = copyOf(file, offset, size);
+  const std::byte* packed = all.get();
   const auto decompress = packed[0] == std::byte{0x1F} ? libdeflate_gzip_decompress : libdeflate_zlib_decompress;
   const Decompressor decompressor(libdeflate_alloc_decompressor());
-  if (decompress(decompressor.get(), packed, file.size() - offset, bytes.data(), bytes.size(), nullptr) !=
-      LIBDEFLATE_SUCCESS) {
+  if (decompress(decompressor.get(), packed, size, bytes.data(), bytes.size(), nullptr) != LIBDEFLATE_SUCCESS) {
     throw cutShortError(file.path(), "its compressed values do not match its header");
   }
 }

@@ -1,5 +1,7 @@
 #include "core/io/terrain/tile_set.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -58,9 +60,9 @@ std::shared_ptr<const Source> TileSet::sourceOf(std::size_t tile) const {
   if (auto source = kept()) return source;
   const bool decoded = opened.source->access() == Access::whole;
   open_.push_front({tile, opened.source, decoded ? known.whole().cells() * known.cellBytes() : 0});
-  // A tile may hold a file descriptor for each thread, and a process often has only 1024.
-  const std::size_t mostTiles = std::clamp(512 / cpuThreads(), 8, 128);
+  // A tile may hold a file descriptor for each thread. Half of them are left to the layers and the outputs.
   constexpr std::size_t tilesAtACorner = 4;
+  const std::size_t mostTiles = std::clamp<std::size_t>(sysconf(_SC_OPEN_MAX) / 2 / cpuThreads(), tilesAtACorner, 128);
   std::size_t bytes = 0;
   for (const OpenTile& each : open_) bytes += each.decodedBytes;
   while (open_.size() > mostTiles || (open_.size() > tilesAtACorner && bytes > fileBudget(options_.memoryBytes))) {

@@ -49,6 +49,8 @@ void requireReferable(const std::filesystem::path& path) {
     throw usageError(
         aboutFile(path, "has a %, or starts with a blank or LIST, which a header cannot refer to. Use .mha or .nrrd."));
   }
+  if (extensionOf(path) == ".nhdr" && name[1] == ':')
+    throw usageError(aboutFile(path, "starts as a Windows drive does, which a header cannot refer to. Use .nrrd."));
 }
 
 WritePlan planBareVolume(const Description& description, const std::filesystem::path& path) {

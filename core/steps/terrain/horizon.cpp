@@ -7,8 +7,9 @@ namespace {
 
 using kernels::RaySample;
 
-/// Each ray is sampled every third of a cell from 1 to the radius, at the nearest cell.
-std::vector<RaySample> raysOf(const HorizonSearch& search, const Affine& cellsToGround) {
+/// Each ray is sampled every third of a cell from 1 to the radius, at the nearest cell. It ends once it has
+/// left the raster from every cell.
+std::vector<RaySample> raysOf(const HorizonSearch& search, const Affine& cellsToGround, Vec3 size) {
   std::vector<RaySample> samples;
   for (const double azimuth : search.azimuthsDegrees) {
     const Vec3 towards = cellsToGround.inverse()(Affine::rotation(zAxis, -azimuth)({0, 1, 0}));
@@ -16,6 +17,7 @@ std::vector<RaySample> raysOf(const HorizonSearch& search, const Affine& cellsTo
       const Vec3 offset = towards * (thirds / 3. / length(towards));
       const RaySample sample{static_cast<int>(std::rint(offset.x)), static_cast<int>(std::rint(offset.y)), false};
       if (thirds == 3 || sample.x != samples.back().x || sample.y != samples.back().y) samples.push_back(sample);
+      if (std::abs(sample.x) >= size.x || std::abs(sample.y) >= size.y) break;
     }
     samples.back().endsRay = true;
   }
@@ -52,10 +54,11 @@ HorizonSearch allRound(const StepContext& step, kernels::HorizonProduct product)
 
 PassPtr horizonPass(Key key, const PassPtr& heights, const Description& output, const Ground& ground,
                     const HorizonSearch& search) {
-  const int margin = search.radiusCells;
+  const Vec3 size = sizeOf(output.grid);
+  const int margin = std::min(search.radiusCells, static_cast<int>(std::max(size.x, size.y)));
   const kernels::Horizon common{
       .product = search.product,
-      .samples = raysOf(search, ground.metricOfRow(output.grid.centreIndex().y)),
+      .samples = raysOf(search, ground.metricOfRow(output.grid.centreIndex().y), size),
       .sunTangent = static_cast<float>(std::tan(search.sunAltitudeDegrees * radiansPerDegree))};
   Pass pass{.key = key, .description = output, .inputs = {padded(heights, margin)}};
   pass.effortPerCell = 0.3 * common.samples.size();
