@@ -48,6 +48,8 @@ struct TerrainParameters {
   float flatAspect = notANumber;
   float sinAzimuth = 0, cosAzimuth = 1, sinAltitude = 1, cosAltitude = 0;
   Curvature curvature = Curvature::profile;
+  /// A missing neighbour continues the slope of the others, rather than taking the centre's height.
+  bool oneSided = false;
 };
 
 /// `heights` holds the output's box and one cell around it, as far as the raster goes.

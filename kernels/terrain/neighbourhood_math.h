@@ -137,6 +137,27 @@ DIPTYCH_PORTABLE float quickValue(const Window<Real>& w, const GroundMetric& met
   return isMissing(w.e) ? notANumber : isMissing(gradientOf(w, metric, given).p) ? needsCare : value;
 }
 
+namespace detail {
+
+/// Puts what is missing of nine heights above their centre on the plane of the others.
+DIPTYCH_PORTABLE void continuePlane(std::array<float, 9>& rises) {
+  const auto either = [](float first, float second) { return isMissing(first) ? second : first; };
+  // The first difference along an axis that has both its cells, starting in the middle line.
+  const auto risePer = [&](int step, int across) {
+    const auto along = [&](int middle) {
+      return either(rises[middle + step] - rises[middle], rises[middle] - rises[middle - step]);
+    };
+    return either(along(4), either(along(4 - across), either(along(4 + across), 0.F)));
+  };
+  const float right = risePer(1, 3), down = risePer(3, 1);
+  const float d = either(rises[3], -right), b = either(rises[1], -down), h = either(rises[7], down);
+  const float f = either(rises[5], right);
+  rises = {either(rises[0], b + d), b, either(rises[2], b + f), d, rises[4], f,
+           either(rises[6], h + d), h, either(rises[8], h + f)};
+}
+
+}  // namespace detail
+
 /// The heights above the centre, with the edge rule applied; the centre is NaN if the cell has no value.
 DIPTYCH_PORTABLE_RARE Window<float> mendedWindow(const View& heights, int x, int y, int z,
                                                  const TerrainParameters& given) {
@@ -153,6 +174,8 @@ DIPTYCH_PORTABLE_RARE Window<float> mendedWindow(const View& heights, int x, int
   };
   for (int k = 0; k < 3; ++k) extend(3 + k, 3, y, given.height);
   for (int k = 0; k < 3; ++k) extend(3 * k + 1, 1, x, given.width);
+
+  if (given.oneSided) detail::continuePlane(rises);
 
   bool complete = x > 0 && y > 0 && x < given.width - 1 && y < given.height - 1;
   const bool hasCentre = !isMissing(rises[4]);

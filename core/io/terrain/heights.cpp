@@ -2,6 +2,7 @@
 
 #include <ogr_spatialref.h>
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 
@@ -9,6 +10,7 @@
 #include "core/data/text.h"
 #include "core/io/crs.h"
 #include "core/io/terrain/gdal.h"
+#include "core/io/terrain/projection.h"
 
 namespace diptych::detail {
 namespace {
@@ -21,26 +23,41 @@ bool looksLikeDegrees(const Grid& grid) {
          spacing.x * grid.size[0] <= 361 && spacing.y * grid.size[1] <= 181;
 }
 
+/// The shortest and the longest over all directions: the singular values.
+Interval unitLengthsOf(const Affine& metric) {
+  const Vec3 x = metric.axes[0], y = metric.axes[1];
+  const double turning = std::hypot(x.x + y.y, x.y - y.x) / 2, mirroring = std::hypot(x.x - y.y, x.y + y.x) / 2;
+  return {std::abs(turning - mirroring), turning + mirroring};
+}
+
+bool keepsLengths(const Affine& metric, double metresPerUnit) {
+  constexpr double tolerance = 0.02;
+  const auto [shortest, longest] = unitLengthsOf(metric);
+  return shortest > metresPerUnit * (1 - tolerance) && longest < metresPerUnit * (1 + tolerance);
+}
+
 /// Survey projections keep lengths to a thousandth, but one for the whole globe, such as Web Mercator, does not.
 void warnOfStretchedLengths(Dataset& dataset) {
   const Grid& grid = dataset.description.grid;
   // Asking takes milliseconds, which the usual case can do without.
   if (grid.crs.geographic || grid.crs.wkt.find("Transverse Mercator") != std::string::npos) return;
-  const GlobeLocator globe(grid.crs);
-  const Vec3 centre = grid.indexToWorld(grid.centreIndex());
-  const auto here = globe.locate(centre), east = globe.locate(centre + Vec3{1, 0, 0});
-  if (!here || !east) return;
-  Grid degrees{.space = Space::ground, .crs = grid.crs};
-  degrees.crs.geographic = true;
-  degrees.crs.unit = 1;
-  const Vec3 step{std::remainder(east->longitude - here->longitude, 360), east->latitude - here->latitude, 0};
-  const double metres = length(Affine::scaling(degrees.unitLengthAt({0, here->latitude, 0}))(step));
-  if (std::abs(metres / grid.crs.unit - 1) < 0.02 || std::abs(here->latitude) > 89) return;
-  dataset.warnings.add({dataset.name,
-                        "is projected so that one unit is " + toText(metres, 3) + " m on the ground, and is taken as " +
-                            toText(grid.crs.unit, 3) + ".",
-                        {"Reproject it, or give the step scale=" +
-                         toText(metres / std::abs(metresPerHeight(dataset.description)), 3) + "."}});
+  const std::vector<Affine> metrics = trueMetricsOf(grid);
+  if (metrics.empty() || keepsLengths(metrics.front(), grid.crs.unit)) return;
+  const double metres = length(metrics.front().axes[0]);
+  const std::string taken = " m on the ground, and is taken as " + toText(grid.crs.unit, 3) + ".";
+  if (std::ranges::all_of(metrics, [&](const Affine& metric) { return keepsLengths(metric, metres); })) {
+    const std::string scale = toText(metres / std::abs(metresPerHeight(dataset.description)), 3);
+    return dataset.warnings.add({dataset.name,
+                                 "is projected so that one unit is " + toText(metres, 3) + taken,
+                                 {"Reproject it, or give the step scale=" + scale + "."}});
+  }
+  Interval all = unitLengthsOf(metrics.front());
+  for (const Affine& metric : metrics)
+    all = {std::min(all.low, unitLengthsOf(metric).low), std::max(all.high, unitLengthsOf(metric).high)};
+  dataset.warnings.add(
+      {dataset.name,
+       "is projected so that one unit is from " + toText(all.low, 3) + " to " + toText(all.high, 3) + taken,
+       {"No one factor corrects that: the map needs another projection, such as its UTM zone."}});
 }
 
 bool isUsualNodata(double stored) {

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "core/steps/geometry/geometry.h"
+#include "core/steps/terrain/edge_slope.h"
 
 namespace diptych {
 namespace {
@@ -51,6 +52,20 @@ Grid withExactCells(const Grid& grid, Vec3 ratio, int dimensions) {
   return result;
 }
 
+void warnOfBentSpacing(StepContext& step, const Grid& grid, Vec3 size, Vec3 wanted) {
+  constexpr double noticeableShare = 0.01;
+  std::vector<std::string> lengths;
+  bool bent = false;
+  for (int axis = 0; axis < step.input.dimensions(); ++axis) {
+    const double cell = cellLengths(grid)[axis] * sizeOf(grid)[axis] / size[axis];
+    bent = bent || std::abs(cell / wanted[axis] - 1) > noticeableShare;
+    lengths.push_back(toText(cell, 3));
+  }
+  if (!bent) return;
+  step.warn("cells are " + join(lengths, " x ") + " " + grid.lengthUnit() +
+            ", so that they fill the extent; choose with keep=spacing or keep=extent.");
+}
+
 void resampleLike(StepContext& step) {
   for (const std::string other : {"spacing", "keep", "axes"}) {
     if (step.arguments.isGiven(other)) refuse("like= gives the whole grid; leave out " + other + "=.");
@@ -74,18 +89,21 @@ void build(StepContext& step) {
       size[axis] = std::max(std::round(size[axis] * now[axis] / spacing[axis]), 1.);
       ratio[axis] = spacing[axis] / now[axis];
     }
+    if (!given.isGiven("keep")) warnOfBentSpacing(step, grid, size, spacing);
     if (given.is("keep", "spacing")) {
       grid = withExactCells(grid, ratio, dimensions);
     } else if (squares) {
       grid.indexToWorld = grid.indexToWorld * sourceOfResize(grid, size);
       grid.size = checkedSize(size);
     } else {
-      return addResize(step, size);
+      addResize(step, size);
+      return detail::continueSlopeAtEdges(step);
     }
   }
   // Squaring the axes makes no cell longer.
   const detail::Smoothing smoothing = given.has("spacing") ? smoothingOf(step) : detail::Smoothing::none;
   step.chain.regrid(step.input.grid.indexToWorld.inverse() * grid.indexToWorld, grid, smoothing);
+  if (!squares) detail::continueSlopeAtEdges(step);
 }
 
 void fitSpacing(Parameter& spacing, const Description& input) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/steps/geometry/geometry.h"
+#include "core/steps/terrain/edge_slope.h"
 
 namespace diptych {
 namespace {
@@ -14,6 +15,7 @@ void build(StepContext& step) {
     for (int axis = 0; axis < dimensions; ++axis) size[axis] = std::round(now[axis] * factor);
   }
   addResize(step, size);
+  detail::continueSlopeAtEdges(step);
 }
 
 }  // namespace

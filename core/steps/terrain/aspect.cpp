@@ -1,3 +1,4 @@
+#include "core/steps/terrain/north.h"
 #include "core/steps/terrain/terrain.h"
 
 namespace diptych {
@@ -6,6 +7,7 @@ namespace {
 void build(StepContext& step) {
   const bool radians = step.arguments.is("unit", "radians");
   const DisplayHint display{"cyclic", Interval{0, radians ? 2 * std::numbers::pi : 360}, false, true};
+  detail::warnOfNorth(step);
   addGradientProduct(step, terrainProduct(step.input, "aspect", radians ? "rad" : "°", display),
                      {.formula = kernels::TerrainFormula::aspect,
                       .outputScale = radians ? 1 : static_cast<float>(1 / radiansPerDegree),
@@ -27,7 +29,7 @@ StepType aspectStep() {
                          choiceOf("convention", "Clockwise from north, or counter-clockwise from east",
                                   {"azimuth", "trigonometric"}),
                          choiceOf("flat", "The value of flat ground", {"nodata", "zero"}), zFactor, gradientParameter(),
-                         edgesParameter(), scaleParameter()},
+                         edgesParameter(), scaleParameter(), detail::northParameter()},
           .objection = needsOneBand,
           .build = build};
 }

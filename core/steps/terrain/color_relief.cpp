@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/steps/terrain/colour_ramp.h"
+#include "core/steps/terrain/north.h"
 #include "core/steps/terrain/terrain.h"
 #include "kernels/runtime/for_each_cell.h"
 
@@ -8,6 +9,29 @@ namespace diptych {
 namespace {
 
 using kernels::ColourStop;
+
+constexpr kernels::Rgba transparent{};
+
+// Of two stops at one height, the first colours that height and the second what lies just above.
+
+std::vector<ColourStop> classesUpTo(const std::vector<ColourStop>& limits) {
+  std::vector<ColourStop> stops;
+  for (std::size_t i = 0; i < limits.size(); ++i) {
+    stops.push_back(limits[i]);
+    stops.push_back({limits[i].value, i + 1 < limits.size() ? limits[i + 1].colour : transparent});
+  }
+  return stops;
+}
+
+std::vector<ColourStop> pointsAt(const std::vector<ColourStop>& points) {
+  std::vector<ColourStop> stops;
+  for (const ColourStop& point : points) {
+    if (!stops.empty() && stops.back().value == point.value) continue;
+    stops.insert(stops.end(),
+                 {{std::nextafter(point.value, -kernels::infinity), transparent}, point, {point.value, transparent}});
+  }
+  return stops;
+}
 
 std::vector<ColourStop> stopsOf(const ColourRamp& ramp, const Chain& chain) {
   Statistics heights;
@@ -19,7 +43,8 @@ std::vector<ColourStop> stopsOf(const ColourRamp& ramp, const Chain& chain) {
     stops.push_back({static_cast<float>(height), colour});
   }
   std::ranges::stable_sort(stops, {}, &ColourStop::value);
-  return stops;
+  if (ramp.interpolation == ColourRamp::Interpolation::discrete) return classesUpTo(stops);
+  return ramp.interpolation == ColourRamp::Interpolation::exact ? pointsAt(stops) : stops;
 }
 
 void build(StepContext& step) {
@@ -36,6 +61,7 @@ void build(StepContext& step) {
   pass.effortPerCell = 30;
   const float share = step.arguments.number("shade");
   if (share > 0) {
+    detail::warnOfNorth(step);
     kernels::TerrainParameters shade{.formula = kernels::TerrainFormula::shade};
     setLight(shade, step.arguments.number("azimuth"), 45);
     pass.inputs.push_back(withInput(pass.inputs.front(), pass.key.with("shade"),
@@ -65,14 +91,16 @@ StepType colorReliefStep() {
       .parameters =
           {{.name = "ramp",
             .type = ParameterType::file,
-            .help = "A gdaldem colour file, or a built-in ramp; atlas is by metres above the sea, the others "
+            .help = "A colour file of gdaldem, QGIS or GMT, or a built-in ramp; atlas is by metres above the sea, the "
+                    "others "
                     "span the data",
             .initial = "terrain",
             .choices = builtInRamps()},
            {.name = "shade", .help = "How much of a hillshade is blended in", .initial = "0", .limits = {0, 1}},
            azimuthParameter(),
            zFactorParameter(),
-           scaleParameter()},
+           scaleParameter(),
+           detail::northParameter()},
       .telling = [](const Description& input) { return input.holdsHeights() ? Values{{"shade", "0.7"}} : Values{}; },
       .objection = needsOneBand,
       .build = build};

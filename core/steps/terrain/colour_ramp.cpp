@@ -6,11 +6,13 @@
 #include "core/data/text.h"
 #include "core/io/storage/text_file.h"
 #include "core/steps/arguments.h"
+#include "core/steps/terrain/colour_fields.h"
 #include "kernels/runtime/error.h"
 
 namespace diptych {
 namespace {
 
+using detail::Fields;
 using kernels::Rgba;
 
 constexpr std::size_t mostEntries = 65536;
@@ -29,50 +31,85 @@ std::vector<std::pair<std::string, std::string>> builtIns() {
   };
 }
 
-/// The names that gdaldem knows, with its values.
-std::optional<Rgba> namedColour(const std::string& name) {
-  const std::map<std::string, std::array<float, 3>> colours{
-      {"white", {255, 255, 255}}, {"black", {0, 0, 0}},      {"red", {255, 0, 0}},       {"green", {0, 255, 0}},
-      {"blue", {0, 0, 255}},      {"yellow", {255, 255, 0}}, {"magenta", {255, 0, 255}}, {"cyan", {0, 255, 255}},
-      {"aqua", {0, 191, 191}},    {"grey", {191, 191, 191}}, {"gray", {191, 191, 191}},  {"orange", {255, 127, 0}},
-      {"brown", {191, 127, 63}},  {"purple", {127, 0, 255}}, {"violet", {127, 0, 255}},  {"indigo", {0, 127, 255}}};
-  const auto found = colours.find(name);
-  if (found == colours.end()) return std::nullopt;
-  return Rgba{found->second[0], found->second[1], found->second[2], 255};
-}
-
-/// Spreadsheets that write decimal commas put semicolons between fields, or tabs as in "0,5<tab>255".
-bool hasDecimalCommas(const std::string& line) {
-  if (line.find(';') != std::string::npos) return true;
-  const std::string first = line.substr(0, line.find_first_of(" \t"));
-  const std::vector<std::string> parts = split(first, ",");
-  if (first == line || parts.size() != 2 || !toNumber(parts[0]) || parts[1].empty()) return false;
-  if (parts[1].size() == 3 && toNumber(parts[1]) && toNumber(parts[0]) != 0) {
-    refuse("the comma in " + first + " may mark decimals or thousands; write a point, or nothing.");
-  }
+/// Sets the ramp's interpolation if the line is the one in which QGIS states it.
+bool readInterpolation(const Fields& fields, ColourRamp& ramp) {
+  if (fields.size() != 2 || fields[0] != "interpolation") return false;
+  using enum ColourRamp::Interpolation;
+  ramp.interpolation = fields[1] == "discrete" ? discrete : fields[1] == "exact" ? exact : interpolated;
   return true;
 }
 
-std::vector<std::string> fieldsOf(std::string_view text) {
-  std::string line = lowercase(trimmed(join(split(text.substr(0, text.find('#')), "\u2212"), "-")));
-  if (hasDecimalCommas(line)) std::ranges::replace(line, ',', '.');
-  std::ranges::replace_if(line, [](char c) { return c == ',' || c == '\t' || c == ':' || c == ';' || c == '"'; }, ' ');
-  std::vector<std::string> fields = split(line, " ");
-  std::erase(fields, "");
-  return fields;
+ColourRamp parseTable(const std::string& text) {
+  ColourRamp ramp;
+  detail::ColourHeading heading;
+  int number = 0;
+  for (const std::string_view line : linesOf(text)) {
+    ++number;
+    if (const std::string error = detail::spreadsheetErrorIn(line); !error.empty())
+      refuse("line " + toText(number) + " has " + error + " in place of a number.");
+    Fields fields = detail::colourFieldsOf(line);
+    if (fields.empty() || fields[0].starts_with('/') || readInterpolation(fields, ramp)) continue;
+    if (ramp.entries.empty() && heading.read(line)) continue;
+    fields = heading.inUsualOrder(fields);
+    const bool percent = fields[0].ends_with('%');
+    const std::optional<double> value =
+        toNumber(std::string_view(fields[0]).substr(0, fields[0].size() - (percent ? 1 : 0)));
+    const bool isNodata = fields[0] == "nv" || (value && std::isnan(*value));
+    const std::optional<Rgba> colour = detail::colourOf(std::span(fields).subspan(1));
+    if (!value && !isNodata && !colour && ramp.entries.empty()) continue;  // A title.
+    const bool isOpenClass = value == INFINITY && !percent && ramp.interpolation == ColourRamp::Interpolation::discrete;
+    if (!colour || (!isNodata && !isOpenClass && !(value && std::isfinite(*value)))) {
+      refuse("line " + toText(number) +
+             " must be a height, a percentage or nv, and then a colour's name or 3 or 4 numbers from 0 to 255.");
+    }
+    if (isNodata) {
+      ramp.missing = *colour;
+    } else {
+      ramp.entries.push_back({*value, percent, *colour});
+    }
+  }
+  return ramp;
 }
 
-/// From the fields after the first. A label may follow the alpha, as QGIS writes it.
-std::optional<Rgba> colourOf(const std::vector<std::string>& fields) {
-  if (fields.size() == 2) return namedColour(fields[1]);
-  if (fields.size() < 4) return std::nullopt;
-  Rgba colour{0, 0, 0, 255};
-  for (std::size_t c = 0; c < 4 && c + 1 < fields.size(); ++c) {
-    const std::optional<double> level = toNumber(fields[c + 1]);
-    if (!level || !(*level >= 0 && *level <= 255)) return std::nullopt;
-    colour[c] = *level;
+/// GMT's palette: each line is a slice from one height and colour to just below another.
+ColourRamp parseSlices(const std::string& text) {
+  const auto justBelow = [](double height) { return std::nextafter(static_cast<float>(height), -kernels::infinity); };
+  ColourRamp ramp;
+  std::map<std::string, Rgba> beyond;
+  int number = 0;
+  for (const std::string_view line : linesOf(text)) {
+    ++number;
+    if (line.find("COLOR_MODEL") != std::string::npos && lowercase(std::string(line)).find("rgb") == std::string::npos)
+      refuse("its COLOR_MODEL must be RGB.");
+    const Fields fields = detail::colourFieldsOf(join(split(line.substr(0, line.find(';')), "/"), " "));
+    if (fields.empty()) continue;
+    const std::size_t width = fields.size() > 1 && toNumber(fields[1]) ? 3 : 1;
+    const auto colourAt = [&](std::size_t at) {
+      return at + width <= fields.size() ? detail::colourOf(std::span(fields).subspan(at, width)) : std::nullopt;
+    };
+    const auto first = colourAt(1), last = colourAt(width + 2);
+    const auto low = toNumber(fields[0]), high = last ? toNumber(fields[width + 1]) : std::nullopt;
+    if (first && (fields[0] == "b" || fields[0] == "f" || fields[0] == "n")) {
+      beyond[fields[0]] = *first;
+      continue;
+    }
+    if (!first || !last || !low || !high || !std::isfinite(*high - *low))
+      refuse("line " + toText(number) + " must be two heights, each with a colour's name or 3 numbers from 0 to 255.");
+    if (!ramp.entries.empty() && ramp.entries.back().value == *low) ramp.entries.back().value = justBelow(*low);
+    ramp.entries.insert(ramp.entries.end(), {{*low, false, *first}, {*high, false, *last}});
   }
-  return colour;
+  if (ramp.entries.empty()) return ramp;
+  const auto [lowest, highest] = std::ranges::minmax(ramp.entries, {}, &ColourRamp::Entry::value);
+  if (beyond.contains("b")) ramp.entries.push_back({justBelow(lowest.value), false, beyond["b"]});
+  if (beyond.contains("f")) ramp.entries.push_back({highest.value, false, beyond["f"]});
+  ramp.missing = beyond["n"];
+  return ramp;
+}
+
+ColourRamp checked(ColourRamp ramp) {
+  if (ramp.entries.empty()) refuse("it has no line of a height and a colour.");
+  if (ramp.entries.size() > mostEntries) refuse("it has more than " + toText(mostEntries) + " colours.");
+  return ramp;
 }
 
 }  // namespace
@@ -84,31 +121,7 @@ std::vector<std::string> builtInRamps() {
 }
 
 ColourRamp parseRamp(const std::string& text) {
-  ColourRamp ramp;
-  int number = 0;
-  for (const std::string_view line : linesOf(text)) {
-    ++number;
-    std::vector<std::string> fields = fieldsOf(line);
-    if (fields.empty() || fields[0].starts_with('/')) continue;
-    const bool percent = fields[0].ends_with('%');
-    const std::optional<double> value =
-        toNumber(std::string_view(fields[0]).substr(0, fields[0].size() - (percent ? 1 : 0)));
-    const bool isNodata = fields[0] == "nv" || (value && std::isnan(*value));
-    const std::optional<Rgba> colour = colourOf(fields);
-    if (!value && !isNodata && !colour && ramp.entries.empty()) continue;  // A title or a heading.
-    if (!colour || (!isNodata && !(value && std::isfinite(*value)))) {
-      refuse("line " + toText(number) +
-             " must be a height, a percentage or nv, and then a colour's name or 3 or 4 numbers from 0 to 255.");
-    }
-    if (isNodata) {
-      ramp.missing = *colour;
-    } else {
-      ramp.entries.push_back({*value, percent, *colour});
-    }
-  }
-  if (ramp.entries.empty()) refuse("it has no line of a height and a colour.");
-  if (ramp.entries.size() > mostEntries) refuse("it has more than " + toText(mostEntries) + " colours.");
-  return ramp;
+  return checked(text.find("COLOR_MODEL") == std::string::npos ? parseTable(text) : parseSlices(text));
 }
 
 ColourRamp loadRamp(const std::string& name) {
@@ -121,7 +134,7 @@ ColourRamp loadRamp(const std::string& name) {
   }
   const std::string text = readShortTextFile(name);
   try {
-    return parseRamp(text);
+    return lowercase(name).ends_with(".cpt") ? checked(parseSlices(text)) : parseRamp(text);
   } catch (const Error& error) {
     throw Error(error.message().within(name), ErrorCode::usage);
   }

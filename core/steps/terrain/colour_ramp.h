@@ -16,6 +16,8 @@ struct ColourRamp {
   };
   std::vector<Entry> entries;
   kernels::Rgba missing{};
+  /// As QGIS names them. An entry colours the heights up to its own if discrete, and only its own if exact.
+  enum class Interpolation { interpolated, discrete, exact } interpolation = Interpolation::interpolated;
 };
 
 std::vector<std::string> builtInRamps();

@@ -1,3 +1,4 @@
+#include "core/steps/terrain/north.h"
 #include "core/steps/terrain/terrain.h"
 
 namespace diptych {
@@ -8,6 +9,7 @@ void build(StepContext& step) {
   constexpr std::array variants{shade, combinedShade, multidirectionalShade, igorShade};
   kernels::TerrainParameters parameters{.formula = variants[step.arguments.choice<int>("variant")]};
   setLight(parameters, step.arguments.number("azimuth"), step.arguments.number("altitude"));
+  detail::warnOfNorth(step);
   addGradientProduct(step, shadeProduct(step.input), parameters);
 }
 
@@ -24,7 +26,7 @@ StepType hillshadeStep() {
                                   "Combined darkens steep ground; multidirectional has four fixed lights; Igor's is "
                                   "gentle enough to lie under a map",
                                   {"regular", "combined", "multidirectional", "igor"}),
-                         gradientParameter(), edgesParameter(), scaleParameter()},
+                         gradientParameter(), edgesParameter(), scaleParameter(), detail::northParameter()},
           .objection = needsOneBand,
           .build = build};
 }

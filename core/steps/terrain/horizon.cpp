@@ -52,6 +52,26 @@ HorizonSearch allRound(const StepContext& step, kernels::HorizonProduct product)
   return search;
 }
 
+PassPtr detail::rayPass(Key key, const PassPtr& heights, const Description& output, int margin, std::size_t samples,
+                        ImageKernel kernel) {
+  Pass pass{.key = key, .description = output, .inputs = {padded(heights, margin)}};
+  pass.effortPerCell = 0.3 * samples;
+  pass.needs = [margin](std::size_t, Region region) {
+    region.end[xAxis] += 2L * margin;
+    region.end[yAxis] += 2L * margin;
+    return region;
+  };
+  pass.run = eachImage(
+      [kernel = std::move(kernel), margin](Stream& stream, kernels::View around, const kernels::View& result) {
+        for (int axis = 0; axis < 2; ++axis) {
+          around.box.begin[axis] -= margin;
+          around.box.end[axis] -= margin;
+        }
+        kernel(stream, around, result);
+      });
+  return std::make_shared<Pass>(std::move(pass));
+}
+
 PassPtr horizonPass(Key key, const PassPtr& heights, const Description& output, const Ground& ground,
                     const HorizonSearch& search) {
   const Vec3 size = sizeOf(output.grid);
@@ -60,15 +80,8 @@ PassPtr horizonPass(Key key, const PassPtr& heights, const Description& output, 
       .product = search.product,
       .samples = raysOf(search, ground.metricOfRow(output.grid.centreIndex().y), size),
       .sunTangent = static_cast<float>(std::tan(search.sunAltitudeDegrees * radiansPerDegree))};
-  Pass pass{.key = key, .description = output, .inputs = {padded(heights, margin)}};
-  pass.effortPerCell = 0.3 * common.samples.size();
-  pass.needs = [margin](std::size_t, Region region) {
-    region.end[xAxis] += 2L * margin;
-    region.end[yAxis] += 2L * margin;
-    return region;
-  };
-  pass.run = eachImage([common, ground, margin, scale = ground.heightScale() * (search.inverted ? -1 : 1)](
-                           Stream& stream, kernels::View around, const kernels::View& result) {
+  const auto run = [common, ground, scale = ground.heightScale() * (search.inverted ? -1 : 1)](
+                       Stream& stream, const kernels::View& around, const kernels::View& result) {
     kernels::Horizon horizon = common;
     for (int row = 0; row < (ground.variesByRow() ? result.box.size(1) : 1); ++row) {
       const Affine metric = ground.metricOfRow(result.box.begin[1] + row);
@@ -76,13 +89,9 @@ PassPtr horizonPass(Key key, const PassPtr& heights, const Description& output, 
         horizon.inverseDistances.push_back(scale / length(metric({1. * sample.x, 1. * sample.y, 0})));
       }
     }
-    for (int axis = 0; axis < 2; ++axis) {
-      around.box.begin[axis] -= margin;
-      around.box.end[axis] -= margin;
-    }
     kernels::findHorizons(stream, around, result, horizon);
-  });
-  return std::make_shared<Pass>(std::move(pass));
+  };
+  return detail::rayPass(key, heights, output, margin, common.samples.size(), run);
 }
 
 }  // namespace diptych

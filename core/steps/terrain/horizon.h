@@ -21,4 +21,10 @@ HorizonSearch allRound(const StepContext& step, kernels::HorizonProduct product)
 PassPtr horizonPass(Key key, const PassPtr& heights, const Description& output, const Ground& ground,
                     const HorizonSearch& search);
 
+namespace detail {
+/// A pass whose kernel takes some samples up to `margin` cells from each cell. Beyond the raster the heights are NaN.
+PassPtr rayPass(Key key, const PassPtr& heights, const Description& output, int margin, std::size_t samples,
+                ImageKernel kernel);
+}  // namespace detail
+
 }  // namespace diptych

@@ -44,25 +44,4 @@ StepType opennessStep() {
           }};
 }
 
-StepType castShadowStep() {
-  return {.name = "cast-shadow",
-          .title = "Cast shadow",
-          .family = "terrain",
-          .help = "1 where the sun is visible, and 0 where the ground hides it",
-          .kinds = {Kind::elevation},
-          .parameters = {azimuthParameter(), altitudeParameter(), radiusParameter("The longest shadow", 100),
-                         zFactorParameter(), scaleParameter()},
-          .telling = always({{"altitude", "15"}}),
-          .objection = needsOneBand,
-          .build = [](StepContext& step) {
-            const Arguments& given = step.arguments;
-            addHorizon(step, terrainProduct(step.input, "sunlight", "", {"gray", Interval{0, 1}}),
-                       {sunlit,
-                        {given.number("azimuth")},
-                        static_cast<int>(given.number("radius")),
-                        false,
-                        given.number("altitude")});
-          }};
-}
-
 }  // namespace diptych

@@ -1,6 +1,8 @@
 #include "core/steps/terrain/terrain.h"
 
 #include "core/data/height_unit.h"
+#include "core/io/terrain/projection.h"
+#include "core/steps/terrain/north.h"
 
 namespace diptych {
 namespace {
@@ -14,6 +16,16 @@ GroundMetric gradientMetric(const Affine& cellsToGround) {
   const double area = column.x * row.y - row.x * column.y;
   return {static_cast<float>(row.y / area), static_cast<float>(-column.y / area), static_cast<float>(-row.x / area),
           static_cast<float>(column.x / area)};
+}
+
+/// A picture that is taken for heights has north at its top.
+Affine compassOf(const Grid& grid) {
+  return grid.space == Space::pixels ? Affine::scaling({1, -1, 1}) : detail::compassAxesOf(grid.crs);
+}
+
+void setEdges(TerrainParameters& parameters, const Arguments& given) {
+  parameters.computeEdges = !given.is("edges", "nodata");
+  parameters.oneSided = given.is("edges", "one-sided");
 }
 
 }  // namespace
@@ -44,7 +56,9 @@ Parameter gradientParameter() {
 }
 
 Parameter edgesParameter() {
-  return choiceOf("edges", "Whether cells at the border and beside nodata get a value", {"compute", "nodata"}, true);
+  return choiceOf("edges",
+                  "Beside nodata and the border: a value as gdaldem computes it, none, or that of the valid side",
+                  {"compute", "nodata", "one-sided"}, true);
 }
 
 Parameter zFactorParameter() {
@@ -99,7 +113,10 @@ Description shadeProduct(const Description& input) {
   return output;
 }
 
-Ground::Ground(StepContext& step) : grid_(step.input.grid), heightScale_(step.arguments.number("z-factor")) {
+Ground::Ground(StepContext& step)
+    : grid_(step.input.grid),
+      heightScale_(step.arguments.number("z-factor")),
+      toCompass_(detail::towardsChosenNorth(step) * compassOf(grid_)) {
   const Description& input = step.input;
   if (step.arguments.has("scale")) {
     scale_ = step.arguments.number("scale");
@@ -114,7 +131,8 @@ Ground::Ground(StepContext& step) : grid_(step.input.grid), heightScale_(step.ar
 
 Ground::Ground(const Description& input)
     : grid_(input.grid),
-      heightScale_(input.holdsHeights() || input.metresPerValue ? detail::metresPerHeight(input) : 1) {}
+      heightScale_(input.holdsHeights() || input.metresPerValue ? detail::metresPerHeight(input) : 1),
+      toCompass_(compassOf(grid_)) {}
 
 void Ground::prepare(TerrainParameters& given, Stream& stream, const kernels::View& heights,
                      const kernels::Box& result) const {
@@ -127,10 +145,8 @@ void Ground::prepare(TerrainParameters& given, Stream& stream, const kernels::Vi
 }
 
 Affine Ground::metricOfRow(double row) const {
-  // A picture that is taken for heights has north at its top.
-  const Affine northUp = Affine::scaling({1, grid_.space == Space::pixels ? -1. : 1., 1});
-  if (scale_) return northUp * Affine::scaling({*scale_, *scale_, 1}) * Affine{.axes = grid_.indexToWorld.axes};
-  return northUp * grid_.metricAt({grid_.centreIndex().x, row, 0});
+  if (scale_) return toCompass_ * Affine::scaling({*scale_, *scale_, 1}) * Affine{.axes = grid_.indexToWorld.axes};
+  return toCompass_ * grid_.metricAt({grid_.centreIndex().x, row, 0});
 }
 
 void setLight(TerrainParameters& parameters, double azimuthDegrees, double altitudeDegrees) {
@@ -157,12 +173,12 @@ Pass neighbourhoodPass(const Description& output, TerrainParameters parameters, 
 }
 
 void addNeighbourhood(StepContext& step, const Description& output, TerrainParameters parameters) {
-  parameters.computeEdges = step.arguments.is("edges", "compute");
+  setEdges(parameters, step.arguments);
   step.chain.append(neighbourhoodPass(output, parameters, std::nullopt));
 }
 
 void addGradientProduct(StepContext& step, const Description& output, TerrainParameters parameters) {
-  parameters.computeEdges = step.arguments.is("edges", "compute");
+  setEdges(parameters, step.arguments);
   if (parameters.formula == kernels::TerrainFormula::curvature || !step.arguments.is("gradient", "horn")) {
     parameters.cornerWeight = 0;
   }

@@ -23,7 +23,7 @@ Description terrainProduct(const Description& input, std::string quantity, std::
 /// Bytes from 1 to 255, with nodata 0.
 Description shadeProduct(const Description& input);
 
-/// How heights relate to the ground, by the input and the step's `z-factor` and `scale`.
+/// How heights relate to the ground, by the input and the step's `z-factor`, `scale` and `north`.
 class Ground {
  public:
   /// Warns of an input that does not look like heights over metres.
@@ -44,6 +44,7 @@ class Ground {
   Grid grid_;
   std::optional<double> scale_;
   double heightScale_;
+  Affine toCompass_;  ///< From the world's axes to east and north.
 };
 
 void setLight(kernels::TerrainParameters& parameters, double azimuthDegrees, double altitudeDegrees);

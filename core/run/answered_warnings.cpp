@@ -1,0 +1,39 @@
+#include "core/run/answered_warnings.h"
+
+#include <algorithm>
+
+#include "core/steps/step_type.h"
+
+namespace diptych::detail {
+namespace {
+
+/// True if some terrain steps take the parameter, and all of those are given it.
+bool isAlwaysGiven(const std::string& parameter, std::span<const Recipe> recipes) {
+  bool taken = false;
+  for (const Recipe& recipe : recipes) {
+    for (const Step& step : recipe.steps) {
+      const auto type = std::ranges::find(stepTypes(), step.name, &StepType::name);
+      if (!step.enabled || type == stepTypes().end() || type->family != "terrain" ||
+          std::ranges::count(type->parameters, parameter, &Parameter::name) == 0)
+        continue;
+      if (!step.values.contains(parameter)) return false;
+      taken = true;
+    }
+  }
+  return taken;
+}
+
+}  // namespace
+
+Warnings unansweredBy(std::span<const Recipe> recipes, const Warnings& warnings) {
+  Warnings left;
+  for (const Message& warning : warnings.messages()) {
+    const auto isFollowed = [&](const std::string& parameter) {
+      return warning.remedy.text.find("the step " + parameter + "=") != std::string::npos && isAlwaysGiven(parameter, recipes);
+    };
+    if (!isFollowed("scale") && !isFollowed("z-factor")) left.add(warning);
+  }
+  return left;
+}
+
+}  // namespace diptych::detail
