@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <iostream>
 
 #include "app/arguments/chains.h"
@@ -7,6 +8,7 @@
 #include "app/commands/console.h"
 #include "core/data/text.h"
 #include "core/engine/engine.h"
+#include "core/run/answered_warnings.h"
 
 namespace diptych {
 
@@ -21,7 +23,9 @@ int runApply(CommandLine& line) {
   const std::stop_token stop = interruption();
   Inputs inputs = openInputs(input, line.text("--labels"), openOptionsFrom(line));
   inputs.layers = openLayers(layers);
-  printWarnings(inputs.warnings());
+  std::vector<Recipe> recipes(outputs.size());
+  std::ranges::transform(outputs, recipes.begin(), &Output::recipe);
+  printWarnings(detail::unansweredBy(recipes, inputs.warnings()));
   printWarnings(warningsOfLayers(line, inputs));
 
   Engine engine({.device = deviceFrom(line), .memoryBytes = memoryFrom(line)});

@@ -10,6 +10,7 @@
 #include "core/batch/tiles.h"
 #include "core/engine/engine.h"
 #include "core/io/storage/file.h"
+#include "core/run/answered_warnings.h"
 #include "core/run/outline.h"
 #include "core/run/output_pass.h"
 #include "core/workspace/csv.h"
@@ -93,7 +94,7 @@ int runStats(CommandLine& line) {
     Inputs inputs = open(names[i]);
     inputs.layers = opener.layersOf(names[i]);
     bar.clear();
-    printWarnings(inputs.warnings());
+    printWarnings(detail::unansweredBy({&recipe, 1}, inputs.warnings()));
     printWarnings(warningsOfLayers(line, inputs));
     const Plan plan = makePlan(engine, inputs, recipe, {.stop = stop});
     printWarnings(warningsOf(plan, recipe));

@@ -10,6 +10,7 @@
 #include "core/batch/manifest.h"
 #include "core/batch/naming.h"
 #include "core/batch/sample_planner.h"
+#include "core/batch/shared_range.h"
 #include "core/batch/store.h"
 #include "core/engine/engine.h"
 #include "core/io/samples/samples.h"
@@ -161,7 +162,11 @@ class BatchRun {
 
   void makeInPages(Engine& engine, const PlannedSample& sample) {
     const std::shared_ptr<void> admitted = admission_.enter(sample.bytes);
-    const ExportReport made = exportOutputs(engine, sample.open->inputs, {sample.output}, sample.writing, innerJob());
+    const Inputs& inputs = sample.open->inputs;
+    WriteOptions writing = sample.writing;
+    if (sample.output.region)
+      writing.rangeToStretch = [&] { return detail::sharedRangeOf(engine, inputs, sample.output, innerJob()); };
+    const ExportReport made = exportOutputs(engine, inputs, {sample.output}, writing, innerJob());
     record(sample, made.records.front(), made.warnings);
   }
 

@@ -7,6 +7,7 @@
 #include "core/io/channel_files.h"
 #include "core/io/storage/file.h"
 #include "core/io/storage/folder.h"
+#include "core/run/answered_warnings.h"
 
 namespace diptych {
 namespace {
@@ -40,11 +41,13 @@ SamplePlanner::SamplePlanner(const Batch& batch, const std::vector<BatchItem>& i
   if (batch.mosaic) openTiles(items);
 }
 
-void SamplePlanner::warnOf(const Dataset& dataset) const { std::ranges::for_each(dataset.warnings.messages(), warn_); }
+void SamplePlanner::passOn(const Warnings& warnings) const {
+  std::ranges::for_each(detail::unansweredBy({&batch_.recipe, 1}, warnings).messages(), warn_);
+}
 
 /// Its files are stamped and protected once, and not for each sample.
 void SamplePlanner::share(Dataset& dataset) {
-  warnOf(dataset);
+  passOn(dataset.warnings);
   dataset.warnings = {};
   sharedStamp_ += detail::stampOf(dataset.files);
   protected_.add(std::exchange(dataset.files, {}));
@@ -81,7 +84,7 @@ void SamplePlanner::open(OpenItem& opened) {
       throw fileError(item.input, "has no layer '" + name + "' named '" + item.stem + "' in '" + folder.name + "'.");
     opened.inputs.layers[name] = openDataset(file, folder.options);
   }
-  std::ranges::for_each(opened.inputs.warnings().messages(), warn_);
+  passOn(opened.inputs.warnings());
   opened.inputs.layers.insert(sharedLayers_.begin(), sharedLayers_.end());
   const Dataset& image = opened.inputs.image;
   if (image.description.kind != Kind::elevation || batch_.open.kind) return;

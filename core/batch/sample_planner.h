@@ -53,7 +53,7 @@ class SamplePlanner {
   void openTiles(const std::vector<BatchItem>& items);
   void open(OpenItem& opened);
   void share(Dataset& dataset);
-  void warnOf(const Dataset& dataset) const;
+  void passOn(const Warnings& warnings) const;
 
   const Batch& batch_;
   std::function<void(const Message&)> warn_;

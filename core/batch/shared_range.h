@@ -4,8 +4,7 @@
 
 namespace diptych::detail {
 
-/// For a tile of a mosaic: if its format stretches values to 8 bits, the range of the whole result, so that the tiles
-/// join.
-std::optional<Interval> sharedRangeOf(Engine& engine, const Inputs& mosaic, const Output& tile, const Job& job);
+/// The range of the whole result of which an output is one tile. Tiles that are stretched to it join.
+Interval sharedRangeOf(Engine& engine, const Inputs& mosaic, const Output& tile, const Job& job);
 
 }  // namespace diptych::detail

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "kernels/reduce/reduce.h"
 
@@ -25,5 +26,29 @@ Statistics pooled(std::span<const Statistics> channels) {
   }
   return detail::toStatistics(total);
 }
+
+namespace detail {
+
+constexpr double fullTurn = 2 * std::numbers::pi;
+
+void DirectionSums::add(double value) {
+  const double angle = (value - low_) * (fullTurn / period_);
+  cosines_ += std::cos(angle);
+  sines_ += std::sin(angle);
+  ++count_;
+}
+
+double DirectionSums::mean() const {
+  // What rounding alone puts before the start is the start, and not nearly the end.
+  constexpr double roundingTurns = 1e-7;
+  const double turns = std::atan2(sines_, cosines_) / fullTurn;
+  return low_ + period_ * (turns < -roundingTurns ? turns + 1 : std::max(turns, 0.));
+}
+
+double DirectionSums::deviation() const {
+  return std::sqrt(std::max(0., -2 * std::log(std::hypot(sines_, cosines_) / count_))) * period_ / fullTurn;
+}
+
+}  // namespace detail
 
 }  // namespace diptych

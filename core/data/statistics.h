@@ -23,6 +23,19 @@ namespace detail {
 
 Statistics toStatistics(const kernels::Moments& moments);
 
+/// The circular mean and deviation, as SciPy defines them, of values that come round again after some range.
+class DirectionSums {
+ public:
+  DirectionSums(double low, double high) : low_(low), period_(high - low) {}
+
+  void add(double value);
+  double mean() const;
+  double deviation() const;
+
+ private:
+  double low_, period_, count_ = 0, cosines_ = 0, sines_ = 0;
+};
+
 }  // namespace detail
 
 }  // namespace diptych

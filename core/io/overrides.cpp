@@ -80,7 +80,7 @@ void completeElevation(Dataset& dataset, const OpenOptions& options) {
     placeOnGround(description.grid);
     dataset.warnings.add({dataset.name,
                           "has no place, so its cells are taken as one metre wide.",
-                          {"Put a world file beside it, or give the step scale= and their width."}});
+                          {"Put a world file beside it, or give the step scale= and their width.", {}, "scale"}});
   }
   detail::settleHeightUnit(description, !options.crs.empty());
   detail::warnOfDoubtfulLengths(dataset);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -20,6 +21,8 @@ struct WriteOptions {
   bool splitChannels = false;                         ///< One file per channel, named as nnU-Net does.
   bool cloudOptimised = false;  ///< For GeoTIFF; the creation options are then those of GDAL's COG driver.
   std::size_t memoryBytes = 0;  ///< As in `OpenOptions`.
+  /// Asked by a format that stretches values to 8 bits, for the range to stretch. By default that of the values.
+  std::function<Interval()> rangeToStretch;
 
   void protect(const std::vector<std::filesystem::path>& files) {
     protectedFiles.insert(protectedFiles.end(), files.begin(), files.end());

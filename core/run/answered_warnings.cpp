@@ -28,10 +28,7 @@ bool isAlwaysGiven(const std::string& parameter, std::span<const Recipe> recipes
 Warnings unansweredBy(std::span<const Recipe> recipes, const Warnings& warnings) {
   Warnings left;
   for (const Message& warning : warnings.messages()) {
-    const auto isFollowed = [&](const std::string& parameter) {
-      return warning.remedy.text.find("the step " + parameter + "=") != std::string::npos && isAlwaysGiven(parameter, recipes);
-    };
-    if (!isFollowed("scale") && !isFollowed("z-factor")) left.add(warning);
+    if (!isAlwaysGiven(warning.remedy.parameter, recipes)) left.add(warning);
   }
   return left;
 }

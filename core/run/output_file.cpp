@@ -1,6 +1,8 @@
 #include "core/run/output_file.h"
 
 #include <algorithm>
+#include <cmath>
+#include <span>
 
 #include "core/data/text.h"
 #include "core/run/output_pass.h"
@@ -20,6 +22,17 @@ OpenSink sinkFor(const std::filesystem::path& path, const Description& descripti
 
 }  // namespace
 
+/// Most data shows within a few values that it exceeds 1, and is not looked at again.
+void Converter::noteFractions(const Tile& tile) {
+  if (!isInteger(encoding_.type) || encoding_.isScaled() || tile.encoding.type != ValueType::float32) return;
+  const std::span values(reinterpret_cast<const float*>(tile.memory.get()), tile.region.cells() * tile.channels);
+  if (exceedsOne_ || std::ranges::any_of(values, [](float value) { return std::abs(value) > 1; })) {
+    exceedsOne_ = true;
+  } else if (std::ranges::any_of(values, [](float value) { return value > std::floor(value); })) {
+    hasFractions_ = true;
+  }
+}
+
 Tile Converter::operator()(const Tile& tile) {
   const std::int64_t count = tile.region.cells() * tile.channels;
   values_ += count;
@@ -30,6 +43,7 @@ Tile Converter::operator()(const Tile& tile) {
       return std::count_if(values, values + count, kernels::isMissing<T>);
     });
   }
+  noteFractions(tile);
   Tile result{allocateOnHost(count * bytesOf(encoding_.type)), tile.region, tile.region, tile.channels, encoding_};
   saturated_ += kernels::convertValues(tile.memory.get(), tile.encoding, result.memory.get(), encoding_, count);
   return result;
@@ -42,6 +56,10 @@ std::vector<Message> Converter::losses() const {
   if (zeroed_ > 0) {
     losses.push_back({.cause = "nodata is written as 0, since " + toText(encoding_.type) + " has no value for it.",
                       .remedy = {"Keep float32, or have a step put another value there."}});
+  }
+  if (hasFractions_ && !exceedsOne_) {
+    losses.push_back({.cause = "none exceeds 1, so " + toText(encoding_.type) + " keeps next to nothing of them.",
+                      .remedy = {"End the steps with stretch, or keep float32."}});
   }
   return losses;
 }

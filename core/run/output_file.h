@@ -18,8 +18,11 @@ class Converter {
   std::vector<Message> losses() const;
 
  private:
+  void noteFractions(const Tile& tile);
+
   Encoding encoding_;
   std::atomic<std::int64_t> values_ = 0, saturated_ = 0, zeroed_ = 0;
+  std::atomic<bool> exceedsOne_ = false, hasFractions_ = false;
 };
 
 /// One file on its way out. All that `apply`, `batch` and the window write goes through here.

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/data/default_look.h"
+#include "core/data/statistics.h"
 #include "core/run/preview.h"
 
 namespace diptych {
@@ -59,6 +60,12 @@ Histogram histogramOf(const std::vector<const Patch*>& patches, int channel) {
     squares += (value - histogram.mean) * (value - histogram.mean);
   }
   histogram.deviation = std::sqrt(squares / histogram.count);
+  if (const DisplayHint& display = patches.front()->description.display; display.cyclic && display.range) {
+    detail::DirectionSums directions(display.range->low, display.range->high);
+    for (const float value : sample) directions.add(value);
+    histogram.mean = directions.mean();
+    histogram.deviation = directions.deviation();
+  }
 
   const auto outliers = static_cast<std::size_t>(sample.size() * outlierShare);
   histogram.bulk = {ranked(sample, outliers), ranked(sample, sample.size() - 1 - outliers)};

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/view/final_patches.h"
 #include "core/view/sides.h"
+#include "core/workspace/cell_reader.h"
 
 namespace diptych {
 namespace {
@@ -15,8 +15,13 @@ constexpr std::int64_t squareSide = 1024;
 /// Sums are taken from the first value, so that large values with a small spread lose nothing.
 class Tally {
  public:
+  explicit Tally(const DisplayHint& display) {
+    if (display.cyclic && display.range) directions_.emplace(display.range->low, display.range->high);
+  }
+
   void add(double value, double cellSize) {
     if (std::isnan(value)) return;
+    if (directions_) directions_->add(value);
     integral_ += value * cellSize;
     minimum_ = std::min(minimum_, value);
     maximum_ = std::max(maximum_, value);
@@ -29,6 +34,7 @@ class Tally {
 
   Statistics statistics() const {
     if (count_ == 0) return {0, NAN, NAN, NAN, NAN};
+    if (directions_) return {count_, minimum_, maximum_, directions_->mean(), directions_->deviation()};
     const double shift = sum_ / count_;
     return {count_, minimum_, maximum_, first_ + shift, std::sqrt(std::max(squares_ / count_ - shift * shift, 0.0))};
   }
@@ -36,49 +42,8 @@ class Tally {
  private:
   std::int64_t count_ = 0;
   double minimum_ = INFINITY, maximum_ = -INFINITY, first_ = 0, sum_ = 0, squares_ = 0, integral_ = 0;
+  std::optional<detail::DirectionSums> directions_;
 };
-
-/// One side of a recipe, read cell for cell.
-class Reader {
- public:
-  Reader(Engine& engine, const Inputs& inputs, const Recipe& recipe, Side side, Job job, std::string layer)
-      : engine_(engine), inputs_(inputs), recipe_(recipe), side_(side), job_(std::move(job)), layer_(std::move(layer)) {
-    job_.progress = {};
-    // Where a step puts its result may depend on the values, so an outline will not do.
-    data = fetch({.side = side})->full;
-  }
-
-  /// The unshrunk values of a region that is one cell thick along `depth`, and perhaps some around it.
-  std::shared_ptr<const Patch> read(const Region& part, int depth) const {
-    const int across = depth == 0 ? 1 : 0, down = depth == 2 ? 1 : 2;
-    const Grid grid = data.cropped(part).grid;
-    const Viewport twoPixelsPerCell{worldCentre(grid), grid.indexToWorld.axes[across] * 0.5,
-                                    grid.indexToWorld.axes[down] * 0.5, static_cast<int>(2 * part.size(across)),
-                                    static_cast<int>(2 * part.size(down))};
-    return fetch({side_, Layer::values, twoPixelsPerCell, part.begin[frameAxis], part.begin[wavelengthAxis]});
-  }
-
-  Description data;
-
- private:
-  std::shared_ptr<const Patch> fetch(ViewRequest request) const {
-    request.name = layer_;
-    return finalPatches(engine_, inputs_, recipe_, {request}, job_).front();
-  }
-
-  Engine& engine_;
-  const Inputs& inputs_;
-  const Recipe& recipe_;
-  Side side_;
-  Job job_;
-  std::string layer_;
-};
-
-const float* channelsAt(const Patch& patch, Index cell) {
-  cell[wavelengthAxis] = patch.region.begin[wavelengthAxis];
-  cell[frameAxis] = patch.region.begin[frameAxis];
-  return &patch.values[patch.region.offsetOf(cell) * patch.description.channels];
-}
 
 /// Of any length; zero if the region has no area.
 Vec3 normalOf(const Mark& region) {
@@ -105,7 +70,7 @@ Region boundsOf(const Mark& region, const Description& data, int depth) {
 
 /// Calls `visit` for each cell of one frame and wavelength of a box.
 template <class Visit>
-void forEachCell(const Reader& reader, const Region& box, int depth, Visit visit) {
+void forEachCell(const detail::CellReader& reader, const Region& box, int depth, Visit visit) {
   if (box.empty()) return;
   Index step{squareSide, squareSide, squareSide, 1, 1};
   step[depth] = 1;
@@ -120,8 +85,8 @@ void forEachCell(const Reader& reader, const Region& box, int depth, Visit visit
   forEachIndex(box, step, [&](const Index& corner) {
     Region part{corner, corner};
     for (int axis = 0; axis < axisCount; ++axis) part.end[axis] = std::min(corner[axis] + step[axis], box.end[axis]);
-    const std::shared_ptr<const Patch> patch = reader.read(part, depth);
-    forEachIndex(part, {1, 1, 1}, [&](const Index& cell) { visit(cell, channelsAt(*patch, cell)); });
+    const detail::Cells cells = reader.read(part, depth);
+    forEachIndex(part, {1, 1, 1}, [&](const Index& cell) { visit(cell, cells.at(cell)); });
   });
 }
 
@@ -137,7 +102,7 @@ std::vector<double> cellSizesByRow(const Grid& grid, const Region& region) {
   return sizes;
 }
 
-void measureRegion(const Reader& reader, const Mark& region, std::vector<RegionRow>& rows, const Job& job) {
+void measureRegion(const detail::CellReader& reader, const Mark& region, std::vector<RegionRow>& rows, const Job& job) {
   const Description& data = reader.data;
   const bool everything = region.points.empty();
   const bool isDrawnOnSlice = isVolume(data.grid) && length(normalOf(region)) > 0;
@@ -146,9 +111,9 @@ void measureRegion(const Reader& reader, const Mark& region, std::vector<RegionR
   const std::vector<double> cellSizes = cellSizesByRow(data.grid, bounds);
   for (std::int64_t frame = 0; frame < data.frames; ++frame) {
     for (std::int64_t wavelength = 0; wavelength < data.wavelengths; ++wavelength) {
-      std::vector<Tally> tallies(data.channels);
+      std::vector<Tally> tallies(data.channels, Tally(data.display));
       const Region box = bounds.with(frameAxis, frame, frame + 1).with(wavelengthAxis, wavelength, wavelength + 1);
-      forEachCell(reader, box, depth, [&](const Index& cell, const float* channels) {
+      forEachCell(reader, box, depth, [&](const Index& cell, const double* channels) {
         if (!everything && !holds(region, worldOf(data.grid, cell))) return;
         for (int c = 0; c < data.channels; ++c)
           tallies[c].add(channels[c], cellSizes[cell[yAxis] - bounds.begin[yAxis]]);
@@ -160,15 +125,15 @@ void measureRegion(const Reader& reader, const Mark& region, std::vector<RegionR
   }
 }
 
-std::vector<std::vector<double>> sampleAt(const Reader& reader, const std::vector<Vec3>& positions, std::int64_t frame,
-                                          std::int64_t wavelength) {
+std::vector<std::vector<double>> sampleAt(const detail::CellReader& reader, const std::vector<Vec3>& positions,
+                                          std::int64_t frame, std::int64_t wavelength) {
   const Description& data = reader.data;
   const Affine toIndex = data.grid.indexToWorld.inverse();
   const Vec3 run = toIndex(positions.back()) - toIndex(positions.front());
   const int depth = isVolume(data.grid) ? std::ranges::min({2, 1, 0}, {}, [&](int axis) { return std::abs(run[axis]); })
                                         : flatAxis(data.grid);
   std::vector values(data.channels, std::vector<double>(positions.size(), NAN));
-  std::shared_ptr<const Patch> patch;
+  detail::Cells cells;
   Region fetched{.end = {}};
   for (std::size_t i = 0; i < positions.size(); ++i) {
     const std::optional<Index> cell = cellAt(data.grid, positions[i]);
@@ -181,9 +146,9 @@ std::vector<std::vector<double>> sampleAt(const Reader& reader, const std::vecto
       constexpr std::int64_t reach = 64;
       fetched =
           intersection(here.grown(reach, reach, reach).with(depth, here.begin[depth], here.end[depth]), data.whole());
-      patch = reader.read(fetched, depth);
+      cells = reader.read(fetched, depth);
     }
-    for (int c = 0; c < data.channels; ++c) values[c][i] = channelsAt(*patch, *cell)[c];
+    for (int c = 0; c < data.channels; ++c) values[c][i] = cells.at(*cell)[c];
   }
   return values;
 }
@@ -227,7 +192,7 @@ RegionTable measureRegions(Engine& engine, const Inputs& inputs, const Recipe& r
   std::vector<Mark> regions = marks;
   std::erase_if(regions, [](const Mark& mark) { return mark.shape == Mark::Shape::line; });
   if (regions.empty()) regions.push_back({.name = "all"});
-  const Reader reader(engine, inputs, recipe, Side::after, job, layer);
+  const detail::CellReader reader(engine, inputs, recipe, Side::after, job, layer);
   RegionTable table{.data = reader.data, .layer = layer};
   for (std::size_t i = 0; i < regions.size(); ++i) {
     measureRegion(reader, regions[i], table.rows, job.part(1.0 * i / regions.size(), (i + 1.0) / regions.size()));
@@ -237,8 +202,8 @@ RegionTable measureRegions(Engine& engine, const Inputs& inputs, const Recipe& r
 
 Profile measureProfile(Engine& engine, const Inputs& inputs, const Recipe& recipe, const Mark& line, std::int64_t frame,
                        std::int64_t wavelength, const Job& job, const BySide<std::string>& layers) {
-  const BySide<Reader> readers{{engine, inputs, recipe, Side::before, job, layers.before},
-                               {engine, inputs, recipe, Side::after, job, layers.after}};
+  const BySide<detail::CellReader> readers{{engine, inputs, recipe, Side::before, job, layers.before},
+                                           {engine, inputs, recipe, Side::after, job, layers.after}};
   Profile profile{.data = {readers.before.data, readers.after.data}, .layers = layers};
   const Grid& grid = profile.data.after.grid;
   const Affine toIndex = grid.indexToWorld.inverse();

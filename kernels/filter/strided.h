@@ -8,6 +8,10 @@
 
 namespace diptych::kernels::detail {
 
+DIPTYCH_PORTABLE std::int64_t pitchAlong(const View& view, int axis) {
+  return axis == 0 ? view.channels : axis == 1 ? view.rowPitch : view.slicePitch;
+}
+
 /// One axis of a reflected filter between views of plain floats, taken only at every `stride`-th cell from `first` on.
 /// A functor for `forEachCell`.
 struct StridedLine {
@@ -19,7 +23,7 @@ struct StridedLine {
 
   DIPTYCH_PORTABLE void operator()(int x, int y, int z) const {
     const int start = first + (axis == 0 ? x : axis == 1 ? y : z) * stride - radius, taps = 2 * radius + 1;
-    const std::int64_t pitch = axis == 0 ? input.channels : axis == 1 ? input.rowPitch : input.slicePitch;
+    const std::int64_t pitch = pitchAlong(input, axis);
     const int lowest = input.box.begin[axis];
     const float* line =
         input.as<float>() + input.offset(axis == 0 ? lowest : x, axis == 1 ? lowest : y, axis == 2 ? lowest : z);
@@ -48,6 +52,37 @@ struct StridedLine {
 };
 
 void filterAtNodes(Stream& stream, const StridedLine& line);
+
+/// The way back along one axis: Lagrange's cubic through the nodes, of which the second lies on cell 0.
+struct BetweenNodes {
+  View input, output;
+  int axis, stride;
+
+  DIPTYCH_PORTABLE std::array<float, 4> weightsAt(int cell) const {
+    const float t = static_cast<float>(cell % stride) / static_cast<float>(stride);
+    return {t * (t - 1) * (2 - t) / 6, (t + 1) * (t - 1) * (t - 2) / 2, (t + 1) * t * (2 - t) / 2,
+            (t + 1) * t * (t - 1) / 6};
+  }
+
+  DIPTYCH_PORTABLE static float mix(const std::array<float, 4>& weights, const float* nodes, std::int64_t pitch) {
+    return fmaf(weights[3], nodes[3 * pitch],
+                fmaf(weights[2], nodes[2 * pitch], fmaf(weights[1], nodes[pitch], weights[0] * nodes[0])));
+  }
+
+  DIPTYCH_PORTABLE const float* nodesAt(int x, int y, int z) const {
+    return input.as<float>() +
+           input.offset(axis == 0 ? x / stride : x, axis == 1 ? y / stride : y, axis == 2 ? z / stride : z);
+  }
+
+  DIPTYCH_PORTABLE void operator()(int x, int y, int z) const {
+    const std::array<float, 4> weights = weightsAt(axis == 0 ? x : axis == 1 ? y : z);
+    const float* nodes = nodesAt(x, y, z);
+    const std::int64_t cell = output.offset(x, y, z), pitch = pitchAlong(input, axis);
+    for (int c = 0; c < input.channels; ++c) output.store(cell + c, mix(weights, nodes + c, pitch));
+  }
+};
+
+void interpolateBetweenNodes(Stream& stream, const BetweenNodes& cell);
 
 /// The cells before and after such a filter, where it skips nodata or leaves alpha alone.
 void unpackCells(Stream& stream, const UnpackCell& cell);

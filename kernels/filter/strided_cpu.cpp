@@ -1,7 +1,9 @@
+#include <algorithm>
 #include <vector>
 
 #include "kernels/filter/strided.h"
 #include "kernels/runtime/for_each_cell.h"
+#include "kernels/runtime/rows.h"
 
 namespace diptych::kernels::detail {
 namespace {
@@ -42,11 +44,52 @@ void filterRows(const StridedLine& line) {
   });
 }
 
+/// The same sums across rows or slices, for a whole row at a time.
+DIPTYCH_VECTORISED void filterAcrossRows(const StridedLine& line, int y, int z) {
+  constexpr int lanes = StridedLine::lanes, together = 256;
+  const View &input = line.input, &output = line.output;
+  const int start = line.first + (line.axis == 1 ? y : z) * line.stride - line.radius, x = output.box.begin[0];
+  const std::int64_t count = std::int64_t{output.box.size(0)} * output.channels;
+  for (std::int64_t first = 0; first < count; first += together) {
+    const std::int64_t width = std::min<std::int64_t>(together, count - first);
+    std::array<std::array<float, together>, lanes> sums{};
+    for (int k = 0; k <= 2 * line.radius; ++k) {
+      const int at = beyondBorder(start + k, line.size, Border::reflect);
+      const float* row = input.as<float>() + input.offset(x, line.axis == 1 ? at : y, line.axis == 2 ? at : z) + first;
+      const float weight = line.weights[k];
+      float* __restrict__ lane = sums[k % lanes].data();
+      for (int i = 0; i < width; ++i) lane[i] = fmaf(weight, row[i], lane[i]);
+    }
+    float* totals = output.as<float>() + output.offset(x, y, z) + first;
+    std::fill_n(totals, width, 0.F);
+    for (const auto& lane : sums) {
+      for (int i = 0; i < width; ++i) totals[i] += lane[i];
+    }
+  }
+}
+
+DIPTYCH_VECTORISED void interpolateAcrossRows(const BetweenNodes& cell, int y, int z) {
+  const View& output = cell.output;
+  const std::array<float, 4> weights = cell.weightsAt(cell.axis == 1 ? y : z);
+  const float* nodes = cell.nodesAt(output.box.begin[0], y, z);
+  const std::int64_t count = std::int64_t{output.box.size(0)} * output.channels,
+                     pitch = pitchAlong(cell.input, cell.axis);
+  std::vector<float> row(count);
+  for (std::int64_t i = 0; i < count; ++i) row[i] = BetweenNodes::mix(weights, nodes + i, pitch);
+  encodeRun(row.data(), count, output, output.offset(output.box.begin[0], y, z));
+}
+
 }  // namespace
 
 void filterAtNodes(Stream& stream, const StridedLine& line) {
-  if (stream.isGpu() || line.axis != 0) return forEachCell(stream, line.output.box, line);
-  filterRows(line);
+  if (stream.isGpu()) return forEachCellOnGpu(stream, line.output.box, line);
+  if (line.axis == 0) return filterRows(line);
+  forEachRow(line.output.box, line.radius / 2, [&](int y, int z) { filterAcrossRows(line, y, z); });
+}
+
+void interpolateBetweenNodes(Stream& stream, const BetweenNodes& cell) {
+  if (stream.isGpu() || cell.axis == 0) return forEachCell(stream, cell.output.box, cell);
+  forEachRow(cell.output.box, 1, [&](int y, int z) { interpolateAcrossRows(cell, y, z); });
 }
 
 void unpackCells(Stream& stream, const UnpackCell& cell) { forEachCell(stream, cell.output.box, cell); }

@@ -4,5 +4,6 @@
 namespace diptych::kernels {
 
 DIPTYCH_ON_GPU(detail::StridedLine);
+DIPTYCH_ON_GPU(detail::BetweenNodes);
 
 }  // namespace diptych::kernels

@@ -11,6 +11,7 @@ struct Remedy {
 
   std::string text;  ///< Whole sentences, in the command line's terms.
   Setting setting = Remedy::Setting::none;
+  std::string parameter;  ///< Of the terrain steps, if giving it to them answers the warning.
 
   bool operator==(const Remedy&) const = default;
 };

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/engine/passes/filter_pass.h"
-#include "core/engine/passes/fused_pass.h"
 #include "kernels/filter/strided.h"
 
 namespace diptych::detail {
@@ -52,6 +51,18 @@ PassPtr atNodes(const PassPtr& values, int axis, double sigmaCells) {
   return withInput(values, values->key.with("at nodes", axis, sigmaCells), std::move(pass));
 }
 
+PassPtr betweenNodes(Key key, const PassPtr& nodes, int axis, int stride, std::int64_t size) {
+  Pass pass{.description = nodes->description};
+  pass.description.grid.size[axis] = size;
+  pass.needs = [=](std::size_t, const Region& region) {
+    return region.with(axis, region.begin[axis] / stride, (region.end[axis] - 1) / stride + nodesBefore + nodesAfter);
+  };
+  pass.run = eachImage([=](Stream& stream, const kernels::View& from, const kernels::View& to) {
+    kernels::detail::interpolateBetweenNodes(stream, {from, to, axis, stride});
+  });
+  return withInput(nodes, key, std::move(pass));
+}
+
 PassPtr packed(Key key, const PassPtr& source, const PassPtr& filtered, bool weighted) {
   Pass pass{.key = key, .description = source->description, .inputs = {source, filtered}};
   pass.run = [weighted, keepsAlpha = source->description.hasAlpha](Stream& stream, const Tiles& inputs,
@@ -79,21 +90,17 @@ PassPtr gaussian(Key key, const PassPtr& source, Vec3 sigmaCells) {
   const bool packs = weighted || input.hasAlpha;
   const PassPtr planes = packs ? unpacked(source, weighted) : plainFloats(source);
   PassPtr nodes = planes;
-  Affine toNodes;
   Vec3 rest = sigmaCells;
-  for (const int axis : wideAxes) {
-    nodes = atNodes(nodes, axis, std::exchange(rest[axis], 0));
-    toNodes.axes[axis][axis] = 1. / strideFor(sigmaCells[axis]);
-    toNodes.origin[axis] = nodesBefore;
-  }
+  for (const int axis : wideAxes) nodes = atNodes(nodes, axis, std::exchange(rest[axis], 0));
   if (rest != Vec3{})
     nodes =
         withInput(nodes, nodes->key.with("narrow axes", rest.x, rest.y, rest.z), blurPass(nodes->description, rest));
-  Fusion fusion{.sampler = {.interpolation = Interpolation::cubic, .border = Border::nearest}};
-  fusion.map.prepend(toNodes);
-  if (!packs) return fusedPass(key, nodes, input, std::move(fusion));
-  return packed(key, source, fusedPass(key.with("between nodes"), nodes, planes->description, std::move(fusion)),
-                weighted);
+  PassPtr cells = nodes;
+  for (const int axis : wideAxes) {
+    const Key cellsKey = axis == wideAxes.back() && !packs ? key : key.with("between nodes", axis);
+    cells = betweenNodes(cellsKey, cells, axis, strideFor(sigmaCells[axis]), input.grid.size[axis]);
+  }
+  return packs ? packed(key, source, cells, weighted) : cells;
 }
 
 }  // namespace diptych::detail

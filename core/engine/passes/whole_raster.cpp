@@ -92,14 +92,20 @@ class StorePlacer {
     for (PassPtr& input : copy->inputs) input = placed(input);
     if (repetitionInPages(state_, *copy) > mostRepetition) {
       for (PassPtr& input : copy->inputs) {
-        if (!input->source && input->whole() == copy->whole() && mostlyNeeded_.contains(input->key))
-          input = stored(input);
+        if (isWorthStoring(*input, *copy)) input = stored(input);
       }
     }
     return placed_[pass->key] = copy;
   }
 
  private:
+  /// Either a link in a chain on one grid, or what a wide filter has reduced its input to.
+  bool isWorthStoring(const Pass& input, const Pass& user) const {
+    if (input.source || !mostlyNeeded_.contains(input.key)) return false;
+    return input.whole() == user.whole() ||
+           (!input.inputs.empty() && 2 * input.whole().cells() < input.inputs.front()->whole().cells());
+  }
+
   PassPtr stored(const PassPtr& pass) {
     PassPtr& known = placed_[pass->key];
     if (known && known->source) return known;

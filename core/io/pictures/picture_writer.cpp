@@ -16,7 +16,7 @@ namespace {
 bool holdsLevels(const Description& data) { return data.display.range == Interval{0, 255}; }
 
 /// Maps the colours' range onto 0..255 and opacity's 0..largest likewise, in place. Nodata becomes 0.
-void stretchToBytes(const Description& description, std::byte* values) {
+void stretchToBytes(const Description& description, const WriteOptions& options, std::byte* values) {
   const std::int64_t count = description.whole().cells() * description.channels;
   const auto valueAt = [&](std::int64_t i) {
     float value = 0;
@@ -32,7 +32,11 @@ void stretchToBytes(const Description& description, std::byte* values) {
     Interval& range = ranges[isAlpha(i)];
     if (std::isfinite(value)) range = {std::min(range.low, value), std::max(range.high, value)};
   }
-  if (holdsLevels(description)) ranges.front() = {0, 255};
+  if (holdsLevels(description)) {
+    ranges.front() = {0, 255};
+  } else if (options.rangeToStretch) {
+    ranges.front() = options.rangeToStretch();
+  }
   for (std::int64_t i = 0; i < count; ++i) {
     const Interval& range = ranges[isAlpha(i)];
     const double level = 255 * (valueAt(i) - range.low) / (range.high - range.low);
@@ -111,7 +115,7 @@ void PictureWriter::encode(std::byte* values, std::stop_token stop) {
   const int rowAxis = size[2] > 1 && size[1] > 1 ? yAxis : xAxis;
   Pixels pixels{size[rowAxis], size[columnAxis], data.channels, data.encoding.type, values};
   if (pixels.type == ValueType::float32) {
-    stretchToBytes(data, values);
+    stretchToBytes(data, options(), values);
     pixels.type = ValueType::uint8;
   }
   if (data.hasAlpha && !abilities_.alpha) dropAlpha(values, data.whole().cells(), pixels.channels--);

@@ -49,7 +49,7 @@ void warnOfStretchedLengths(Dataset& dataset) {
     const std::string scale = toText(metres / std::abs(metresPerHeight(dataset.description)), 3);
     return dataset.warnings.add({dataset.name,
                                  "is projected so that one unit is " + toText(metres, 3) + taken,
-                                 {"Reproject it, or give the step scale=" + scale + "."}});
+                                 {"Reproject it, or give the step scale=" + scale + ".", {}, "scale"}});
   }
   Interval all = unitLengthsOf(metrics.front());
   for (const Affine& metric : metrics)
@@ -129,13 +129,14 @@ void warnOfDoubtfulLengths(Dataset& dataset) {
                           "has heights in '" + description.unit.substr(0, 40) +
                               "', which is no known length; one is taken as " +
                               toText(metresPerHeight(description), 4) + " m.",
-                          {"If that is wrong, give the step z-factor=."}});
+                          {"If that is wrong, give the step z-factor=.", {}, "z-factor"}});
   }
   warnOfStretchedLengths(dataset);
   if (description.grid.crs.wkt.empty() && looksLikeDegrees(description.grid)) {
-    dataset.warnings.add({dataset.name,
-                          "has no CRS, and its coordinates look like degrees; they are taken as metres.",
-                          {"Pass --crs EPSG:4326, or give the step scale=111120.", Remedy::Setting::crsInDegrees}});
+    dataset.warnings.add(
+        {dataset.name,
+         "has no CRS, and its coordinates look like degrees; they are taken as metres.",
+         {"Pass --crs EPSG:4326, or give the step scale=111120.", Remedy::Setting::crsInDegrees, "scale"}});
   }
 }
 
