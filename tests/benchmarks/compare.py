@@ -11,6 +11,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+import growth
 import jobs
 import peers
 import sliders
@@ -73,6 +74,7 @@ def main() -> int:
         rows = [*kernel_rows(workloads)]
     with tempfile.TemporaryDirectory(dir=arguments.scratch) as name:
         rows += jobs.measure(arguments.programs, Path(name), arguments.pattern)
+        rows += growth.measure(arguments.programs, Path(name), arguments.pattern)
         rows += sliders.measure(arguments.programs, Path(name), arguments.pattern)
     print(Row.HEADING, *rows, sep="\n")
     return 0 if all(row.agrees for row in rows) else 1

@@ -125,5 +125,37 @@ TEST_F(Limits, TablesAndColourFilesBeyondThemAreRefused) {
                 {{"long.csv", std::string(5 << 20, '\n'), "4 MB"}, {"wide.csv", repeated("a,", 500000), "no rows"}});
 }
 
+TEST_F(Limits, LittleAddressSpaceEndsInAResultOrAMessage) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "the sanitizer reserves terabytes";
+#endif
+  writeRaster(folder / "a.tif", {.width = 1500, .height = 1500, .values = plane(1500, 1500, 1, 2)},
+              {"COMPRESS=DEFLATE"});
+  for (const int megabytes : {400, 500, 600, 800}) {
+    const Result result =
+        runInShell("ulimit -v " + std::to_string(megabytes * 1000) +
+                   "; timeout 120 diptych apply a.tif hillshade --device cpu --threads 8 -o b.tif --overwrite");
+    // The last is the loader's, where the libraries alone do not fit.
+    EXPECT_THAT(result.status, testing::AnyOf(0, 1, 127)) << megabytes << result;
+  }
+}
+
+TEST_F(Limits, AMosaicNeedsFewOpenFiles) {
+  std::filesystem::create_directory(folder / "tiles");
+  for (int i = 0; i < 200; ++i) {
+    writeRaster(folder / ("tiles/" + std::to_string(i) + ".tif"),
+                {.values = Values(12, i), .transform = {{500000. + 40 * i, 10, 0, 4000000, 0, -10}}});
+  }
+  ASSERT_THAT(runInShell("ulimit -n 64; diptych apply tiles -o all.tif"), succeeds());
+  EXPECT_EQ(readRaster(folder / "all.tif").values.back(), 199);
+}
+
+TEST_F(Limits, OddNamesAndNumbersGetTheirTrueCause) {
+  EXPECT_THAT(run("apply sample:head -o a:b.nhdr"), failsWith(2, "Windows drive"));
+  EXPECT_THAT(run("apply sample:head noise sigma=1e31 -o a.nii"), failsWith(2, "below 1e30"));
+  ASSERT_EQ(run("apply sample:head crop size=4 -o ./-x.nii").status, 0);
+  EXPECT_THAT(run("info -- -x.nii"), succeeds());
+}
+
 }  // namespace
 }  // namespace diptych::test
