@@ -12,7 +12,7 @@ bool isAlwaysGiven(const std::string& parameter, std::span<const Recipe> recipes
   bool taken = false;
   for (const Recipe& recipe : recipes) {
     for (const Step& step : recipe.steps) {
-      const auto type = std::ranges::find(stepTypes(), step.name, &StepType::name);
+      const auto type = std::ranges::find(stepTypes(), step.op, &StepType::name);
       if (!step.enabled || type == stepTypes().end() || type->family != "terrain" ||
           std::ranges::count(type->parameters, parameter, &Parameter::name) == 0)
         continue;

@@ -68,6 +68,10 @@ class Planner {
     const std::vector<bool> needed = neededSteps(recipe_, shown);
     for (std::size_t index = 0; index < recipe_.steps.size(); ++index) follow(index, needed[index]);
     takeResult(current_.chain, plan_);
+    plan_.mapToInput = [chain = current_.chain, step = unmappedBy_] {
+      if (step.empty()) return *chain.mapToStart();
+      throw usageError("boxes and points cannot follow it onto other cells; leave them out.").within(step);
+    };
     if (!keepsIntent_) plan_.output.metadata.erase(detail::intentKey);
     for (const auto& [name, branch, step] : layers_.entries()) {
       plan_.layers.push_back({name, branch.chain.description(), step});
@@ -101,7 +105,16 @@ class Planner {
       if (const std::string why = whyNoLayerName(step.as); !why.empty()) throw usageError(why);
       layers_.add(step.as, current_, index);
     });
+    noteMapping(index);
     record(index, std::move(recorded));
+  }
+
+  /// Only what is made of the input by moves that can be retraced has a map back to it.
+  void noteMapping(std::size_t index) {
+    const Step& step = recipe_.steps[index];
+    if (!step.from.empty()) unmappedBy_ = mappedLayers_.contains(step.from) ? "" : stepId(recipe_, index);
+    if (unmappedBy_.empty() && !current_.chain.mapToStart()) unmappedBy_ = stepId(recipe_, index);
+    if (unmappedBy_.empty() && !step.as.empty()) mappedLayers_.insert(step.as);
   }
 
   template <class Work>
@@ -182,6 +195,8 @@ class Planner {
   std::int64_t coarseness_;
   bool isSketch_;
   bool keepsIntent_ = true;
+  std::set<std::string> mappedLayers_{inputLayer};
+  std::string unmappedBy_;
   detail::LayerTable layers_;
   Branch current_;
   Plan plan_;

@@ -8,6 +8,7 @@
 
 namespace diptych {
 
+class CellMap;
 class Engine;
 
 /// A recipe as passes, with its draws made and its reductions done.
@@ -24,6 +25,8 @@ struct Plan {
   std::vector<LayerOutline> layers;
   /// The layers that the plan was asked to show, each as the plan of a recipe that ends with it.
   std::map<std::string, std::shared_ptr<const Plan>> shown;
+  /// From the result's cells to the input's. Throws a usage error that names the step after which there is none.
+  std::function<CellMap()> mapToInput;
 };
 
 /// Throws for a wrong recipe.

@@ -155,6 +155,7 @@ void Chain::continueFrom(PassPtr pass) {
     if (labels_) throw usageError("labels cannot follow this step onto its new grid; leave them out.");
     inputGrid_ = pass->description.grid;
     wholeMap_ = {};
+    leftItsGrid_ = true;
   }
   held_ = {};
   description_ = pass->description;

@@ -58,6 +58,8 @@ class Chain {
   PassPtr image() const;
   PassPtr labels() const;
   PassPtr displacement() const;
+  /// From the current cells to those of the chain's first image. Null once a step has made a grid of its own.
+  const CellMap* mapToStart() const { return leftItsGrid_ ? nullptr : &wholeMap_; }
   /// The same values for a filter, described as having nodata if they may hold NaN.
   PassPtr withNanDeclared(const PassPtr& values) const;
 
@@ -94,6 +96,7 @@ class Chain {
 
   Grid inputGrid_;
   CellMap wholeMap_;
+  bool leftItsGrid_ = false;
 };
 
 /// A value of the type to mark nodata with, for data that had none.
