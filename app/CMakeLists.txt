@@ -20,3 +20,5 @@ set_source_files_properties(commands/help.cpp PROPERTIES COMPILE_DEFINITIONS "DI
 
 add_executable(diptych-window window_main.cpp)
 target_link_libraries(diptych-window PRIVATE diptych_arguments diptych_ui)
+
+add_subdirectory(python)

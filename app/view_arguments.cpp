@@ -24,6 +24,7 @@ ViewArguments parseViewArguments(const std::vector<std::string>& words) {
   view.threads = threadsFrom(line);
   view.compare = line.choice("--compare");
   view.screenshot = line.text("--screenshot");
+  view.recipeOut = line.text("--recipe-out");
   view.overwrite = line.has("--overwrite");
   return view;
 }

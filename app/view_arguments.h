@@ -23,6 +23,7 @@ struct ViewArguments {
   std::filesystem::path screenshot;
   bool overwrite = false;  ///< The screenshot may replace a file.
   LayerFiles layers;       ///< For the first file.
+  std::filesystem::path recipeOut;
 };
 
 /// Reads the words after the program's name: `FILE...`, or `view INPUT [STEP...]`, either with options.

@@ -10,6 +10,7 @@
 #include "ui/window/application.h"
 #include "ui/window/autosave.h"
 #include "ui/window/main_window.h"
+#include "core/steps/json.h"
 
 namespace diptych {
 namespace {
@@ -60,6 +61,17 @@ void saveScreenshot(const ViewArguments& arguments, Workbench& workbench, QWidge
   writeTextFile(arguments.screenshot, png.data().toStdString(), writing);
 }
 
+/// The recipe is the window's answer, so closing loses nothing and asks nothing.
+int runForRecipe(const ViewArguments& arguments, Workbench& workbench, MainWindow& window) {
+  checkWritable(arguments.recipeOut, {.overwrite = arguments.overwrite});
+  window.closeWithoutSaving();
+  const int status = QApplication::exec();
+  const Document& document = workbench.document;
+  if (!document.isOpen()) throw Error(ErrorCode::file, "the window was closed with nothing open, so there is no recipe.");
+  writeTextFile(arguments.recipeOut, toJson(document.recipe()), {.overwrite = arguments.overwrite, .protectedFiles = document.filesInUse()});
+  return status;
+}
+
 int runWindow(int argc, char** argv) {
   const ViewArguments arguments = parseViewArguments({argv + 1, argv + argc});
   const std::shared_ptr<void> threadLimit = arguments.threads > 0 ? limitCpuThreads(arguments.threads) : nullptr;
@@ -75,6 +87,7 @@ int runWindow(int argc, char** argv) {
     saveScreenshot(arguments, workbench, window);
     return 0;
   }
+  if (!arguments.recipeOut.empty()) return runForRecipe(arguments, workbench, window);
   Autosave autosave(workbench);
   autosave.offerRecovery(window.opener());
   return QApplication::exec();

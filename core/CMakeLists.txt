@@ -15,6 +15,7 @@ add_core_folder(engine diptych_io diptych_recipe)
 add_core_folder(steps diptych_engine)
 add_core_folder(run diptych_steps)
 add_core_folder(batch diptych_run)
+add_core_folder(feed diptych_batch)
 add_core_folder(view diptych_run)
 add_core_folder(workspace diptych_view)
 
@@ -25,4 +26,4 @@ target_link_libraries(diptych_recipe PRIVATE ICU::uc)
 
 # All of it, for the project's own programs.
 add_library(diptych_folders INTERFACE)
-target_link_libraries(diptych_folders INTERFACE diptych_batch diptych_workspace)
+target_link_libraries(diptych_folders INTERFACE diptych_feed diptych_workspace)

@@ -15,6 +15,7 @@ HERE = Path(__file__).parent
 # What is loaded by name at run time, relative to the environment.
 PLUGINS = [
     "lib/libcufft.so.[0-9][0-9]",
+    "lib/libnvjpeg.so.[0-9][0-9]",
     # NVIDIA's OpenGL asks for these three.
     "lib/libXext.so.6",
     "lib/libxcb-dri3.so.0",
@@ -79,8 +80,8 @@ def make_bundle(build: Path, environment: Path, bundle: Path) -> None:
     for path in libraries | data:
         place = path.relative_to(environment)
         (bundle / place).parent.mkdir(parents=True, exist_ok=True)
-        # NVIDIA's licence allows its library to be passed on unchanged only.
-        if path in libraries and "cufft" not in path.name:
+        # NVIDIA's licence allows its libraries to be passed on unchanged only.
+        if path in libraries and not path.name.startswith(("libcufft", "libnvjpeg")):
             subprocess.run([strip, "--strip-unneeded", "-o", bundle / place, path], check=True, capture_output=True)
         else:
             shutil.copy(path, bundle / place)

@@ -17,6 +17,8 @@ dependencies:
   - libjpeg-turbo
   - openjpeg
   - icu=78
+  - lmdb
+  - libarchive
   # Captions
   - freetype
   - font-ttf-ubuntu
@@ -27,6 +29,19 @@ dependencies:
   - cuda-cudart-dev
   - cuda-cudart-static
   - libcufft-dev
+  - libnvjpeg-dev
+  # Python, and what its tests run beside it
+  - python=3.12
+  - nanobind>=2.12
+  - patchelf>=0.18
+  - pytest
+  - pytorch=*=cpu_generic*
+  - dask-core
+  - distributed
+  - h5py
+  - pillow
+  - python-lmdb
+  - rasterio
   # Build, test and package
   - gxx_linux-64=14
   - cmake

@@ -7,9 +7,18 @@ package:
 build:
   # The solver prefers the higher number. It refuses cuFFT beside a driver older than 580, and then takes the other.
   number: ${{ 1 if transforms == "cufft" else 0 }}
-  script: ${{ env.get("DIPTYCH_ENV") }}/bin/cmake --install "${{ env.get("DIPTYCH_BUILD") }}" --prefix "$PREFIX" --strip
+  python:
+    version_independent: true
+  script:
+    - ${{ env.get("DIPTYCH_ENV") }}/bin/cmake --install "${{ env.get("DIPTYCH_BUILD") }}" --prefix "$PREFIX" --strip
+    - ${{ env.get("DIPTYCH_ENV") }}/bin/cmake --install "${{ env.get("DIPTYCH_BUILD") }}" --prefix "$SP_DIR" --component python
+    - ${{ env.get("DIPTYCH_ENV") }}/bin/patchelf --force-rpath --set-rpath '$ORIGIN/lib:$ORIGIN/../../..' "$SP_DIR"/diptych/*.so
+    - ${{ env.get("DIPTYCH_ENV") }}/bin/patchelf --force-rpath --set-rpath '$ORIGIN/../../../..' "$SP_DIR"/diptych/lib/*.so
 
 requirements:
+  host:
+    - python 3.12.*
+    - python-abi3
   run:
     - __glibc >=2.34
     - font-ttf-ubuntu
@@ -18,10 +27,11 @@ requirements:
     - hdf5 1.14.*
     - icu 78.*
     - if: transforms == "cufft"
-      then: libcufft 12.*
+      then: [libcufft 12.*, libnvjpeg 13.*]
+    - libarchive
     - libdeflate
     - libgcc >=14
-    - libgdal-core 3.13.*
+    - libgdal-core ${{ env.get("DIPTYCH_GDAL") }}  # The module has a copy of this very build.
     - libitk 5.4.*
     - libjpeg-turbo
     - libopengl
@@ -29,8 +39,11 @@ requirements:
     - libstdcxx >=14
     - libtiff >=4.7
     - libzlib
+    - lmdb
+    - numpy >=1.26
     - openjpeg >=2.5
     - pugixml >=1.15
+    - python >=3.12
     - qt6-main 6.12.*
     - sqlite >=3.45  # An older one overwrites the library that GDAL needs.
     - tbb >=2023
@@ -45,6 +58,7 @@ tests:
       - diptych apply sample:head rotate z=20 -o head.nii.gz
       - diptych apply sample:photoacoustic backproject -o image.nii.gz
       - diptych gallery sample:photo -o gallery.png
+      - python -c "import diptych; diptych.Recipe('slope')('sample:terrain').write('slope.tif')"
 
 about:
   summary: Tune image processing with before and after in view, then run it at any size

@@ -24,6 +24,6 @@ endforeach()
 add_test_program(kernel-tests FOLDERS kernels)
 add_test_program(core-tests FOLDERS core LIBRARIES diptych_folders)
 
-foreach(folder IN ITEMS core/run io commands window benchmarks fuzz packaging)
+foreach(folder IN ITEMS core/run io commands python window benchmarks fuzz packaging)
   add_subdirectory(${folder})
 endforeach()

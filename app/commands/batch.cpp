@@ -77,6 +77,10 @@ Batch batchFrom(CommandLine& line) {
   batch.layers = layersFrom(line);
   batch.write = writeOptionsFrom(line);
   batch.devices = devicesFrom(line);
+  batch.decodesOnGpu = line.choice("--decoder") == "gpu";
+  batch.annotations = line.text("--annotations");
+  batch.leastVisible = line.number("--min-visible").value_or(0);
+  if (!(batch.leastVisible >= 0 && batch.leastVisible <= 1)) throw usageError("--min-visible takes a share from 0 to 1.");
   return batch;
 }
 

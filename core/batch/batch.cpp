@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <chrono>
 #include <list>
-#include <thread>
 #include <utility>
 
 #include "core/batch/admission.h"
@@ -12,12 +11,15 @@
 #include "core/batch/sample_planner.h"
 #include "core/batch/shared_range.h"
 #include "core/batch/store.h"
-#include "core/engine/engine.h"
+#include "core/engine/engine_state.h"
 #include "core/io/samples/samples.h"
 #include "core/io/storage/scratch.h"
 #include "core/steps/layers/layer_table.h"
 #include "core/steps/validation.h"
 #include "kernels/runtime/parallel.h"
+#include "core/batch/gpu_decoding.h"
+#include "core/batch/sample_queue.h"
+#include "core/io/archives/archive.h"
 
 namespace diptych {
 namespace fs = std::filesystem;
@@ -41,18 +43,12 @@ class BatchRun {
     for (const Device device : batch_.devices) engines_.emplace_back(EngineOptions{device, batch_.open.memoryBytes});
     manifest_.emplace(batch_, items_, planner_.sharedStamp());
     planShare();
-    {
-      const std::stop_callback forward(job_.stop, [&] { stop_.request_stop(); });
-      std::vector<std::jthread> workers;
-      workers.reserve(workerCount());
-      auto engine = engines_.begin();
-      while (std::ssize(workers) < workerCount()) {
-        workers.emplace_back([this, engine] { work(*engine); });
-        if (++engine == engines_.end()) engine = engines_.begin();
-      }
-    }
+    const std::stop_callback forward(job_.stop, [&] { queue_->cancel(); });
+    queue_->start(workerCount(), [this](std::int64_t thread) { work(*std::next(engines_.begin(), thread % std::ssize(engines_))); });
+    const std::exception_ptr failure = queue_->join();
     manifest_->finish();
-    if (fatal_) std::rethrow_exception(fatal_);
+    writeAnnotations();
+    if (failure) std::rethrow_exception(failure);
     throwIfStopped(job_.stop);
 
     planner_.warnOfSeams();
@@ -91,39 +87,38 @@ class BatchRun {
     const std::int64_t all = std::ssize(items_) * each;
     const auto [index, count] = batch_.shard;
     const auto boundary = [&](std::int64_t shard) { return shard * (all / count) + std::min(shard, all % count); };
-    next_ = boundary(index);
-    end_ = boundary(index + 1);
-    for (std::int64_t i = next_; i < end_; ++i) report_.alreadyThere += manifest_->has(items_[i / each], i % each);
-    toMake_ = end_ - next_ - report_.alreadyThere;
+    const std::int64_t begin = boundary(index), end = boundary(index + 1);
+    queue_ = std::make_unique<detail::SampleQueue>(detail::SampleQueue::Run{begin, end});
+    queue_->allow(end);  // Each thread writes what it has made, so nothing piles up.
+    for (std::int64_t i = begin; i < end; ++i) report_.alreadyThere += manifest_->has(items_[i / each], i % each);
+    toMake_ = end - begin - report_.alreadyThere;
     if (observer_.planned) observer_.planned(toMake_);
   }
 
   std::vector<SampleTask> takeTasks(std::size_t wanted) {
-    const std::scoped_lock lock(mutex_);
     const std::int64_t each = batch_.count.value_or(1);
     std::vector<SampleTask> tasks;
-    for (; next_ < end_ && tasks.size() < wanted && !stop_.stop_requested(); ++next_) {
-      const BatchItem& item = items_[next_ / each];
-      if (manifest_->has(item, next_ % each)) continue;
-      if (!current_ || &current_->item != &item) current_ = std::make_shared<OpenItem>(item);
-      tasks.push_back({current_, next_ % each});
-    }
+    queue_->take([&](detail::SampleQueue::Run offered) {
+      std::int64_t next = offered.begin;
+      for (; next < offered.end && tasks.size() < wanted; ++next) {
+        const BatchItem& item = items_[next / each];
+        if (manifest_->has(item, next % each)) continue;
+        if (!current_ || &current_->item != &item) current_ = std::make_shared<OpenItem>(item);
+        tasks.push_back({current_, next % each});
+      }
+      return next;
+    });
     return tasks;
   }
 
   void work(Engine& engine) {
-    try {
-      std::size_t wanted = 1;
-      for (auto tasks = takeTasks(wanted); !tasks.empty(); tasks = takeTasks(wanted)) {
-        job_.checkpoint();
-        const std::size_t count = tasks.size();
-        const std::size_t bytes = makeAll(engine, std::move(tasks));
-        // Only a GPU gains from many samples to a launch.
-        if (engine.device().isGpu())
-          wanted = std::clamp<std::size_t>(groupBytes * count / (bytes + 1), 1, largestGroup);
-      }
-    } catch (...) {
-      abandon();
+    std::size_t wanted = 1;
+    for (auto tasks = takeTasks(wanted); !tasks.empty(); tasks = takeTasks(wanted)) {
+      job_.checkpoint();
+      const std::size_t count = tasks.size();
+      const std::size_t bytes = makeAll(engine, std::move(tasks));
+      // Only a GPU gains from many samples to a launch.
+      if (engine.device().isGpu()) wanted = std::clamp<std::size_t>(groupBytes * count / (bytes + 1), 1, largestGroup);
     }
   }
 
@@ -162,12 +157,14 @@ class BatchRun {
 
   void makeInPages(Engine& engine, const PlannedSample& sample) {
     const std::shared_ptr<void> admitted = admission_.enter(sample.bytes);
-    const Inputs& inputs = sample.open->inputs;
+    const detail::SampleTruth truth = truthOf(engine, sample);
+    Inputs inputs = sample.open->inputs;
+    decode(engine, {&inputs.image});
     WriteOptions writing = sample.writing;
     if (sample.output.region)
       writing.rangeToStretch = [&] { return detail::sharedRangeOf(engine, inputs, sample.output, innerJob()); };
     const ExportReport made = exportOutputs(engine, inputs, {sample.output}, writing, innerJob());
-    record(sample, made.records.front(), made.warnings);
+    record(sample, made.records.front(), truth, made.warnings);
   }
 
   void makeTogether(Engine& engine, const std::vector<PlannedSample>& group) {
@@ -175,27 +172,59 @@ class BatchRun {
     requests.reserve(group.size());
     for (const PlannedSample& sample : group)
       requests.push_back({sample.open->inputs, sample.output.recipe, batch_.type});
+    std::vector<Dataset*> images(requests.size());
+    std::ranges::transform(requests, images.begin(), [](SampleRequest& request) { return &request.inputs.image; });
+    decode(engine, images);
     std::vector<SampleResult> results;
     const auto compute = [&] { results = computeSamples(engine, requests, innerJob()); };
     toMake_ >= 4 * workerCount() ? onThisThreadOnly(compute) : compute();
     const auto start = std::chrono::steady_clock::now();
     for (std::size_t i = 0; i < group.size(); ++i) {
       attempt(group[i].open->item, [&] {
-        record(group[i], results[i].record,
-               storeSample(results[i], group[i].output, group[i].writing, stop_.get_token()));
+        const detail::SampleTruth truth = truthOf(engine, group[i]);
+        record(group[i], results[i].record, truth,
+               storeSample(results[i], group[i].output, group[i].writing, queue_->stop()));
       });
     }
     const std::scoped_lock lock(mutex_);
     report_.timings.writing += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   }
 
-  void record(const PlannedSample& sample, const Recipe& drawn, const Warnings& warnings) {
-    manifest_->add(sample.open->item, sample.files, sample.labelsName, drawn, sample.open->stamps);
+  void decode(Engine& engine, const std::vector<Dataset*>& images) const {
+    if (!batch_.decodesOnGpu) return;
+    const StageTimer timer(engine.state(), &Timings::reading);
+    detail::decodeOnGpu(*engine.state().borrowStream(), images);
+  }
+
+  detail::SampleTruth truthOf(Engine& engine, const PlannedSample& sample) const {
+    const BatchItem& item = sample.open->item;
+    detail::SampleTruth truth{.classNumber = item.isRecord ? detail::classOfRecord(item.input) : std::nullopt};
+    const std::optional<detail::AnnotationFiles>& annotations = planner_.annotations();
+    if (!annotations) return truth;
+    const Plan plan = makePlan(engine, sample.open->inputs, sample.output.recipe, innerJob(), batch_.type);
+    const auto boxes = detail::moved(engine, plan, *annotations->find(item.stem), batch_.leastVisible, innerJob()).boxes;
+    truth.annotated = {sample.files.front(), {plan.output.grid.size[0], plan.output.grid.size[1]}, boxes.value_or(detail::Rows{})};
+    return truth;
+  }
+
+  /// Another shard may finish meanwhile, so the last word is of all that there is.
+  void writeAnnotations() const {
+    const std::optional<detail::AnnotationFiles>& annotations = planner_.annotations();
+    for (std::vector<detail::AnnotatedOutput> written; annotations;) {
+      std::vector<detail::AnnotatedOutput> outputs = manifest_->annotatedOutputs();
+      if (outputs == written) return;
+      detail::writeAnnotations(batch_.outFolder, *annotations, outputs);
+      written = std::move(outputs);
+    }
+  }
+
+  void record(const PlannedSample& sample, const Recipe& drawn, const detail::SampleTruth& truth, const Warnings& warnings) {
+    manifest_->add(sample.open->item, sample.files, sample.labelsName, drawn, sample.open->stamps, truth);
     for (const Message& warning : warnings.messages()) warnOfOutput(sample.output, warning);
     count(report_.written);
   }
 
-  Job innerJob() const { return {.stop = stop_.get_token(), .giveWay = job_.giveWay}; }
+  Job innerJob() const { return {.stop = queue_->stop(), .giveWay = job_.giveWay}; }
   std::int64_t workerCount() const { return std::max<std::int64_t>(cpuThreads(), std::ssize(engines_)); }
 
   void count(std::int64_t& tally) {
@@ -230,29 +259,23 @@ class BatchRun {
     count(report_.failed);
   }
 
-  void abandon() {
-    const std::scoped_lock lock(mutex_);
-    if (!fatal_) fatal_ = std::current_exception();
-    stop_.request_stop();
-  }
-
   Batch batch_;
   const BatchObserver& observer_;
   const Job& job_;
 
+  std::int64_t toMake_ = 0;
+  std::shared_ptr<OpenItem> current_;  ///< For whoever is taking samples.
+
   std::mutex mutex_;  // For this group.
-  std::int64_t next_ = 0, end_ = 0, toMake_ = 0;
-  std::shared_ptr<OpenItem> current_;
   BatchReport report_;
   std::set<std::string> told_;
-  std::exception_ptr fatal_;
 
   const std::vector<BatchItem> items_;
   SamplePlanner planner_;
   std::list<Engine> engines_;
   std::optional<Manifest> manifest_;
   Admission admission_;
-  std::stop_source stop_;
+  std::unique_ptr<detail::SampleQueue> queue_;
 };
 
 }  // namespace
@@ -265,9 +288,11 @@ BatchReport runBatch(const Batch& batch, const BatchObserver& observer, const Jo
   if (batch.outFolder.empty()) throw usageError("there is no folder for the outputs. Pass --out-dir DIR.");
   if (!batch.format.empty()) checkFormat("NAME" + imageExtension(batch, {}, {}));
   if (!batch.labelsOutFolder.empty() && batch.labelsFolder.empty() &&
-      !std::ranges::all_of(batch.inputs, isSampleName)) {
+      !std::ranges::all_of(batch.inputs, [](const std::string& input) { return isSampleName(input) || extensionOf(input) == ".tar"; })) {
     throw usageError("--labels-out-dir needs --labels-dir.");
   }
+  if (batch.decodesOnGpu && !std::ranges::all_of(batch.devices, &Device::isGpu))
+    throw Error(ErrorCode::device, "--decoder gpu needs a GPU. Leave it out to decode on the CPU.");
   try {
     return BatchRun(batch, observer, job).run();
   } catch (const fs::filesystem_error& failure) {

@@ -37,6 +37,10 @@ struct Batch {
   LayerFiles layers;  ///< A folder holds one for each input, named as labels are; a file serves all.
   /// What the same presets gave in an earlier release. A folder that was begun with it is finished with it.
   std::optional<Recipe> formerRecipe;
+  bool decodesOnGpu = false;  ///< JPEGs, by nvJPEG, whose values differ slightly from libjpeg's.
+  /// COCO's JSON or YOLO's folder. The boxes move with the steps, and are written in the same format.
+  std::filesystem::path annotations;
+  double leastVisible = 0;  ///< The share of a box that must stay within the result.
 };
 
 /// Calls come from any thread, one at a time. Each may be empty.

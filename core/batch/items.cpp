@@ -14,6 +14,7 @@
 #include "core/io/side_cars.h"
 #include "core/io/storage/file.h"
 #include "core/io/storage/folder.h"
+#include "core/io/archives/archive.h"
 
 namespace diptych {
 namespace fs = std::filesystem;
@@ -36,6 +37,8 @@ class ItemFinder {
     const fs::path path = argument;
     if (isSampleName(argument)) {
       addSample(argument);
+    } else if (const fs::path file = detail::archiveFileOf(path); !file.empty()) {
+      addRecords(path, file);
     } else if (isListFile(path)) {
       addList(path);
     } else if (fs::is_directory(path)) {
@@ -57,6 +60,16 @@ class ItemFinder {
 
   void add(const fs::path& path, const fs::path& name) {
     items.push_back({path, name, fs::is_directory(path) ? name : withoutExtension(name)});
+  }
+
+  /// Only of an archive that is named, since a folder of inputs may hold a copy of itself.
+  void addRecords(const fs::path& path, const fs::path& file) {
+    const fs::path folder = stemOf(resolved(path));
+    for (const auto& [record, labels] : detail::openArchive(file)->entries(warnings)) {
+      const fs::path name = folder / record;
+      items.push_back({path / record, name, hasReadableExtension(name) ? withoutExtension(name) : name, labels.empty() ? "" : path / labels});
+      items.back().isRecord = true;
+    }
   }
 
   void addFolder(const fs::path& folder, const fs::path& name) {
@@ -221,6 +234,12 @@ std::vector<BatchItem> listItems(const Batch& batch, const Warn& warn) {
 }
 
 std::vector<BatchItem> listItems(const Batch& batch, Warnings& warnings) {
+  std::vector<BatchItem> items = detail::findItems(batch, warnings);
+  requireDistinctOutputs(batch, items);
+  return items;
+}
+
+std::vector<BatchItem> detail::findItems(const Batch& batch, Warnings& warnings) {
   std::vector<fs::path> passedOver{batch.outFolder, batch.labelsFolder, batch.labelsOutFolder};
   for (const auto& [name, layer] : batch.layers) passedOver.emplace_back(layer.name);
   ItemFinder finder(passedOver);
@@ -232,19 +251,18 @@ std::vector<BatchItem> listItems(const Batch& batch, Warnings& warnings) {
 
   const std::map<std::string, std::string> labels = labelsByStem(batch);
   for (BatchItem& item : items) {
-    if (isChannel(batch, item, labels)) {
+    if (!item.isRecord && isChannel(batch, item, labels)) {
       const fs::path name = *caseOf(item.name);
       item = {.input = *caseOf(item.input), .name = name, .stem = withoutExtension(name), .isCase = true};
     }
     // A case may also be named directly.
-    item.isCase = item.isCase || (!fs::exists(item.input) && !channelFilesOf(item.input).empty());
+    item.isCase = item.isCase || (!item.isRecord && !fs::exists(item.input) && !channelFilesOf(item.input).empty());
     if (labels.contains(item.stem)) item.labels = labels.at(item.stem);
   }
   const auto identity = [](const BatchItem& item) { return std::tie(item.name, item.input); };
   std::ranges::sort(items, {}, identity);
   items.erase(std::ranges::unique(items, {}, identity).begin(), items.end());
   pairLayers(batch, items);
-  requireDistinctOutputs(batch, items);
   return items;
 }
 

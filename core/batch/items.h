@@ -15,6 +15,7 @@ struct BatchItem {
   bool isCase = false;  ///< Its channels are files of their own, as in nnU-Net.
   /// What opens each layer that comes from a folder; empty if that has none for this input.
   std::map<std::string, std::string> layers;
+  bool isRecord = false;  ///< Of an LMDB or a tar.
 };
 
 using Warn = std::function<void(const std::string&)>;
@@ -28,6 +29,9 @@ std::vector<BatchItem> listItems(const Batch& batch, const Warn& warn);
 std::string outputStem(const Batch& batch, const BatchItem& item, std::int64_t sample);
 
 namespace detail {
+
+/// As `listItems`, for inputs that are only read.
+std::vector<BatchItem> findItems(const Batch& batch, Warnings& warnings);
 
 /// True for a folder of files that go with inputs by name, rather than one dataset.
 bool isPairedFolder(const std::filesystem::path& path);

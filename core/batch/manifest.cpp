@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "core/io/storage/folder.h"
+#include <ranges>
 
 namespace diptych {
 namespace fs = std::filesystem;
@@ -110,15 +111,28 @@ bool Manifest::isCurrent(const detail::ManifestLine& line, const BatchItem& item
 bool Manifest::has(const BatchItem& item, std::int64_t sample) const { return finished_.contains({item.name, sample}); }
 
 void Manifest::add(const BatchItem& item, const std::vector<std::string>& outputs, const std::string& labels,
-                   const Recipe& record, const std::optional<detail::InputStamps>& stamps) {
+                   const Recipe& record, const std::optional<detail::InputStamps>& stamps, const detail::SampleTruth& truth) {
   detail::ManifestLine line{outputs, labels, item, static_cast<std::int64_t>(record.sample), claim_.fingerprint,
                             stamps};
   line.source.layers = layersOf(batch_, item);
+  line.truth = truth;
   if (stamps) detail::measureOutputs(batch_, line);
   std::string text = toText(line, record);
   const std::scoped_lock lock(mutex_);
   journal_->append(text);
   lines_[{item.name, record.sample}] = std::move(text);
+}
+
+std::vector<detail::AnnotatedOutput> Manifest::annotatedOutputs() const {
+  std::map<std::string, detail::AnnotatedOutput> byName;
+  for (const fs::path& file : filesIn(batch_.outFolder)) {
+    if (!isManifest(file)) continue;
+    forEachLine(file, claim_.fingerprint, [&](const detail::ManifestLine& line, const std::string&) {
+      if (line.truth.annotated) byName[line.outputs.front()] = *line.truth.annotated;
+    });
+  }
+  const auto outputs = std::views::values(byName);
+  return {outputs.begin(), outputs.end()};
 }
 
 void Manifest::finish() {

@@ -65,6 +65,7 @@ std::optional<ManifestLine> parseManifestLine(const std::string& text) try {
   line.settings = entry.at("settings");
   if (line.outputs.empty()) return std::nullopt;
   line.source.stem = stemBehind(line);
+  if (entry.contains("boxes")) line.truth.annotated = {line.outputs.front(), entry.at("size"), entry["boxes"]};
   if (!entry.contains("stamps")) return line;
   const Json& stamps = entry["stamps"];
   line.stamps = {stamps.at("input"), stamps.at("place"), stamps.value("alsoRead", Names{}), stamps.at("others")};
@@ -84,6 +85,11 @@ std::string toText(const ManifestLine& line, const Recipe& record) {
   if (!line.source.layers.empty()) entry["inputLayers"] = line.source.layers;
   entry["key"] = line.source.name;
   entry["sample"] = line.sample;
+  if (line.truth.classNumber) entry["class"] = *line.truth.classNumber;
+  if (const auto& annotated = line.truth.annotated) {
+    entry["size"] = annotated->size;
+    entry["boxes"] = annotated->boxes;
+  }
   entry["settings"] = line.settings;
   entry["recipe"] = Json::parse(toJson(record));
   if (const auto& stamps = line.stamps) {

@@ -1,8 +1,15 @@
 #pragma once
 
 #include "core/batch/stamps.h"
+#include "core/batch/annotation_files.h"
 
 namespace diptych::detail {
+
+/// What is known of a sample for training on it.
+struct SampleTruth {
+  std::optional<std::int64_t> classNumber;
+  std::optional<AnnotatedOutput> annotated;
+};
 
 /// What a manifest says of one finished sample.
 struct ManifestLine {
@@ -15,6 +22,7 @@ struct ManifestLine {
   std::optional<InputStamps> stamps;
   std::uintmax_t bytes = 0;
   std::uint32_t checksum = 0;
+  SampleTruth truth;
 };
 
 /// Nothing for a damaged line, whose sample is made again.

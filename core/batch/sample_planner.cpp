@@ -39,6 +39,20 @@ SamplePlanner::SamplePlanner(const Batch& batch, const std::vector<BatchItem>& i
       share(sharedLayers_[name] = openDataset(layer.name, layer.options));
   }
   if (batch.mosaic) openTiles(items);
+  if (!batch.annotations.empty()) openAnnotations(items);
+}
+
+void SamplePlanner::openAnnotations(const std::vector<BatchItem>& items) {
+  if (batch_.mosaic) throw usageError("--mosaic takes no annotations.");
+  if (detail::resolved(batch_.annotations) == detail::resolved(batch_.outFolder))
+    throw usageError("--annotations and --out-dir are the same folder. Give the outputs one of their own.");
+  const detail::AnnotationFiles& read = annotations_.emplace(detail::readAnnotations(batch_.annotations));
+  if (std::ranges::none_of(items, [&](const BatchItem& item) { return read.byStem.contains(item.stem); }))
+    throw fileError(batch_.annotations, "names none of the inputs, such as '" + items.front().name + "'.");
+  passOn(read.warnings);
+  if (std::ranges::any_of(read.byStem, [](const auto& image) { return image.second.points.has_value(); }))
+    warn_({batch_.annotations, "has keypoints, and only its boxes are written."});
+  sharedStamp_ += detail::stampOf(read.files);
 }
 
 void SamplePlanner::passOn(const Warnings& warnings) const {
@@ -77,6 +91,8 @@ void SamplePlanner::open(OpenItem& opened) {
   if (item.labels.empty() && !batch_.labelsFolder.empty()) {
     throw fileError(item.input, "has no labels named '" + item.stem + "' in '" + batch_.labelsFolder.string() + "'.");
   }
+  if (annotations_ && annotations_->find(item.stem) == nullptr)
+    throw fileError(item.input, "is not listed in '" + batch_.annotations.string() + "'.");
   opened.inputs = openInputs(item.input, item.labels, batch_.open);
   for (const auto& [name, file] : item.layers) {
     const LayerFile& folder = batch_.layers.at(name);

@@ -6,6 +6,7 @@
 #include "core/batch/protected_files.h"
 #include "core/batch/tiles.h"
 #include "core/run/export.h"
+#include "core/batch/annotation_files.h"
 
 namespace diptych {
 
@@ -46,11 +47,13 @@ class SamplePlanner {
   PlannedSample plan(const SampleTask& task);
   /// Warns if any of the inputs that were opened are tiles that touch.
   void warnOfSeams();
+  const std::optional<detail::AnnotationFiles>& annotations() const { return annotations_; }
   /// Of the files that are read for every input.
   const std::string& sharedStamp() const { return sharedStamp_; }
 
  private:
   void openTiles(const std::vector<BatchItem>& items);
+  void openAnnotations(const std::vector<BatchItem>& items);
   void open(OpenItem& opened);
   void share(Dataset& dataset);
   void passOn(const Warnings& warnings) const;
@@ -59,6 +62,7 @@ class SamplePlanner {
   std::function<void(const Message&)> warn_;
   std::map<std::string, Dataset> sharedLayers_;
   std::optional<Dataset> mosaic_;
+  std::optional<detail::AnnotationFiles> annotations_;
   detail::ProtectedFiles protected_;
   std::string sharedStamp_;
   WriteOptions writing_;

@@ -47,6 +47,9 @@ std::string settingsOf(const Batch& batch, const std::vector<BatchItem>& items) 
   note("co", !write.creationOptions.empty(), write.creationOptions);
   note("cog", write.cloudOptimised);
   note("split-channels", write.splitChannels);
+  note("decoder", batch.decodesOnGpu, "gpu");
+  note("annotations", !batch.annotations.empty());
+  note("min-visible", batch.leastVisible > 0, batch.leastVisible);
   for (const auto& [name, layer] : batch.layers) {
     Json& opening = json["layers"][name] = Json::object();
     noteOpening(layer.options, opening);

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/io/channel_files.h"
+#include "core/io/archives/archive.h"
 
 namespace diptych::detail {
 namespace fs = std::filesystem;
@@ -42,7 +43,10 @@ Files filesNamedBy(const std::string& input) {
   if (input.empty()) return {};
   std::error_code failure;
   const fs::file_status status = fs::status(input, failure);
-  if (!fs::exists(status)) return channelFilesOf(input);
+  if (!fs::exists(status)) {
+    const std::optional<Record> record = findRecord(input);
+    return record ? Files{record->file} : channelFilesOf(input);
+  }
   if (!fs::is_directory(status)) return {input};
   Files files;
   for (const auto& entry : fs::recursive_directory_iterator(input, fs::directory_options::skip_permission_denied)) {

@@ -16,6 +16,7 @@
 #include "core/io/terrain/mosaic.h"
 #include "core/io/terrain/raster_names.h"
 #include "core/io/volumes/dicom_series.h"
+#include "core/io/archives/archive.h"
 
 namespace diptych {
 namespace fs = std::filesystem;
@@ -43,10 +44,20 @@ Dataset openFolder(const fs::path& folder, const OpenOptions& options) {
                   {"Name a file, or use diptych batch."});
 }
 
+Dataset openRecord(const fs::path& path, const OpenOptions& options) {
+  const std::optional<detail::Record> record = detail::findRecord(path);
+  if (!record) throw fileError(path, "does not exist.", {"Check the name."});
+  Dataset dataset = record->archive->open(record->name, path, options);
+  dataset.files = {record->file};
+  return dataset;
+}
+
 Dataset openPath(const fs::path& path, const OpenOptions& options) {
   std::error_code failure;
   const fs::file_status status = fs::status(path, failure);
-  if (status.type() == fs::file_type::not_found) throw fileError(path, "does not exist.", {"Check the name."});
+  if (status.type() == fs::file_type::not_found) return openRecord(path, options);
+  if ((fs::is_directory(status) || !hasReadableExtension(path)) && !detail::archiveFileOf(path).empty())
+    throw fileError(path, "holds many inputs.", {"Name one, as in '" + (path / "NAME").string() + "', or use diptych batch."});
   if (failure) throw fileError(path, "cannot be read: " + failure.message() + ".");
   if (fs::is_directory(status)) return openFolder(path, options);
   if (!fs::is_regular_file(status)) throw fileError(path, "is not an ordinary file.");
@@ -114,7 +125,7 @@ bool hasReadableExtension(const fs::path& path) {
 
 bool inputExists(const std::string& name) {
   std::error_code ignored;
-  return isSampleName(name) || fs::exists(name, ignored) || !channelFilesOf(name).empty();
+  return isSampleName(name) || fs::exists(name, ignored) || !channelFilesOf(name).empty() || detail::findRecord(name);
 }
 
 bool isDataset(const fs::path& path) {

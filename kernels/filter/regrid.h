@@ -12,14 +12,19 @@ struct Placement {
   Int3 size;                                  ///< Of the source.
 
   /// False if no cell of the source holds the position. A position between two cells belongs to the later.
-  DIPTYCH_PORTABLE bool locate(int x, int y, int z, Int3& nearest, Float3& offset) const {
+  DIPTYCH_PORTABLE bool locateAlong(int axis, double position, int& nearest, float& offset) const {
     constexpr double halfAndRounding = 0.5 + 1e-7;
+    const double cell = floor(position + halfAndRounding);
+    if (!(cell >= 0 && cell < size[axis])) return false;
+    nearest = static_cast<int>(cell);
+    offset = static_cast<float>(position - cell);
+    return true;
+  }
+
+  DIPTYCH_PORTABLE bool locate(int x, int y, int z, Int3& nearest, Float3& offset) const {
     for (int axis = 0; axis < 3; ++axis) {
       const double position = rows[axis][0] * x + rows[axis][1] * y + rows[axis][2] * z + rows[axis][3];
-      const double cell = floor(position + halfAndRounding);
-      if (!(cell >= 0 && cell < size[axis])) return false;
-      nearest[axis] = static_cast<int>(cell);
-      offset[axis] = static_cast<float>(position - cell);
+      if (!locateAlong(axis, position, nearest[axis], offset[axis])) return false;
     }
     return true;
   }
@@ -46,18 +51,25 @@ struct TriangleMean {
   View source, output;
   Placement placement;
   Float3 radius;  ///< In the source's cells, at least 1.
-  const float* fills;
+  const float* fills;  ///< As above, or null for nodata.
   bool hasAlpha;  ///< Colours then count by their opacity.
+
+  DIPTYCH_PORTABLE float fillOf(int channel) const { return fills ? fills[channel] : notANumber; }
+
+  /// The first, and the one after the last.
+  DIPTYCH_PORTABLE std::array<int, 2> tapsAlong(int axis, int nearest, float offset) const {
+    return {larger(nearest + static_cast<int>(floorf(offset - radius[axis])) + 1, source.box.begin[axis]),
+            smaller(nearest + static_cast<int>(ceilf(offset + radius[axis])), source.box.end[axis])};
+  }
 
   template <class T>
   DIPTYCH_PORTABLE float mean(const Int3& nearest, const Float3& offset, int channel, bool byOpacity) const {
     Box taps;
     Float3 slope{};
     for (int axis = 0; axis < 3; ++axis) {
-      const int first = static_cast<int>(floorf(offset[axis] - radius[axis])) + 1;
-      const int afterLast = static_cast<int>(ceilf(offset[axis] + radius[axis]));
-      taps.begin[axis] = larger(nearest[axis] + first, source.box.begin[axis]);
-      taps.end[axis] = smaller(nearest[axis] + afterLast, source.box.end[axis]);
+      const auto [first, afterLast] = tapsAlong(axis, nearest[axis], offset[axis]);
+      taps.begin[axis] = first;
+      taps.end[axis] = afterLast;
       slope[axis] = 1 / radius[axis];
     }
     const auto weightOf = [&](int axis, int cell) {
@@ -95,7 +107,7 @@ struct TriangleMean {
       const auto meanOfType = [&](auto zero) {
         return mean<decltype(zero)>(nearest, offset, c, hasAlpha && c < output.channels - 1);
       };
-      output.store(output.offset(x, y, z) + c, inside ? withType(source.codec.type, meanOfType) : fills[c]);
+      output.store(output.offset(x, y, z) + c, inside ? withType(source.codec.type, meanOfType) : fillOf(c));
     }
   }
 };

@@ -4,6 +4,5 @@
 namespace diptych::kernels {
 
 DIPTYCH_ON_GPU(detail::FillOutside);
-DIPTYCH_ON_GPU(detail::TriangleMean);
 
 }  // namespace diptych::kernels

@@ -75,6 +75,10 @@ def main() -> int:
     with tempfile.TemporaryDirectory(dir=arguments.scratch) as name:
         rows += jobs.measure(arguments.programs, Path(name), arguments.pattern)
         rows += growth.measure(arguments.programs, Path(name), arguments.pattern)
+        if sys.version_info >= (3, 12):  # noqa: UP036
+            import training
+
+            rows += training.measure(Path(name), arguments.pattern)
         rows += sliders.measure(arguments.programs, Path(name), arguments.pattern)
     print(Row.HEADING, *rows, sep="\n")
     return 0 if all(row.agrees for row in rows) else 1

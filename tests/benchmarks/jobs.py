@@ -81,6 +81,15 @@ def scaling_job(diptych: Path, folder: Path) -> Iterator[Row]:
     yield Row("files/scaling", times[1], "ten of a tenth the size", 10 * times[0])
 
 
+def milliseconds_to_write(sizes: list[int], out: Path) -> float:
+    out.mkdir()
+    payload = memoryview(os.urandom(max(sizes)))
+    start = time.perf_counter()
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        list(pool.map(lambda i: (out / str(i)).write_bytes(payload[: sizes[i]]), range(len(sizes))))
+    return 1e3 * (time.perf_counter() - start)
+
+
 def patch_job(diptych: Path, folder: Path) -> Iterator[Row]:
     images, labels, out = folder / "images", folder / "labels", folder / "patches"
     for path in (images, labels):
@@ -92,12 +101,7 @@ def patch_job(diptych: Path, folder: Path) -> Iterator[Row]:
 
     sizes = [path.stat().st_size for path in out.rglob("*.npy")]
     shutil.rmtree(out)
-    out.mkdir()
-    payload = memoryview(os.urandom(max(sizes)))
-    start = time.perf_counter()
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        list(pool.map(lambda i: (out / str(i)).write_bytes(payload[: sizes[i]]), range(len(sizes))))
-    yield Row("batch/nnunet", ours, "only writing, all cores", 1e3 * (time.perf_counter() - start))
+    yield Row("batch/nnunet", ours, "only writing, all cores", milliseconds_to_write(sizes, out))
     if importlib.util.find_spec("batchgeneratorsv2"):
         arrays = ["-o", out / "head.npy", "--labels-out", out / "labels.npy"]
         milliseconds_of([diptych, "apply", images / "head.nii.gz", "--labels", labels / "head.nii.gz", *arrays])
@@ -106,13 +110,24 @@ def patch_job(diptych: Path, folder: Path) -> Iterator[Row]:
     shutil.rmtree(out)
 
 
-def photograph_job(programs: Path, folder: Path) -> Iterator[Row]:
+def photograph_job(programs: Path, folder: Path, has_gpu: bool) -> Iterator[Row]:
     diptych, photos, out = programs / "diptych", folder / "photos", folder / "tensors"
     milliseconds_of([diptych, "apply", "sample:photo", "resize", "size=750,562", "-o", folder / "photo.png", "--quiet"])
     make = [diptych, "batch", folder / "photo.png", "--out-dir", photos, "--count", 10000, "--format", "jpg", "--quiet"]
     milliseconds_of([*make, "--", "crop", "size=500,375", "position=0..1,0..1", "noise", "sigma=3"])
-    ours = milliseconds_of([diptych, "batch", photos, "--out-dir", out, "--preset", "imagenet", "--quiet"])
-    shutil.rmtree(out)
+
+    def milliseconds_with(*options: str) -> float:
+        milliseconds = milliseconds_of([diptych, "batch", photos, "--out-dir", out, "--preset", "imagenet", "--quiet", *options])
+        shutil.rmtree(out)
+        return milliseconds
+
+    ours = milliseconds_with()
+    if has_gpu:
+        decoded = milliseconds_with("--decoder", "gpu")
+        yield Row("batch/imagenet-nvjpeg", decoded, "our CPU", milliseconds_with("--device", "cpu"))
+        writing = milliseconds_to_write([224 * 224 * 12 + 128] * 10000, out)
+        yield Row("batch/imagenet-nvjpeg", decoded, "only writing, all cores", writing)
+        shutil.rmtree(out)
     decoding = subprocess.check_output([programs / "peer-benchmarks", "libjpeg", photos])
     yield Row("batch/imagenet", ours, "only decoding, all cores", float(decoding))
 
@@ -131,7 +146,7 @@ def measure(programs: Path, folder: Path, pattern: str) -> Iterator[Row]:
             terrain_job(diptych, folder, "files/terrain", 16384, products, TILED_DEFLATE),
         ),
         ("batch/nnunet", has_gpu, patch_job(diptych, folder)),
-        ("batch/imagenet", True, photograph_job(programs, folder)),
+        ("batch/imagenet", True, photograph_job(programs, folder, has_gpu)),
     ):
         if possible and re.search(pattern, name):
             yield from rows

@@ -50,14 +50,15 @@ def volume(path: Path, normalised: bool) -> Any:
     return torch.from_numpy(((values - values.mean()) / values.std()).astype(np.float32) if normalised else values)
 
 
-def make_patch(image: Path, labels: Path, out: Path, number: int) -> None:
+def make_patch(image: Path, labels: Path, out: Path | None, number: int) -> None:
     patch = augmentation()(image=volume(image, True), segmentation=volume(labels, False))
     for name, values in patch.items():
-        np.save(out / f"{name}-{number}.npy", values[0].numpy())
+        if out:
+            np.save(out / f"{name}-{number}.npy", values[0].numpy())
 
 
-def milliseconds_for_patches(image: Path, labels: Path, count: int, out: Path) -> float:
-    """Starting the workers and loading the volume are left out."""
+def milliseconds_for_patches(image: Path, labels: Path, count: int, out: Path | None) -> float:
+    """Starting the workers and loading the volume are left out. With no folder, the patches go nowhere."""
     workers, work = len(os.sched_getaffinity(0)), functools.partial(make_patch, image, labels, out)
     with multiprocessing.get_context("spawn").Pool(workers) as pool:
         pool.map(work, range(4 * workers), 4)

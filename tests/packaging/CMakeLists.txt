@@ -34,4 +34,5 @@ if(PROJECT_BINARY_DIR STREQUAL "${PROJECT_SOURCE_DIR}/build")
   add_test(NAME Install.RunsWithoutTheBuildEnvironment
            COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh" "${CMAKE_COMMAND}" "${CMAKE_CXX_COMPILER}")
   set_tests_properties(Install.RunsWithoutTheBuildEnvironment PROPERTIES RESOURCE_LOCK display TIMEOUT 1200)
+  add_test(NAME Install.TheWheelRunsInAFreshEnvironment COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/wheel_test.sh")
 endif()

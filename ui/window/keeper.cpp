@@ -88,12 +88,12 @@ void Keeper::closeCurrent(const Then& then) {
 
 bool Keeper::isSafeToQuit() const {
   return firstWriter(workbench_.jobs) == nullptr &&
-         std::ranges::none_of(workbench_.document.works(), &Work::isModified);
+         (!guardsWork_ || std::ranges::none_of(workbench_.document.works(), &Work::isModified));
 }
 
 void Keeper::prepareToQuit(const Then& then) {
   const std::vector<Work>& works = workbench_.document.works();
-  if (const auto modified = std::ranges::find_if(works, &Work::isModified); modified != works.end()) {
+  if (const auto modified = std::ranges::find_if(works, &Work::isModified); guardsWork_ && modified != works.end()) {
     if (&*modified != &workbench_.document.work()) workbench_.document.select(modified - works.begin());
     return closeCurrent([=, this] { prepareToQuit(then); });
   }

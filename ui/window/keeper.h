@@ -23,10 +23,12 @@ class Keeper {
   bool isSafeToQuit() const;
   /// Deals with each thing that quitting would lose.
   void prepareToQuit(const Then& then);
+  void ignoreUnsavedWork() { guardsWork_ = false; }
 
  private:
   Workbench& workbench_;
   QWidget* window_;
+  bool guardsWork_ = true;
 };
 
 }  // namespace diptych

@@ -20,6 +20,8 @@ class MainWindow : public QMainWindow {
   explicit MainWindow(Workbench& workbench);
 
   Opener& opener() { return opener_; }
+  /// From now on, closing the window does not ask about unsaved steps.
+  void closeWithoutSaving() { keeper_.ignoreUnsavedWork(); }
 
  protected:
   void dragEnterEvent(QDragEnterEvent* event) override;

@@ -6,6 +6,7 @@
 #include "core/engine/paging/source_reader.h"
 #include "core/engine/passes/whole_raster.h"
 #include "kernels/runtime/error.h"
+#include "core/engine/passes/sources.h"
 
 namespace diptych {
 namespace {
@@ -143,6 +144,12 @@ Tile Evaluator::evaluate(const Pass& pass, const Region& region, Standing standi
 
 Tile Evaluator::obtain(const Pass& pass, const Region& region, Standing standing, Shares& shares) {
   if (pass.source && !stream().isGpu()) return read(pass, region, allocateOnHost);
+  const auto* resident = dynamic_cast<const detail::DeviceSource*>(pass.source.get());
+  if (resident != nullptr && resident->device == stream().device()) {
+    Tile tile = resident->tile.within(region);
+    tile.encoding = pass.encoding;
+    return tile;
+  }
   TileCache& cache = state_.deviceCache();
   const Tiles cached = cache.find(pass.key, region);
   if (cached.size() == 1) return cached.front();

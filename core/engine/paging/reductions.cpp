@@ -9,6 +9,7 @@
 #include "core/engine/passes/whole_raster.h"
 #include "kernels/reduce/reduce.h"
 #include "kernels/runtime/error.h"
+#include "core/engine/paging/known_reductions.h"
 
 namespace diptych {
 namespace {
@@ -81,9 +82,7 @@ int digitAt(const Counts& counts, std::uint64_t& rank) {
   return digit;
 }
 
-}  // namespace
-
-std::vector<Statistics> statisticsOf(Engine& engine, const PassPtr& pass, bool skipsZeros, const Job& job) {
+std::vector<Statistics> findStatistics(Engine& engine, const PassPtr& pass, bool skipsZeros, const Job& job) {
   return *engine.state().memo.obtain(pass->key.with("statistics", skipsZeros), [&] {
     const std::vector<Statistics> quick = reduceMoments(engine, pass, skipsZeros, job);
     const bool wide = detail::holdsWideValues(*pass);
@@ -97,7 +96,7 @@ std::vector<Statistics> statisticsOf(Engine& engine, const PassPtr& pass, bool s
   });
 }
 
-double percentileOf(Engine& engine, const PassPtr& pass, double percent, const Job& job) {
+double findPercentile(Engine& engine, const PassPtr& pass, double percent, const Job& job) {
   const auto highDigits = digitsOf(engine, pass, kernels::anyHighDigit, job);
   const std::uint64_t count = std::accumulate(highDigits->begin(), highDigits->end(), std::uint64_t{0});
   if (count == 0) return undefined;
@@ -108,6 +107,27 @@ double percentileOf(Engine& engine, const PassPtr& pass, double percent, const J
   };
   const double position = percent / 100 * (count - 1);
   return std::lerp(valueAt(std::floor(position)), valueAt(std::ceil(position)), position - std::floor(position));
+}
+
+}  // namespace
+
+std::vector<Statistics> statisticsOf(Engine& engine, const PassPtr& pass, bool skipsZeros, const Job& job) {
+  constexpr std::size_t fields = 5;
+  const std::vector<double> numbers = detail::knownOrFound(pass->key.with("statistics", skipsZeros), [&] {
+    std::vector<double> flat;
+    for (const auto& [count, low, high, mean, deviation] : findStatistics(engine, pass, skipsZeros, job))
+      flat.insert(flat.end(), {static_cast<double>(count), low, high, mean, deviation});
+    return flat;
+  });
+  std::vector<Statistics> channels;
+  for (std::size_t i = 0; i + fields <= numbers.size(); i += fields)
+    channels.push_back({std::llround(numbers[i]), numbers[i + 1], numbers[i + 2], numbers[i + 3], numbers[i + 4]});
+  return channels;
+}
+
+double percentileOf(Engine& engine, const PassPtr& pass, double percent, const Job& job) {
+  const auto find = [&] { return std::vector{findPercentile(engine, pass, percent, job)}; };
+  return detail::knownOrFound(pass->key.with("percentile", percent), find).at(0);
 }
 
 std::shared_ptr<const std::vector<kernels::Blob>> blobsOf(Engine& engine, const PassPtr& labels, double background,

@@ -3,6 +3,7 @@
 #include "core/data/description_key.h"
 #include "kernels/filter/shrink.h"
 #include "kernels/runtime/error.h"
+#include "core/engine/passes/sources.h"
 
 namespace diptych {
 
@@ -18,7 +19,8 @@ PassPtr sourcePass(const Dataset& dataset) {
     }
   }
   // One source may be described in several ways.
-  const Key key = detail::keyOf(description).with(dataset.source->serial());
+  const auto* named = dynamic_cast<const detail::NamedSource*>(dataset.source.get());
+  const Key key = detail::keyOf(description).with(named ? named->key.value() : dataset.source->serial());
   return std::make_shared<Pass>(Pass{key, description, description.encoding, dataset.source});
 }
 

@@ -5,7 +5,7 @@
 #include "core/engine/passes/filter_pass.h"
 #include "core/engine/passes/fused_pass.h"
 #include "core/engine/passes/opacity.h"
-#include "kernels/filter/regrid.h"
+#include "kernels/filter/triangle.h"
 #include "kernels/runtime/error.h"
 #include "kernels/runtime/for_each_cell.h"
 
@@ -45,15 +45,14 @@ Pass trianglePass(const Description& source, const Description& output, const Re
   const kernels::detail::TriangleMean common{
       .placement = placementOf(regridding.toSource, source.grid),
       .radius = {static_cast<float>(radius.x), static_cast<float>(radius.y), static_cast<float>(radius.z)},
-
       .hasAlpha = source.hasAlpha};
-  pass.run = eachImage([common, fills = fillsOf(regridding, output)](Stream& stream, const kernels::View& from,
+  pass.run = eachImage([common, fills = regridding.fills](Stream& stream, const kernels::View& from,
                                                                      const kernels::View& to) {
     kernels::detail::TriangleMean cell = common;
     cell.fills = stream.send(fills);
     cell.source = from;
     cell.output = to;
-    kernels::forEachCell(stream, to.box, cell);
+    kernels::detail::meanUnderTriangles(stream, cell);
   });
   constexpr double effortPerTap = 4;
   pass.effortPerCell = effortPerTap * output.channels * (1 << source.dimensions()) * radius.x * radius.y * radius.z;

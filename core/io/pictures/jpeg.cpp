@@ -10,6 +10,8 @@
 #include "core/io/pictures/exif.h"
 #include "core/io/pictures/picture_writer.h"
 #include "core/io/terrain/side_cars.h"
+#include "core/io/pictures/jpeg_bytes.h"
+#include "core/io/storage/decoded_source.h"
 
 // ITK's own JPEG class fills a short file with grey, and knows nothing of EXIF.
 namespace diptych {
@@ -65,19 +67,48 @@ void inksToColours(const JSAMPLE* inks, bool inverted, std::int64_t width, JSAMP
   }
 }
 
-class JpegReader final : public ImageReader {
+/// A file whose header has been read.
+class OpenJpeg {
  public:
-  void readRegion(const Region& region, std::byte* values, std::stop_token stop) const override {
-    const std::string bytes = File(path()).contents();
-    Decoder decoder(path());
-    if (start(decoder, bytes).whole() != region) throw fileError(path(), "has changed.");
-    jpeg_decompress_struct& jpeg = decoder.codec;
-    const int channels = description().channels;
+  OpenJpeg(const std::filesystem::path& path, std::string_view bytes, bool turnsUpright) : decoder_(path) {
+    if (!bytes.starts_with("\xFF\xD8")) throw fileError(path, "is not a JPEG file, despite its name.");
+    jpeg_decompress_struct& jpeg = decoder_.codec;
+    decoder_.run([&] {
+      jpeg_create_decompress(&jpeg);
+      jpeg_mem_src(&jpeg, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+      if (turnsUpright) jpeg_save_markers(&jpeg, JPEG_APP0 + 1, 0xFFFF);
+      jpeg_read_header(&jpeg, TRUE);
+    });
+    for (jpeg_saved_marker_ptr marker = jpeg.marker_list; marker; marker = marker->next)
+      orientation_ = std::max(orientation_, exifOrientation({reinterpret_cast<char*>(marker->data), marker->data_length}));
+    endsWell_ = bytes.ends_with("\xFF\xD9");
+  }
+
+  Description description() const {
+    const jpeg_decompress_struct& jpeg = decoder_.codec;
+    Description data{.grid = {.size = {jpeg.image_width, jpeg.image_height, 1}},
+                     .channels = jpeg.num_components == 1 ? 1 : 3,
+                     .encoding = {.type = ValueType::uint8}};
+    if (isTransposed(orientation_)) std::swap(data.grid.size[0], data.grid.size[1]);
+    if (orientation_ > 1) data.metadata[exifOrientationKey] = std::to_string(orientation_);
+    return data;
+  }
+
+  /// Other decoders make the best of a file that is cut short, so such a one is not plain.
+  bool isPlain() const {
+    const jpeg_decompress_struct& jpeg = decoder_.codec;
+    return jpeg.jpeg_color_space == JCS_YCbCr && jpeg.data_precision == 8 && !jpeg.progressive_mode && !jpeg.arith_code &&
+           orientation_ == 1 && endsWell_;
+  }
+
+  void decode(std::byte* values, std::size_t memoryBytes, const std::stop_token& stop) {
+    jpeg_decompress_struct& jpeg = decoder_.codec;
+    const int channels = jpeg.num_components == 1 ? 1 : 3;
     const std::int64_t width = jpeg.image_width;
-    const Bytes turned = orientation_ > 1 ? allocateScratch(region.cells() * channels, options().memoryBytes) : nullptr;
+    const Bytes turned = orientation_ > 1 ? allocateScratch(width * jpeg.image_height * channels, memoryBytes) : nullptr;
     auto* rows = reinterpret_cast<JSAMPLE*>(turned ? turned.get() : values);
     std::vector<JSAMPLE> inks(jpeg.num_components == 4 ? 4 * width : 0);
-    decoder.run([&] {
+    decoder_.run([&] {
       jpeg_start_decompress(&jpeg);
       if (jpeg.output_components != (inks.empty() ? channels : 4)) ERREXIT(&jpeg, JERR_CONVERSION_NOTIMPL);
       while (jpeg.output_scanline < jpeg.output_height) {
@@ -92,40 +123,50 @@ class JpegReader final : public ImageReader {
   }
 
  private:
-  Description start(Decoder& decoder, const std::string& bytes, int* orientation = nullptr) const {
-    if (!bytes.starts_with("\xFF\xD8")) throw fileError(path(), "is not a JPEG file, despite its name.");
-    jpeg_decompress_struct& jpeg = decoder.codec;
-    decoder.run([&] {
-      jpeg_create_decompress(&jpeg);
-      jpeg_mem_src(&jpeg, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
-      if (orientation && !options().ignoreExif) jpeg_save_markers(&jpeg, JPEG_APP0 + 1, 0xFFFF);
-      jpeg_read_header(&jpeg, TRUE);
-    });
-    for (jpeg_saved_marker_ptr marker = jpeg.marker_list; marker && orientation; marker = marker->next) {
-      *orientation =
-          std::max(*orientation, exifOrientation({reinterpret_cast<char*>(marker->data), marker->data_length}));
-    }
-    Description data{.grid = {.size = {jpeg.image_width, jpeg.image_height, 1}},
-                     .channels = jpeg.num_components == 1 ? 1 : 3,
-                     .encoding = {.type = ValueType::uint8}};
-    if (isTransposed(orientation_)) std::swap(data.grid.size[0], data.grid.size[1]);
-    if (orientation_ > 1) data.metadata[exifOrientationKey] = std::to_string(orientation_);
-    return data;
+  Decoder decoder_;
+  int orientation_ = 1;
+  bool endsWell_ = false;
+};
+
+class JpegReader final : public ImageReader {
+ public:
+  void readRegion(const Region& region, std::byte* values, std::stop_token stop) const override {
+    const std::string bytes = File(path()).contents();
+    OpenJpeg jpeg(path(), bytes, turnsUpright_);
+    const Description now = jpeg.description();
+    if (now.whole() != region || now.channels != description().channels) throw fileError(path(), "has changed.");
+    jpeg.decode(values, options().memoryBytes, stop);
   }
 
+ private:
   Header readHeader() override {
-    Decoder decoder(path());
-    orientation_ = 1;
     Header header;
     // A world file places the cells as they are stored.
     const bool placed = detail::placeBeside(path(), header).has_value();
     const Grid grid = header.description.grid;
-    header.description = start(decoder, File(path()).contents(), placed ? nullptr : &orientation_);
+    turnsUpright_ = !placed && !options().ignoreExif;
+    header.description = OpenJpeg(path(), File(path()).contents(), turnsUpright_).description();
     if (placed) header.description.grid = grid;
     return header;
   }
 
-  int orientation_ = 1;
+  bool turnsUpright_ = true;
+};
+
+class JpegInMemory final : public Source {
+ public:
+  JpegInMemory(std::shared_ptr<const Source> values, std::shared_ptr<const std::string> plain)
+      : plainFile(std::move(plain)), values_(std::move(values)) {}
+
+  Access access() const override { return Access::whole; }
+  Index block() const override { return values_->block(); }
+  void read(const Region& region, std::byte* values, std::stop_token stop) const override { values_->read(region, values, stop); }
+  const std::byte* resident(std::stop_token stop) const override { return values_->resident(stop); }
+
+  const std::shared_ptr<const std::string> plainFile;
+
+ private:
+  std::shared_ptr<const Source> values_;
 };
 
 class JpegWriter final : public PictureWriter {
@@ -160,6 +201,36 @@ class JpegWriter final : public PictureWriter {
 };
 
 }  // namespace
+
+Dataset detail::jpegInMemory(std::shared_ptr<const std::string> file, const std::string& name, const OpenOptions& options) {
+  const OpenJpeg jpeg(name, *file, !options.ignoreExif);
+  Dataset dataset{.description = jpeg.description(), .name = name};
+  const auto decode = [=, turnsUpright = !options.ignoreExif, memoryBytes = options.memoryBytes,
+                       bytes = dataset.description.whole().cells() * dataset.description.channels](const std::stop_token& stop) {
+    Bytes values = allocateScratch(bytes, memoryBytes);
+    OpenJpeg(name, *file, turnsUpright).decode(values.get(), memoryBytes, stop);
+    return values;
+  };
+  dataset.source = std::make_shared<JpegInMemory>(decodedOnce(dataset.description, decode), jpeg.isPlain() ? std::move(file) : nullptr);
+  return dataset;
+}
+
+bool detail::hasJpegName(const std::filesystem::path& path) {
+  const std::string extension = extensionOf(path);
+  return extension == ".jpg" || extension == ".jpeg";
+}
+
+std::shared_ptr<const std::string> detail::plainJpegOf(const Dataset& dataset) {
+  if (const auto* inMemory = dynamic_cast<const JpegInMemory*>(dataset.source.get())) return inMemory->plainFile;
+  const Description& data = dataset.description;
+  if (dataset.files.size() != 1 || !hasJpegName(dataset.files.front()) || data.channels != 3 ||
+      data.encoding.type != ValueType::uint8 || data.metadata.contains(exifOrientationKey))
+    return nullptr;
+  const auto file = std::make_shared<const std::string>(File(dataset.files.front()).contents());
+  if (!file->starts_with(jpegSignature)) return nullptr;
+  const OpenJpeg jpeg(dataset.name, *file, false);
+  return jpeg.isPlain() && jpeg.description().whole() == data.whole() ? file : nullptr;
+}
 
 ReaderHandle newJpegReader() { return makeImageIO<JpegReader>(); }
 WriterHandle newJpegWriter() { return makeImageIO<JpegWriter>(); }
