@@ -12,8 +12,8 @@ DIPTYCH_PORTABLE std::int64_t pitchAlong(const View& view, int axis) {
   return axis == 0 ? view.channels : axis == 1 ? view.rowPitch : view.slicePitch;
 }
 
-/// One axis of a reflected filter between views of plain floats, taken only at every `stride`-th cell from `first` on.
-/// A functor for `forEachCell`.
+/// One axis of a reflected filter into plain floats, taken only at every `stride`-th cell from `first` on.
+/// Only along x may the input have another encoding. A functor for `forEachCell`.
 struct StridedLine {
   View input, output;
   int axis, size, stride, first, radius;
@@ -25,15 +25,15 @@ struct StridedLine {
     const int start = first + (axis == 0 ? x : axis == 1 ? y : z) * stride - radius, taps = 2 * radius + 1;
     const std::int64_t pitch = pitchAlong(input, axis);
     const int lowest = input.box.begin[axis];
-    const float* line =
-        input.as<float>() + input.offset(axis == 0 ? lowest : x, axis == 1 ? lowest : y, axis == 2 ? lowest : z);
+    const std::int64_t line = input.offset(axis == 0 ? lowest : x, axis == 1 ? lowest : y, axis == 2 ? lowest : z);
+    const bool isPlain = input.codec.isPlainFloat();
     const bool inside = start >= 0 && start + taps <= size;
     for (int c = 0; c < input.channels; ++c) {
       // Several sums, which do not wait for one another.
       std::array<float, lanes> sums{};
       int k = 0;
-      for (; inside && k + lanes <= taps; k += lanes) {
-        const float* cell = line + (start + k - lowest) * pitch + c;
+      for (; isPlain && inside && k + lanes <= taps; k += lanes) {
+        const float* cell = input.as<float>() + line + (start + k - lowest) * pitch + c;
         for (int lane = 0; lane < lanes; ++lane) sums[lane] = fmaf(weights[k + lane], cell[lane * pitch], sums[lane]);
       }
       for (; k < taps; k += lanes) {
@@ -41,7 +41,7 @@ struct StridedLine {
           if (k + lane >= taps) break;
           const int index = start + k + lane;
           const int cell = index >= 0 && index < size ? index : beyondBorder(index, size, Border::reflect);
-          sums[lane] = fmaf(weights[k + lane], line[(cell - lowest) * pitch + c], sums[lane]);
+          sums[lane] = fmaf(weights[k + lane], input.load(line + (cell - lowest) * pitch + c), sums[lane]);
         }
       }
       float total = 0;

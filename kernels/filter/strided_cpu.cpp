@@ -8,17 +8,15 @@
 namespace diptych::kernels::detail {
 namespace {
 
-/// The sums of `StridedLine` in the same order, on a row that has been laid out with its reflections.
+/// On a row that has been laid out with its reflections.
+constexpr int tapsPerRound = 32;
 DIPTYCH_VECTORISED float weightedSum(const float* weights, const float* values, int taps) {
-  constexpr int lanes = StridedLine::lanes;
-  std::array<float, lanes> sums{};
-  int k = 0;
-  for (; k + lanes <= taps; k += lanes) {
-#pragma GCC unroll 1
-    for (int lane = 0; lane < lanes; ++lane) sums[lane] = fmaf(weights[k + lane], values[k + lane], sums[lane]);
+  std::array<float, tapsPerRound> sums{};
+  for (; taps >= tapsPerRound; taps -= tapsPerRound, weights += tapsPerRound, values += tapsPerRound) {
+    for (int lane = 0; lane < tapsPerRound; ++lane) sums[lane] = fmaf(weights[lane], values[lane], sums[lane]);
   }
-  for (int lane = 0; k + lane < taps; ++lane) sums[lane] = fmaf(weights[k + lane], values[k + lane], sums[lane]);
   float total = 0;
+  for (int k = 0; k < taps; ++k) total = fmaf(weights[k], values[k], total);
   for (const float sum : sums) total += sum;
   return total;
 }
@@ -33,10 +31,10 @@ void filterRows(const StridedLine& line) {
         std::int64_t{beyondBorder(start + i, line.size, Border::reflect) - input.box.begin[0]} * input.channels;
   }
   forEachRow(output.box, taps, [&](int y, int z) {
-    std::vector<float> row(offsets.size());
+    std::vector<float> row(offsets.size()), decoded(std::int64_t{input.box.size(0)} * input.channels);
+    decodeRun(input, input.offset(input.box.begin[0], y, z), std::ssize(decoded), decoded.data());
     for (int c = 0; c < input.channels; ++c) {
-      const float* stored = input.as<float>() + input.offset(input.box.begin[0], y, z) + c;
-      for (std::size_t i = 0; i < row.size(); ++i) row[i] = stored[offsets[i]];
+      for (std::size_t i = 0; i < row.size(); ++i) row[i] = decoded[offsets[i] + c];
       float* sums = output.as<float>() + output.offset(output.box.begin[0], y, z) + c;
       for (std::int64_t node = 0; node < nodes; ++node)
         sums[node * output.channels] = weightedSum(line.weights, &row[node * line.stride], taps);
@@ -44,7 +42,7 @@ void filterRows(const StridedLine& line) {
   });
 }
 
-/// The same sums across rows or slices, for a whole row at a time.
+/// The sums of `StridedLine` across rows or slices, for a whole row at a time.
 DIPTYCH_VECTORISED void filterAcrossRows(const StridedLine& line, int y, int z) {
   constexpr int lanes = StridedLine::lanes, together = 256;
   const View &input = line.input, &output = line.output;

@@ -162,14 +162,21 @@ void Opener::openLabels(const QString& name) {
   Q_EMIT workbench_.notices.outdated();
   if (name.isEmpty()) return workbench_.document.setLabels(std::nullopt, "");
   const Work& work = workbench_.document.work();
-  const auto load = [this, name, image = work.inputs.image, names = work.workspace.inputs](const Job&) -> Reply {
+  const auto load = [this, name, image = work.inputs.image, names = work.workspace.inputs,
+                     aligns = work.workspace.edits.recipe.sampling.alignsLabels](const Job&) -> Reply {
     const Inputs inputs{image, openInputs(names.image, name.toStdString(), names.options).labels};
-    if (const Outline planned = outline(inputs, {}); !planned.error.empty())
+    if (const Outline planned = outline(inputs, {.sampling = {.alignsLabels = true}}); !planned.error.empty())
       throw Error(planned.mistake, ErrorCode::usage);
-    return [this, name, inputs] {
+    const bool mustAsk = !aligns && !outline(inputs, {}).error.empty();
+    const auto take = [this, name, inputs, mustAsk] {
       if (workbench_.document.inputs().image.source != inputs.image.source) return;
+      if (mustAsk) workbench_.document.edit([](Edits& edits) { edits.recipe.sampling.alignsLabels = true; });
       workbench_.document.setLabels(inputs.labels, absoluteName(name.toStdString()));
       if (!inputs.labels->warnings.empty()) workbench_.notices.warn(sentences(inputs.labels->warnings.messages()));
+    };
+    if (!mustAsk) return take;
+    return [this, take] {
+      Q_EMIT workbench_.notices.posted({Notice::Level::warning, "The labels lie on another grid than the image.", "Take their nearest cells", take});
     };
   };
   workbench_.jobs.load("Opening " + shortName(name.toStdString()), window_, load);

@@ -82,13 +82,15 @@ PassPtr gaussian(Key key, const PassPtr& source, Vec3 sigmaCells) {
   const Description& input = source->description;
   std::vector<int> wideAxes;
   for (int axis = 0; axis < 3; ++axis) {
+    // Any wider, and all that is left of a reflected axis is still its mean.
+    sigmaCells[axis] = std::min(sigmaCells[axis], std::max(narrowestWideSigma, 2. * input.grid.size[axis]));
     if (input.grid.size[axis] > 1 && strideFor(sigmaCells[axis]) > 1) wideAxes.push_back(axis);
   }
   if (wideAxes.empty()) return withInput(source, key, blurPass(input, sigmaCells));
 
   const bool weighted = input.encoding.hasNodata || input.grid.space == Space::ground || input.kind == Kind::elevation;
   const bool packs = weighted || input.hasAlpha;
-  const PassPtr planes = packs ? unpacked(source, weighted) : plainFloats(source);
+  const PassPtr planes = packs ? unpacked(source, weighted) : wideAxes.front() == xAxis ? source : plainFloats(source);
   PassPtr nodes = planes;
   Vec3 rest = sigmaCells;
   for (const int axis : wideAxes) nodes = atNodes(nodes, axis, std::exchange(rest[axis], 0));
