@@ -224,10 +224,19 @@ PassPtr Chain::sampled(Key key, const PassPtr& source, Fusion fusion, const std:
       output.channels = values->description.channels;
       return fusedPass(copyKey, values, output, std::move(exact));
     };
-    if (fusion.fills.empty()) return copied(key, source, fills.front());
+    // The fills have been through floats, so the one that they were rounded from is looked for again.
+    const auto exactFill = [&](int channel) -> double {
+      std::optional<double> asked = sampling_.fill ? sampling_.fill : held_.fill;
+      if (!sampling_.fills.empty()) asked = sampling_.fills[channel];
+      if (!asked && fills[channel] != 0 && engine_ != nullptr) asked = statisticsOf(*engine_, source, false, job_)[channel].minimum;
+      return asked && static_cast<float>(*asked) == fills[channel] ? *asked : fills[channel];
+    };
+    bool alike = true;
+    for (int c = 1; c < std::ssize(fills); ++c) alike &= !(std::abs(exactFill(c) - exactFill(0)) > 0);
+    if (fusion.fills.empty() && alike) return copied(key, source, exactFill(0));
     std::vector<PassPtr> channels(fills.size());
     for (int c = 0; c < std::ssize(fills); ++c)
-      channels[c] = copied(key.with("channel", c), detail::channelOf(source, c), fills[c]);
+      channels[c] = copied(key.with("channel", c), detail::channelOf(source, c), exactFill(c));
     return detail::joinedChannels(key, channels, description_);
   }
   return fusedPass(key, source, description_, std::move(fusion));

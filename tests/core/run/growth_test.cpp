@@ -53,8 +53,8 @@ TEST(Growth, ASmallerResultAndAWiderBlurCostLittleMore) {
 
 TEST(Growth, TurnsAndBlursUnderASmallBudgetCostInProportion) {
   const Dataset input = tiled(noisy(picture(600, 600)));
-  std::string words = "rotate z=20 blur sigma=2";
-  for (int pair = 1; pair < 8; ++pair) words += " rotate z=20 blur sigma=2";
+  std::string words = "rotate angle=20 blur sigma=2";
+  for (int pair = 1; pair < 8; ++pair) words += " rotate angle=20 blur sigma=2";
   EXPECT_LT(workFor(input, words, 8 << 20), 3 * workFor(input, words));
 }
 

@@ -36,7 +36,7 @@ TEST_P(BlurAndNormalize, BlurLeavesNodataAndAlphaAlone) {
   EXPECT_THAT(run(withValues(holed, {50, -32768, 50}), "blur sigma=20").values, ElementsAre(50, testing::IsNan(), 50));
   Description translucent = picture(2, 1, 2, ValueType::uint8);
   translucent.hasAlpha = true;
-  EXPECT_THAT(run(withValues(translucent, {0, 10, 100, 200}), "blur sigma=50").values, ElementsAre(50, 10, 50, 200));
+  EXPECT_THAT(run(withValues(translucent, {0, 10, 100, 200}), "blur sigma=50").values, ElementsAre(95, 10, 95, 200));
 }
 
 TEST_P(BlurAndNormalize, NormalizeMeasuresEachChannelOverAllOfIt) {

@@ -47,7 +47,7 @@ TEST_P(EveryStep, TreatsUnlikeChannelsEachAsIfAlone) {
   std::vector<double> both;
   for (std::size_t i = 0; i < alone[0].size(); ++i) both.insert(both.end(), {alone[0][i], alone[1][i]});
 
-  for (const Recipe& recipe : recipesFor(two, {"noise", "channels", "colorize", "argmax"})) {
+  for (const Recipe& recipe : recipesFor(two, {"noise", "channels", "colorize", "log-compress"})) {
     const Result together = run(withValues(two, both), recipe);
     if (together.description.channels != 2) continue;
     for (int channel = 0; channel < 2; ++channel) {
@@ -93,7 +93,8 @@ TEST_P(EveryStep, ShowsNothingOfAColourThatIsTransparent) {
     }
     return withValues(rgba, values);
   };
-  for (const Recipe& recipe : recipesFor(rgba)) {
+  // Statistics are of all cells, and the last two take a picture for numbers.
+  for (const Recipe& recipe : recipesFor(rgba, {"normalize", "clip", "stretch", "formula", "envelope"})) {
     const Result black = run(over(0), recipe), white = run(over(255), recipe);
     if (!black.description.hasAlpha) continue;
     const std::size_t channels = black.description.channels;

@@ -26,7 +26,7 @@ TEST_P(Mixing, ColoursAreWeightedByAlpha) {
   Description rgba = picture(64, 64, 4, ValueType::uint8);
   rgba.hasAlpha = true;
   const Dataset whiteOnClear = filled(rgba, [](Vec3 at) { return at.x > 15 && at.x < 48 ? 255 : 0; });
-  for (const char* words : {"resize size=37", "resize size=37 filter=triangle", "rotate z=20", "low-resolution"}) {
+  for (const char* words : {"resize size=37", "resize size=37 filter=triangle", "rotate angle=20", "low-resolution"}) {
     const Result result = run(whiteOnClear, words);
     int partlyClear = 0;
     for (std::size_t i = 0; i < result.values.size(); i += 4) {
