@@ -5,12 +5,12 @@
 #include "app/errors.h"
 #include "app/view_arguments.h"
 #include "core/io/write.h"
+#include "core/steps/json.h"
 #include "kernels/runtime/parallel.h"
 #include "ui/model/workbench.h"
 #include "ui/window/application.h"
 #include "ui/window/autosave.h"
 #include "ui/window/main_window.h"
-#include "core/steps/json.h"
 
 namespace diptych {
 namespace {
@@ -67,8 +67,10 @@ int runForRecipe(const ViewArguments& arguments, Workbench& workbench, MainWindo
   window.closeWithoutSaving();
   const int status = QApplication::exec();
   const Document& document = workbench.document;
-  if (!document.isOpen()) throw Error(ErrorCode::file, "the window was closed with nothing open, so there is no recipe.");
-  writeTextFile(arguments.recipeOut, toJson(document.recipe()), {.overwrite = arguments.overwrite, .protectedFiles = document.filesInUse()});
+  if (!document.isOpen())
+    throw Error(ErrorCode::file, "the window was closed with nothing open, so there is no recipe.");
+  writeTextFile(arguments.recipeOut, toJson(document.recipe()),
+                {.overwrite = arguments.overwrite, .protectedFiles = document.filesInUse()});
   return status;
 }
 

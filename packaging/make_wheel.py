@@ -34,7 +34,9 @@ def add_programs(build: Path, environment: Path, package: Path) -> set[Path]:
     names = {path.name: path.name.replace("lib", "libdiptych-", 1) for path in libraries}
     names["libdiptych-gdal.so"] = next(new for new in names.values() if "gdal" in new)
     sysroot = environment / "x86_64-conda-linux-gnu/sysroot/lib64"
-    shared = (symbols_of(environment / "lib" / name if "gcc" in name else sysroot / name, environment) for name in SYSTEMS)
+    shared = (
+        symbols_of(environment / "lib" / name if "gcc" in name else sysroot / name, environment) for name in SYSTEMS
+    )
     symbols = set().union(*(symbols_of(path, environment) for path in libraries)).difference(*shared)
     renaming = package.parent / "symbols"
     renaming.write_text("".join(f"{name} {name}.diptych\n" for name in symbols))

@@ -80,7 +80,8 @@ Batch batchFrom(CommandLine& line) {
   batch.decodesOnGpu = line.choice("--decoder") == "gpu";
   batch.annotations = line.text("--annotations");
   batch.leastVisible = line.number("--min-visible").value_or(0);
-  if (!(batch.leastVisible >= 0 && batch.leastVisible <= 1)) throw usageError("--min-visible takes a share from 0 to 1.");
+  if (!(batch.leastVisible >= 0 && batch.leastVisible <= 1))
+    throw usageError("--min-visible takes a share from 0 to 1.");
   return batch;
 }
 

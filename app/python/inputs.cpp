@@ -27,7 +27,9 @@ std::uintptr_t entryStream(int index) {
   static std::map<int, std::uintptr_t> known;
   std::uintptr_t handle = known[index];
   if (handle != 0) return handle;
-  interruptibly([&](const Job&) { withEntryStream({index}, [&](Stream& stream) { handle = reinterpret_cast<std::uintptr_t>(stream.cuda()); }); });
+  interruptibly([&](const Job&) {
+    withEntryStream({index}, [&](Stream& stream) { handle = reinterpret_cast<std::uintptr_t>(stream.cuda()); });
+  });
   return known[index] = handle;
 }
 
@@ -53,11 +55,13 @@ HeldInputs overArrays(const std::vector<Array>& arrays, bool stacked, const Word
     for (detail::Tensor& tensor : tensors) {
       if (tensor.device.isGpu()) withEntryStream(tensor.device, &Stream::wait);
       tensor.axes.resize(tensor.shape.size());
-      for (std::int64_t i = 0; i < (stacked ? tensor.shape.at(0) : 1); ++i) all.push_back({detail::datasetOver(stacked ? tensor[i] : tensor, options)});
+      for (std::int64_t i = 0; i < (stacked ? tensor.shape.at(0) : 1); ++i)
+        all.push_back({detail::datasetOver(stacked ? tensor[i] : tensor, options)});
       job.checkpoint();
     }
   });
-  const nb::capsule lenders(new std::vector(arrays), [](void* kept) noexcept { delete static_cast<std::vector<Array>*>(kept); });
+  const nb::capsule lenders(new std::vector(arrays),
+                            [](void* kept) noexcept { delete static_cast<std::vector<Array>*>(kept); });
   return held(std::move(all), lenders);
 }
 
@@ -65,10 +69,12 @@ HeldInputs withLabels(const HeldInputs& images, const HeldInputs& labels) {
   std::vector<Inputs> all = *images.shared();
   for (std::size_t i = 0; i < all.size(); ++i) {
     Dataset& own = all[i].labels.emplace(labels->at(i).image);
-    if (own.description.kind != Kind::labels) throw usageError("the labels are no label map.", {"Open them with kind=\"labels\"."});
+    if (own.description.kind != Kind::labels)
+      throw usageError("the labels are no label map.", {"Open them with kind=\"labels\"."});
     // A bare array lies where its image does, if it has that size.
     Grid& grid = own.description.grid;
-    if (own.name == "array.npy" && grid.size == all[i].image.description.grid.size) grid = all[i].image.description.grid;
+    if (own.name == "array.npy" && grid.size == all[i].image.description.grid.size)
+      grid = all[i].image.description.grid;
   }
   return held(std::move(all), nb::make_tuple(images.lenders(), labels.lenders()));
 }

@@ -15,14 +15,18 @@ using HeldEpoch = Held<detail::Epoch>;
 std::size_t bytesIn(const std::string& size) { return size.empty() ? 0 : memoryFrom(CommandLine({"--memory", size})); }
 
 bool decodesOnGpu(Device device, const std::string& decoder) {
-  const std::string obstacle = decoder == "cpu" ? "" : device.isGpu() ? kernels::detail::whyNoNvjpeg() : "the loader is not on a GPU";
-  if (decoder == "gpu" && !obstacle.empty()) throw Error(ErrorCode::device, "JPEGs cannot be decoded on the GPU: " + obstacle + ".");
+  const std::string obstacle = decoder == "cpu" ? ""
+                               : device.isGpu() ? kernels::detail::whyNoNvjpeg()
+                                                : "the loader is not on a GPU";
+  if (decoder == "gpu" && !obstacle.empty())
+    throw Error(ErrorCode::device, "JPEGs cannot be decoded on the GPU: " + obstacle + ".");
   if (decoder == "auto" && device.isGpu() && !obstacle.empty())
     warn({"JPEGs are decoded on the CPU, since " + obstacle + ". Install diptych[cuda], or pass decoder=\"cpu\"."});
   return decoder != "cpu" && obstacle.empty();
 }
 
-HeldLoader create(const Items& items, const Recipe& recipe, const std::map<std::string, const HeldInputs*>& layers, const Words& words, const nb::dict& given) {
+HeldLoader create(const Items& items, const Recipe& recipe, const std::map<std::string, const HeldInputs*>& layers,
+                  const Words& words, const nb::dict& given) {
   const auto get = [&]<class T>(const char* name, T& value) { value = nb::cast<T>(given[name]); };
   const auto text = [&](const char* name) { return nb::cast<std::string>(given[name]); };
   detail::LoaderOptions options{.recipe = recipe, .dealing = {.seed = recipe.seed}};
@@ -57,7 +61,8 @@ HeldEpoch start(const HeldLoader& loader, std::int64_t number, std::int64_t firs
   nb::list lenders;
   lenders.append(loader.lenders());
   for (const auto& [inputs, items] : given) {
-    for (std::size_t i = 0; i < items.size(); ++i) opened.at(items[i]) = std::make_shared<detail::OpenedItem>((*inputs)->at(i));
+    for (std::size_t i = 0; i < items.size(); ++i)
+      opened.at(items[i]) = std::make_shared<detail::OpenedItem>((*inputs)->at(i));
     lenders.append(inputs->lenders());
   }
   return {std::make_shared<detail::Epoch>(loader.shared(), number, firstBatch, std::move(opened)), lenders};
@@ -65,7 +70,8 @@ HeldEpoch start(const HeldLoader& loader, std::int64_t number, std::int64_t firs
 
 nb::dict toDict(const LoadedBatch& batch) {
   nb::dict parts;
-  for (const auto& [name, tensor] : {std::pair{"images", &batch.images}, {"labels", &batch.labels}, {"classes", &batch.classes}})
+  for (const auto& [name, tensor] :
+       {std::pair{"images", &batch.images}, {"labels", &batch.labels}, {"classes", &batch.classes}})
     parts[name] = *tensor ? lent(**tensor) : nb::none();
   nb::list items, samples, repeats, boxes, points, failures;
   for (const auto& [item, sample, isRepeat] : batch.visits) {
@@ -78,8 +84,14 @@ nb::dict toDict(const LoadedBatch& batch) {
     points.append(annotations.points);
   }
   for (const auto& [visit, error] : batch.failures)
-    failures.append(nb::make_tuple(visit.item, error.code() == ErrorCode::file, nb::steal(PyUnicode_DecodeFSDefault(error.what()))));
-  for (const auto& [name, list] : {std::pair{"items", items}, {"samples", samples}, {"repeats", repeats}, {"boxes", boxes}, {"points", points}, {"failures", failures}})
+    failures.append(nb::make_tuple(visit.item, error.code() == ErrorCode::file,
+                                   nb::steal(PyUnicode_DecodeFSDefault(error.what()))));
+  for (const auto& [name, list] : {std::pair{"items", items},
+                                   {"samples", samples},
+                                   {"repeats", repeats},
+                                   {"boxes", boxes},
+                                   {"points", points},
+                                   {"failures", failures}})
     parts[name] = list;
   return parts;
 }

@@ -41,7 +41,8 @@ void release(std::shared_ptr<const void> held) {
 }
 
 void warn(const Warnings& warnings) {
-  for (const std::string& text : warnings) errorsModule().attr("warn")(nb::steal(PyUnicode_DecodeFSDefault(text.c_str())));
+  for (const std::string& text : warnings)
+    errorsModule().attr("warn")(nb::steal(PyUnicode_DecodeFSDefault(text.c_str())));
 }
 
 Device deviceNamed(const std::string& name) {

@@ -18,7 +18,9 @@ void bindRecipe(nb::module_& module) {
            })
       .def("to_json", [](const Recipe& recipe) { return toJson(recipe); })
       .def("to_words", &toWords)
-      .def("save", [](const Recipe& recipe, const std::string& path, bool overwrite) { writeTextFile(path, toJson(recipe), {.overwrite = overwrite}); });
+      .def("save", [](const Recipe& recipe, const std::string& path, bool overwrite) {
+        writeTextFile(path, toJson(recipe), {.overwrite = overwrite});
+      });
 }
 
 }  // namespace diptych::python

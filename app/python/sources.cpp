@@ -4,8 +4,8 @@
 
 #include "core/batch/annotation_files.h"
 #include "core/io/storage/file.h"
-#include "core/workspace/workspace_file.h"
 #include "core/io/write.h"
+#include "core/workspace/workspace_file.h"
 
 namespace diptych::python {
 namespace {
@@ -13,20 +13,27 @@ namespace {
 using detail::Rows;
 
 /// Names keep their bytes, as Python's own do.
-nb::object nameOf(const std::string& name) { return nb::steal(PyUnicode_DecodeFSDefaultAndSize(name.data(), std::ssize(name))); }
+nb::object nameOf(const std::string& name) {
+  return nb::steal(PyUnicode_DecodeFSDefaultAndSize(name.data(), std::ssize(name)));
+}
 std::string bytesOf(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 
 Items find(const Words& inputs, const std::string& labelsFolder, const std::string& annotationsPath) {
   Items items;
   Warnings warnings;
   interruptibly([&](const Job&) {
-    const auto annotations = annotationsPath.empty() ? std::nullopt : std::optional(detail::readAnnotations(annotationsPath));
+    const auto annotations =
+        annotationsPath.empty() ? std::nullopt : std::optional(detail::readAnnotations(annotationsPath));
     std::set<std::string> met;
     for (const BatchItem& found : detail::findItems({.inputs = inputs, .labelsFolder = labelsFolder}, warnings)) {
-      if (!labelsFolder.empty() && found.labels.empty()) throw fileError(found.input, "has no labels in '" + labelsFolder + "'.");
+      if (!labelsFolder.empty() && found.labels.empty())
+        throw fileError(found.input, "has no labels in '" + labelsFolder + "'.");
       const detail::Annotations* own = annotations ? annotations->find(found.stem) : nullptr;
       if (annotations && own == nullptr) continue;
-      items.push_back({.key = found.name, .name = found.input, .labels = found.labels, .isRecord = found.isRecord,
+      items.push_back({.key = found.name,
+                       .name = found.input,
+                       .labels = found.labels,
+                       .isRecord = found.isRecord,
                        .annotations = own ? std::make_shared<const detail::Annotations>(*own) : nullptr});
       if (annotations && annotations->byStem.contains(found.stem)) met.insert(found.stem);
     }
@@ -41,7 +48,9 @@ Items find(const Words& inputs, const std::string& labelsFolder, const std::stri
 }
 
 void append(Items& items, const nb::bytes& key, const nb::bytes& name, const std::optional<nb::bytes>& file) {
-  items.push_back({.key = bytesOf(key), .name = bytesOf(name), .bytes = file ? std::make_shared<const std::string>(bytesOf(*file)) : nullptr});
+  items.push_back({.key = bytesOf(key),
+                   .name = bytesOf(name),
+                   .bytes = file ? std::make_shared<const std::string>(bytesOf(*file)) : nullptr});
 }
 
 void annotate(Items& items, std::size_t index, const std::optional<Rows>& boxes, const std::optional<Rows>& points) {
@@ -68,18 +77,25 @@ void bindSources(nb::module_& module) {
              return picked;
            })
       .def("key", [](const Items& items, std::size_t index) { return nameOf(items.at(index).key); })
-      .def("names", [](const Items& items, std::size_t index) { return nb::make_tuple(nameOf(items.at(index).name), nameOf(items.at(index).labels)); })
+      .def("names",
+           [](const Items& items, std::size_t index) {
+             return nb::make_tuple(nameOf(items.at(index).name), nameOf(items.at(index).labels));
+           })
       .def("set_key", [](Items& items, std::size_t index, const nb::bytes& key) { items.at(index).key = bytesOf(key); })
-      .def("set_labels", [](Items& items, std::size_t index, const nb::bytes& name) { items.at(index).labels = bytesOf(name); })
-      .def("set_class", [](Items& items, std::size_t index, std::int64_t number) { items.at(index).classNumber = number; })
+      .def("set_labels",
+           [](Items& items, std::size_t index, const nb::bytes& name) { items.at(index).labels = bytesOf(name); })
+      .def("set_class",
+           [](Items& items, std::size_t index, std::int64_t number) { items.at(index).classNumber = number; })
       .def("annotate", &annotate, nb::arg(), nb::arg().none(), nb::arg().none());
 
-  module.def("save_workspace", [](const std::string& path, const std::string& image, const std::string& labels, const Words& words,
-                                  const std::map<std::string, std::pair<std::string, Words>>& layers, const Recipe& recipe, bool overwrite) {
-    InputNames inputs{image, labels, openOptionsOf(words)};
-    for (const auto& [name, file] : layers) inputs.layers[name] = {file.first, openOptionsOf(file.second)};
-    saveWorkspace(path, inputs, recipe, overwrite);
-  });
+  module.def(
+      "save_workspace",
+      [](const std::string& path, const std::string& image, const std::string& labels, const Words& words,
+         const std::map<std::string, std::pair<std::string, Words>>& layers, const Recipe& recipe, bool overwrite) {
+        InputNames inputs{image, labels, openOptionsOf(words)};
+        for (const auto& [name, file] : layers) inputs.layers[name] = {file.first, openOptionsOf(file.second)};
+        saveWorkspace(path, inputs, recipe, overwrite);
+      });
 }
 
 }  // namespace diptych::python

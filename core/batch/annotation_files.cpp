@@ -21,7 +21,8 @@ void addObject(const nlohmann::json& object, Annotations& image) {
   for (std::size_t i = 0; i + 3 <= keypoints.size(); i += 3) {
     if (!image.points) image.points.emplace();
     const bool isMarked = keypoints[i + 2] > 0;
-    image.points->push_back({isMarked ? keypoints[i] : NAN, isMarked ? keypoints[i + 1] : NAN, keypoints[i + 2], 1. * boxes.size()});
+    image.points->push_back(
+        {isMarked ? keypoints[i] : NAN, isMarked ? keypoints[i + 1] : NAN, keypoints[i + 2], 1. * boxes.size()});
   }
   boxes.push_back({left, top, left + width, top + height, object.at("category_id").get<double>()});
 }
@@ -33,8 +34,10 @@ AnnotationFiles readCoco(const fs::path& path) try {
   for (const auto& image : json.at("images")) {
     const std::string name = image.at("file_name");
     const auto [entry, fresh] = read.byStem.emplace(withoutExtension(name), Annotations{.boxes = Rows{}});
-    if (!fresh || !byId.emplace(image.at("id"), &entry->second).second) throw fileError(path, "lists the name or the id of '" + name + "' twice.");
-    if (image.contains("width")) entry->second.drawnOn = {image.at("width").get<double>(), image.at("height").get<double>()};
+    if (!fresh || !byId.emplace(image.at("id"), &entry->second).second)
+      throw fileError(path, "lists the name or the id of '" + name + "' twice.");
+    if (image.contains("width"))
+      entry->second.drawnOn = {image.at("width").get<double>(), image.at("height").get<double>()};
   }
   std::int64_t crowds = 0;
   for (const auto& object : json.at("annotations")) {
@@ -44,7 +47,8 @@ AnnotationFiles readCoco(const fs::path& path) try {
     crowd == 1 || crowd == true ? void(++crowds) : addObject(object, *image->second);
   }
   if (crowds > 0) read.warnings.add({path, "has " + std::to_string(crowds) + " crowds, which are left out."});
-  for (const auto& category : json.value("categories", nlohmann::json::array())) read.classes.emplace_back(category.at("id"), category.at("name"));
+  for (const auto& category : json.value("categories", nlohmann::json::array()))
+    read.classes.emplace_back(category.at("id"), category.at("name"));
   return read;
 } catch (const nlohmann::json::exception& error) {
   throw fileError(path, "is not in COCO's format: " + causeOf(error));
@@ -60,7 +64,8 @@ Rows yoloBoxes(const fs::path& path) {
     }
     if (row.empty()) continue;
     constexpr double overhang = 1.5;
-    if (row.size() != 5 || !(row[0] >= 0) || !std::all_of(row.begin() + 1, row.end(), [](double share) { return share >= 0 && share < overhang; }))
+    if (row.size() != 5 || !(row[0] >= 0) ||
+        !std::all_of(row.begin() + 1, row.end(), [](double share) { return share >= 0 && share < overhang; }))
       throw fileError(path, "has a line that is not a class and a box's centre and size, as shares of the picture.");
     boxes.push_back({row[1] - row[3] / 2, row[2] - row[4] / 2, row[1] + row[3] / 2, row[2] + row[4] / 2, row[0]});
   }
@@ -83,7 +88,8 @@ std::string yoloText(const AnnotatedOutput& output) {
   std::string text;
   for (const std::vector<double>& box : output.boxes) {
     text += toText(box[4]);
-    for (const double share : {(box[0] + box[2]) / 2 / width, (box[1] + box[3]) / 2 / height, (box[2] - box[0]) / width, (box[3] - box[1]) / height})
+    for (const double share : {(box[0] + box[2]) / 2 / width, (box[1] + box[3]) / 2 / height, (box[2] - box[0]) / width,
+                               (box[3] - box[1]) / height})
       text += " " + toText(share, 7);
     text += "\n";
   }
@@ -96,8 +102,12 @@ std::string cocoText(const AnnotationFiles& read, const std::vector<AnnotatedOut
     images.push_back({{"id", images.size() + 1}, {"file_name", name}, {"width", size[0]}, {"height", size[1]}});
     for (const std::vector<double>& box : boxes) {
       const double width = box[2] - box[0], height = box[3] - box[1];
-      objects.push_back({{"id", objects.size() + 1}, {"image_id", images.size()}, {"category_id", std::llround(box[4])},
-                         {"bbox", {box[0], box[1], width, height}}, {"area", width * height}, {"iscrowd", 0}});
+      objects.push_back({{"id", objects.size() + 1},
+                         {"image_id", images.size()},
+                         {"category_id", std::llround(box[4])},
+                         {"bbox", {box[0], box[1], width, height}},
+                         {"area", width * height},
+                         {"iscrowd", 0}});
     }
   }
   for (const auto& [id, name] : read.classes) categories.push_back({{"id", id}, {"name", name}});
@@ -112,15 +122,19 @@ const Annotations* AnnotationFiles::find(const std::string& stem) const {
   return found != byStem.end() ? &found->second : isCoco ? nullptr : &none;
 }
 
-AnnotationFiles readAnnotations(const fs::path& path) { return fs::is_directory(path) ? readYolo(path) : readCoco(path); }
+AnnotationFiles readAnnotations(const fs::path& path) {
+  return fs::is_directory(path) ? readYolo(path) : readCoco(path);
+}
 
-void writeAnnotations(const fs::path& folder, const AnnotationFiles& read, const std::vector<AnnotatedOutput>& outputs) {
+void writeAnnotations(const fs::path& folder, const AnnotationFiles& read,
+                      const std::vector<AnnotatedOutput>& outputs) {
   const auto write = [&](const fs::path& path, const std::string& text) {
     checkWritable(path, {.overwrite = true, .protectedFiles = read.isCoco ? read.files : Files{}});
     replaceFile(path, text);
   };
   if (read.isCoco) return write(folder / "annotations.json", cocoText(read, outputs));
-  for (const AnnotatedOutput& output : outputs) write(folder / (withoutExtension(output.name) + ".txt"), yoloText(output));
+  for (const AnnotatedOutput& output : outputs)
+    write(folder / (withoutExtension(output.name) + ".txt"), yoloText(output));
 }
 
 }  // namespace diptych::detail

@@ -31,6 +31,7 @@ struct AnnotatedOutput {
 };
 
 /// In the format that was read: `annotations.json` in the folder, or a `.txt` beside each output.
-void writeAnnotations(const std::filesystem::path& folder, const AnnotationFiles& read, const std::vector<AnnotatedOutput>& outputs);
+void writeAnnotations(const std::filesystem::path& folder, const AnnotationFiles& read,
+                      const std::vector<AnnotatedOutput>& outputs);
 
 }  // namespace diptych::detail

@@ -12,7 +12,11 @@ namespace {
 class Mover {
  public:
   Mover(Engine& engine, const Plan& plan, bool relative, const Job& job)
-      : input_(plan.input->description), output_(plan.output.grid), dimensions_(input_.dimensions()), relative_(relative), map_(engine, plan, job) {}
+      : input_(plan.input->description),
+        output_(plan.output.grid),
+        dimensions_(input_.dimensions()),
+        relative_(relative),
+        map_(engine, plan, job) {}
 
   std::vector<double> point(std::vector<double> row) const {
     require(row, 1, "point");
@@ -41,7 +45,8 @@ class Mover {
  private:
   void require(const std::vector<double>& row, int corners, const std::string& what) const {
     if (std::ssize(row) >= corners * dimensions_) return;
-    throw usageError("a " + what + " in " + toText(dimensions_) + "D needs " + toText(corners * dimensions_) + " numbers.");
+    throw usageError("a " + what + " in " + toText(dimensions_) + "D needs " + toText(corners * dimensions_) +
+                     " numbers.");
   }
 
   Vec3 positionIn(const std::vector<double>& row, int corner) const {
@@ -66,7 +71,8 @@ class Mover {
     Bounds hull{{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     const auto add = [&](std::array<int, 3> step) {
       Vec3 at = low;
-      for (int axis = 0; axis < dimensions_; ++axis) at[axis] = std::lerp(low[axis], high[axis], 1. * step[axis] / steps[axis]);
+      for (int axis = 0; axis < dimensions_; ++axis)
+        at[axis] = std::lerp(low[axis], high[axis], 1. * step[axis] / steps[axis]);
       at = forward(at);
       for (int axis = 0; axis < 3; ++axis) {
         hull.low[axis] = std::fmin(hull.low[axis], at[axis]);
@@ -91,7 +97,8 @@ class Mover {
 
 }  // namespace
 
-Annotations moved(Engine& engine, const Plan& plan, const Annotations& annotations, double leastVisible, const Job& job) {
+Annotations moved(Engine& engine, const Plan& plan, const Annotations& annotations, double leastVisible,
+                  const Job& job) {
   const auto& size = plan.input->description.grid.size;
   if (const auto& drawnOn = annotations.drawnOn; drawnOn && *drawnOn != std::array{1. * size[0], 1. * size[1]}) {
     throw usageError("it is " + toText(size[0]) + " x " + toText(size[1]) + ", and its annotations were made on " +

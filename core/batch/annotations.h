@@ -12,12 +12,13 @@ using Rows = std::vector<std::vector<double>>;
 /// A row has a point, or a box's low and high corner; further numbers, such as a class, are carried along.
 struct Annotations {
   std::optional<Rows> boxes, points;
-  bool areRelative = false;                         ///< Positions are shares of the image's size.
+  bool areRelative = false;                      ///< Positions are shares of the image's size.
   std::optional<std::array<double, 2>> drawnOn;  ///< The image's size, if the annotations state it.
 };
 
 /// In the cells of a plan's result. A box is clipped to it, and dropped if less than a share of it is left. A point
 /// stays, though it may lie outside; it is NaN if a fold leaves its place in doubt. Throws a usage error.
-Annotations moved(Engine& engine, const Plan& plan, const Annotations& annotations, double leastVisible, const Job& job);
+Annotations moved(Engine& engine, const Plan& plan, const Annotations& annotations, double leastVisible,
+                  const Job& job);
 
 }  // namespace diptych::detail

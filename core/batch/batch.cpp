@@ -6,20 +6,20 @@
 #include <utility>
 
 #include "core/batch/admission.h"
+#include "core/batch/gpu_decoding.h"
 #include "core/batch/manifest.h"
 #include "core/batch/naming.h"
 #include "core/batch/sample_planner.h"
+#include "core/batch/sample_queue.h"
 #include "core/batch/shared_range.h"
 #include "core/batch/store.h"
 #include "core/engine/engine_state.h"
+#include "core/io/archives/archive.h"
 #include "core/io/samples/samples.h"
 #include "core/io/storage/scratch.h"
 #include "core/steps/layers/layer_table.h"
 #include "core/steps/validation.h"
 #include "kernels/runtime/parallel.h"
-#include "core/batch/gpu_decoding.h"
-#include "core/batch/sample_queue.h"
-#include "core/io/archives/archive.h"
 
 namespace diptych {
 namespace fs = std::filesystem;
@@ -44,7 +44,8 @@ class BatchRun {
     manifest_.emplace(batch_, items_, planner_.sharedStamp());
     planShare();
     const std::stop_callback forward(job_.stop, [&] { queue_->cancel(); });
-    queue_->start(workerCount(), [this](std::int64_t thread) { work(*std::next(engines_.begin(), thread % std::ssize(engines_))); });
+    queue_->start(workerCount(),
+                  [this](std::int64_t thread) { work(*std::next(engines_.begin(), thread % std::ssize(engines_))); });
     const std::exception_ptr failure = queue_->join();
     manifest_->finish();
     writeAnnotations();
@@ -202,8 +203,10 @@ class BatchRun {
     const std::optional<detail::AnnotationFiles>& annotations = planner_.annotations();
     if (!annotations) return truth;
     const Plan plan = makePlan(engine, sample.open->inputs, sample.output.recipe, innerJob(), batch_.type);
-    const auto boxes = detail::moved(engine, plan, *annotations->find(item.stem), batch_.leastVisible, innerJob()).boxes;
-    truth.annotated = {sample.files.front(), {plan.output.grid.size[0], plan.output.grid.size[1]}, boxes.value_or(detail::Rows{})};
+    const auto boxes =
+        detail::moved(engine, plan, *annotations->find(item.stem), batch_.leastVisible, innerJob()).boxes;
+    truth.annotated = {
+        sample.files.front(), {plan.output.grid.size[0], plan.output.grid.size[1]}, boxes.value_or(detail::Rows{})};
     return truth;
   }
 
@@ -218,7 +221,8 @@ class BatchRun {
     }
   }
 
-  void record(const PlannedSample& sample, const Recipe& drawn, const detail::SampleTruth& truth, const Warnings& warnings) {
+  void record(const PlannedSample& sample, const Recipe& drawn, const detail::SampleTruth& truth,
+              const Warnings& warnings) {
     manifest_->add(sample.open->item, sample.files, sample.labelsName, drawn, sample.open->stamps, truth);
     for (const Message& warning : warnings.messages()) warnOfOutput(sample.output, warning);
     count(report_.written);
@@ -288,7 +292,8 @@ BatchReport runBatch(const Batch& batch, const BatchObserver& observer, const Jo
   if (batch.outFolder.empty()) throw usageError("there is no folder for the outputs. Pass --out-dir DIR.");
   if (!batch.format.empty()) checkFormat("NAME" + imageExtension(batch, {}, {}));
   if (!batch.labelsOutFolder.empty() && batch.labelsFolder.empty() &&
-      !std::ranges::all_of(batch.inputs, [](const std::string& input) { return isSampleName(input) || extensionOf(input) == ".tar"; })) {
+      !std::ranges::all_of(
+          batch.inputs, [](const std::string& input) { return isSampleName(input) || extensionOf(input) == ".tar"; })) {
     throw usageError("--labels-out-dir needs --labels-dir.");
   }
   if (batch.decodesOnGpu && !std::ranges::all_of(batch.devices, &Device::isGpu))

@@ -27,13 +27,15 @@ ForwardMap::ForwardMap(Engine& engine, const Plan& plan, const Job& job) {
 }
 
 Vec3 ForwardMap::backwardOfCell(const Index& cell) const {
-  const float* moved = reinterpret_cast<const float*>(bends_.memory.get()) + bends_.layout.offsetOf(cell) * bends_.channels;
+  const float* moved =
+      reinterpret_cast<const float*>(bends_.memory.get()) + bends_.layout.offsetOf(cell) * bends_.channels;
   return {1. * cell[0] + moved[0], 1. * cell[1] + moved[1], 1. * cell[2] + (bends_.channels == 3 ? moved[2] : 0)};
 }
 
 Vec3 ForwardMap::backward(Vec3 outputIndex) const {
   Vec3 held, sum;
-  for (int axis = 0; axis < 3; ++axis) held[axis] = std::clamp<double>(outputIndex[axis], 0, bends_.region.end[axis] - 1);
+  for (int axis = 0; axis < 3; ++axis)
+    held[axis] = std::clamp<double>(outputIndex[axis], 0, bends_.region.end[axis] - 1);
   for (int corner = 0; corner < 8; ++corner) {
     Index cell{};
     double weight = 1;
@@ -54,10 +56,12 @@ Vec3 ForwardMap::solvedFrom(Vec3 guess, Vec3 inputIndex) const {
     const Vec3 miss = backward(guess) - inputIndex;
     if (length(miss) < closeCells) return guess;
     Affine slope;
-    for (Vec3& axis : slope.axes) axis = (backward(guess + axis * probe) - backward(guess - axis * probe)) * (0.5 / probe);
+    for (Vec3& axis : slope.axes)
+      axis = (backward(guess + axis * probe) - backward(guess - axis * probe)) * (0.5 / probe);
     Vec3 change = slope.inverse()(miss);
     if (!std::isfinite(length(change))) break;
-    while (length(change) > closeCells && length(backward(guess - change) - inputIndex) > length(miss)) change = change * 0.5;
+    while (length(change) > closeCells && length(backward(guess - change) - inputIndex) > length(miss))
+      change = change * 0.5;
     guess = guess - change;
   }
   return {NAN, NAN, NAN};

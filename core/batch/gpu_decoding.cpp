@@ -45,7 +45,8 @@ void decodeOnGpu(Stream& stream, std::span<Dataset* const> datasets) {
   kernels::detail::decodeJpegs(stream, tasks);
   for (std::size_t i = 0; i < tasks.size(); ++i) {
     if (!tasks[i].decoded) continue;
-    for (Dataset* user : pictures[i].users) *user = withValuesOn(stream.device(), Buffer(all, tasks[i].pixels), std::move(*user));
+    for (Dataset* user : pictures[i].users)
+      *user = withValuesOn(stream.device(), Buffer(all, tasks[i].pixels), std::move(*user));
   }
 }
 

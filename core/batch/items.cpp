@@ -9,12 +9,12 @@
 #include "core/batch/out_folder.h"
 #include "core/batch/stamps.h"
 #include "core/data/text.h"
+#include "core/io/archives/archive.h"
 #include "core/io/channel_files.h"
 #include "core/io/samples/samples.h"
 #include "core/io/side_cars.h"
 #include "core/io/storage/file.h"
 #include "core/io/storage/folder.h"
-#include "core/io/archives/archive.h"
 
 namespace diptych {
 namespace fs = std::filesystem;
@@ -67,7 +67,8 @@ class ItemFinder {
     const fs::path folder = stemOf(resolved(path));
     for (const auto& [record, labels] : detail::openArchive(file)->entries(warnings)) {
       const fs::path name = folder / record;
-      items.push_back({path / record, name, hasReadableExtension(name) ? withoutExtension(name) : name, labels.empty() ? "" : path / labels});
+      items.push_back({path / record, name, hasReadableExtension(name) ? withoutExtension(name) : name,
+                       labels.empty() ? "" : path / labels});
       items.back().isRecord = true;
     }
   }

@@ -1,9 +1,9 @@
 #include "core/batch/manifest.h"
 
 #include <fstream>
+#include <ranges>
 
 #include "core/io/storage/folder.h"
-#include <ranges>
 
 namespace diptych {
 namespace fs = std::filesystem;
@@ -111,7 +111,8 @@ bool Manifest::isCurrent(const detail::ManifestLine& line, const BatchItem& item
 bool Manifest::has(const BatchItem& item, std::int64_t sample) const { return finished_.contains({item.name, sample}); }
 
 void Manifest::add(const BatchItem& item, const std::vector<std::string>& outputs, const std::string& labels,
-                   const Recipe& record, const std::optional<detail::InputStamps>& stamps, const detail::SampleTruth& truth) {
+                   const Recipe& record, const std::optional<detail::InputStamps>& stamps,
+                   const detail::SampleTruth& truth) {
   detail::ManifestLine line{outputs, labels, item, static_cast<std::int64_t>(record.sample), claim_.fingerprint,
                             stamps};
   line.source.layers = layersOf(batch_, item);

@@ -22,7 +22,8 @@ class Manifest {
 
   /// Records a sample once its files have their names, which are relative to their folders.
   void add(const BatchItem& item, const std::vector<std::string>& outputs, const std::string& labels,
-           const Recipe& record, const std::optional<detail::InputStamps>& stamps = {}, const detail::SampleTruth& truth = {});
+           const Recipe& record, const std::optional<detail::InputStamps>& stamps = {},
+           const detail::SampleTruth& truth = {});
 
   /// Of all shards' samples so far.
   std::vector<detail::AnnotatedOutput> annotatedOutputs() const;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/batch/stamps.h"
 #include "core/batch/annotation_files.h"
+#include "core/batch/stamps.h"
 
 namespace diptych::detail {
 

@@ -2,11 +2,11 @@
 
 #include <mutex>
 
+#include "core/batch/annotation_files.h"
 #include "core/batch/items.h"
 #include "core/batch/protected_files.h"
 #include "core/batch/tiles.h"
 #include "core/run/export.h"
-#include "core/batch/annotation_files.h"
 
 namespace diptych {
 

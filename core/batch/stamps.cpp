@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <set>
 
-#include "core/io/channel_files.h"
 #include "core/io/archives/archive.h"
+#include "core/io/channel_files.h"
 
 namespace diptych::detail {
 namespace fs = std::filesystem;

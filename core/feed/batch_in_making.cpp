@@ -34,13 +34,16 @@ std::string BatchInMaking::describe(std::int64_t slot, const Form& form) const {
 }
 
 void BatchInMaking::admit(Stream& stream, std::int64_t slot, const Description& image, const Description* labels) {
-  const Form form{image.whole(), image.channels, loader_.options.element.value_or(kernels::detail::elementOf(arrayEncodingOf(image).type)),
+  const Form form{image.whole(), image.channels,
+                  loader_.options.element.value_or(kernels::detail::elementOf(arrayEncodingOf(image).type)),
                   labels ? std::optional(labels->whole()) : std::nullopt};
   const std::scoped_lock lock(mutex_);
   if (first_) {
     if (form == first_->second) return;
-    throw usageError("the samples of a batch must be alike, but " + describe(first_->first, first_->second) + " and " + describe(slot, form) + ".",
-                     {"Have the recipe crop or resize to one size and convert to one number of channels, and give a dtype."});
+    throw usageError(
+        "the samples of a batch must be alike, but " + describe(first_->first, first_->second) + " and " +
+            describe(slot, form) + ".",
+        {"Have the recipe crop or resize to one size and convert to one number of channels, and give a dtype."});
   }
   loaded_.images = allocate(stream, image, form.element, true);
   if (labels) loaded_.labels = allocate(stream, *labels, loader_.options.labelElement, false);
@@ -61,8 +64,11 @@ void BatchInMaking::addClasses(Stream& stream) {
     sample.classNumber ? classes.push_back(*sample.classNumber) : void(lacking = &sample);
   }
   if (classes.empty()) return;
-  if (lacking) throw usageError("'" + loader_.store.items[lacking->visit.item].key + "' has no class, and others of its batch have one.");
-  Tensor& tensor = loaded_.classes.emplace(Tensor::dense(stream.device(), Element::int64, {sampleAxis}, {}, 1, std::ssize(classes)));
+  if (lacking)
+    throw usageError("'" + loader_.store.items[lacking->visit.item].key +
+                     "' has no class, and others of its batch have one.");
+  Tensor& tensor =
+      loaded_.classes.emplace(Tensor::dense(stream.device(), Element::int64, {sampleAxis}, {}, 1, std::ssize(classes)));
   tensor.memory = stream.isGpu() ? loader_.lend(stream, tensor.denseBytes()) : allocateOnHost(tensor.denseBytes());
   stream.copy(tensor.memory.get(), classes.data(), tensor.denseBytes());
   stream.wait();

@@ -13,13 +13,18 @@ namespace {
 class ComputedSource final : public NamedSource {
  public:
   ComputedSource(std::shared_ptr<Engine> engine, OutputPass output)
-      : NamedSource(output.pass->key.with(keyOf(output.description.encoding))), engine_(std::move(engine)), output_(std::move(output)) {}
+      : NamedSource(output.pass->key.with(keyOf(output.description.encoding))),
+        engine_(std::move(engine)),
+        output_(std::move(output)) {}
 
   Access access() const override { return Access::random; }
-  Index block() const override { return output_.description.dimensions() == 3 ? Index{128, 128, 64, 1, 1} : Index{1024, 1024, 1, 1, 1}; }
+  Index block() const override {
+    return output_.description.dimensions() == 3 ? Index{128, 128, 64, 1, 1} : Index{1024, 1024, 1, 1, 1};
+  }
   void read(const Region& region, std::byte* values, std::stop_token stop) const override {
     const Description& data = output_.description;
-    Tensor tensor = Tensor::dense({}, kernels::detail::elementOf(data.encoding.type), {frameAxis, wavelengthAxis, zAxis, yAxis, xAxis, channelAxis}, region, data.channels);
+    Tensor tensor = Tensor::dense({}, kernels::detail::elementOf(data.encoding.type),
+                                  {frameAxis, wavelengthAxis, zAxis, yAxis, xAxis, channelAxis}, region, data.channels);
     tensor.memory = Buffer(Buffer(), values);
     computeInto(*engine_, output_.pass, region, tensor, data.encoding, {.stop = stop});
   }
@@ -37,7 +42,8 @@ Encoding arrayEncodingOf(const Description& data) {
   return {.type = own.type == ValueType::float64 ? own.type : ValueType::float32};
 }
 
-bool computeInto(Engine& engine, const PassPtr& pass, const Region& region, const Tensor& tensor, const Encoding& stored, const Job& job) {
+bool computeInto(Engine& engine, const PassPtr& pass, const Region& region, const Tensor& tensor,
+                 const Encoding& stored, const Job& job) {
   const PassPtr values = region == pass->whole() ? withStores(engine, pass) : pass;
   const Job rest = makeWholeRasters(engine, {values.get()}, job);
   const std::vector<Region> pages = splitIntoPages(engine.state(), {values}, region);
@@ -61,7 +67,8 @@ Dataset datasetOver(std::shared_ptr<Engine> engine, const OutputPass& output) {
 }
 
 Message misfitWarning(Element element) {
-  return {.cause = "some values do not fit " + toText(element) + ", or are nodata, and were changed.", .remedy = {"float32 holds them."}};
+  return {.cause = "some values do not fit " + toText(element) + ", or are nodata, and were changed.",
+          .remedy = {"float32 holds them."}};
 }
 
 }  // namespace diptych::detail

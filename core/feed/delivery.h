@@ -10,7 +10,8 @@ Encoding arrayEncodingOf(const Description& data);
 
 /// Computes a region page by page into a tensor, which lies on the host or on the engine's GPU. False if some value did
 /// not fit `stored`.
-bool computeInto(Engine& engine, const PassPtr& pass, const Region& region, const Tensor& tensor, const Encoding& stored, const Job& job);
+bool computeInto(Engine& engine, const PassPtr& pass, const Region& region, const Tensor& tensor,
+                 const Encoding& stored, const Job& job);
 
 /// A result as the input of further steps, with the values that a file of it would hold. They are computed as needed.
 Dataset datasetOver(std::shared_ptr<Engine> engine, const OutputPass& output);

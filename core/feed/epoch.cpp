@@ -29,7 +29,8 @@ Encoding storedIn(const Tensor& tensor, const Description& data) {
 
 }  // namespace
 
-Epoch::Epoch(std::shared_ptr<Loader> loader, std::int64_t number, std::int64_t firstBatch, std::vector<ItemStore::Opened> given)
+Epoch::Epoch(std::shared_ptr<Loader> loader, std::int64_t number, std::int64_t firstBatch,
+             std::vector<ItemStore::Opened> given)
     : loader_(std::move(loader)),
       given_(std::move(given)),
       order_(loader_->orderOf(number)),
@@ -63,7 +64,8 @@ Epoch::Share Epoch::take(std::int64_t wanted) {
     const std::int64_t number = offered.begin / batchSize_, end = std::min((number + 1) * batchSize_, samples_);
     share.firstSlot = offered.begin % batchSize_;
     std::vector<Visit> visits;
-    for (std::int64_t position = offered.begin; share.firstSlot == 0 && position < end; ++position) visits.push_back(order_[position]);
+    for (std::int64_t position = offered.begin; share.firstSlot == 0 && position < end; ++position)
+      visits.push_back(order_[position]);
     const std::scoped_lock lock(mutex_);
     share.batch = &inMaking_.try_emplace(number, *loader_, std::move(visits)).first->second;
     return std::min(offered.begin + wanted, end);
@@ -81,7 +83,8 @@ void Epoch::work() {
     share.batch->finish(group.evaluator().stream(), count);
     queue_.finish(share.run);
     // A power of two divides the usual batches evenly, and nvJPEG starts anew for each other count.
-    if (loader_->engine.device().isGpu()) wanted = std::bit_floor(std::clamp<std::size_t>(groupBytes * count / (bytes + 1), 1, largestGroup));
+    if (loader_->engine.device().isGpu())
+      wanted = std::bit_floor(std::clamp<std::size_t>(groupBytes * count / (bytes + 1), 1, largestGroup));
   }
 }
 
@@ -109,7 +112,8 @@ std::size_t Epoch::make(const Share& share, Group& group, const Job& job) {
   const auto deliver = [&](const OutputPass& output, const Tensor& all, std::int64_t slot) {
     Destination to{all[slot], storedIn(all, output.description)};
     if (group.add(output.pass)) return destinations.push_back(std::move(to));
-    if (!computeInto(loader_->engine, output.pass, output.pass->whole(), to.tensor, to.stored, job)) batch.warn(misfitWarning(all.element));
+    if (!computeInto(loader_->engine, output.pass, output.pass->whole(), to.tensor, to.stored, job))
+      batch.warn(misfitWarning(all.element));
   };
 
   Recipe recipe = options.recipe;
@@ -124,8 +128,11 @@ std::size_t Epoch::make(const Share& share, Group& group, const Job& job) {
     Plan plan;
     sample.failure = opened->failure ? opened->failure : failureOf([&] {
       const Inputs& own = opened->inputs;
-      plan = options.layers.empty() ? makePlan(loader_->engine, own, recipe, job, type) : makePlan(loader_->engine, {own.image, own.labels, options.layers}, recipe, job, type);
-      if (item.annotations) sample.annotations = moved(loader_->engine, plan, *item.annotations, options.leastVisible, job);
+      plan = options.layers.empty()
+                 ? makePlan(loader_->engine, own, recipe, job, type)
+                 : makePlan(loader_->engine, {own.image, own.labels, options.layers}, recipe, job, type);
+      if (item.annotations)
+        sample.annotations = moved(loader_->engine, plan, *item.annotations, options.leastVisible, job);
     });
     if (sample.failure) continue;
 
@@ -144,8 +151,10 @@ std::size_t Epoch::make(const Share& share, Group& group, const Job& job) {
 
   const Tiles tiles = group.launch();
   Copies copies;
-  for (std::size_t i = 0; i < tiles.size(); ++i) addCopies(tiles[i], destinations[i].tensor, {}, destinations[i].stored, copies);
-  if (!copies.empty() && !kernels::detail::rearrange(stream, copies)) batch.warn(misfitWarning(destinations.front().tensor.element));
+  for (std::size_t i = 0; i < tiles.size(); ++i)
+    addCopies(tiles[i], destinations[i].tensor, {}, destinations[i].stored, copies);
+  if (!copies.empty() && !kernels::detail::rearrange(stream, copies))
+    batch.warn(misfitWarning(destinations.front().tensor.element));
   return bytes;
 }
 

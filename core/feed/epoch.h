@@ -11,7 +11,8 @@ class Group;
 class Epoch {
  public:
   /// `given` has the inputs of the items that have neither a name nor bytes, and is empty if there are none such.
-  Epoch(std::shared_ptr<Loader> loader, std::int64_t number, std::int64_t firstBatch, std::vector<ItemStore::Opened> given);
+  Epoch(std::shared_ptr<Loader> loader, std::int64_t number, std::int64_t firstBatch,
+        std::vector<ItemStore::Opened> given);
 
   bool isOver() const { return nextBatch_ >= batches_; }
   /// Nothing if the batch is not ready in that time. Throws what is wrong with more than one sample.

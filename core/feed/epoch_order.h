@@ -24,7 +24,8 @@ struct Visit {
 /// One rank's samples of one epoch. For one thread at a time.
 class EpochOrder {
  public:
-  EpochOrder(std::int64_t items, const Dealing& dealing, std::int64_t epoch) : items_(items), dealing_(dealing), epoch_(epoch) {}
+  EpochOrder(std::int64_t items, const Dealing& dealing, std::int64_t epoch)
+      : items_(items), dealing_(dealing), epoch_(epoch) {}
 
   std::int64_t samples() const;
   std::int64_t batches() const { return (samples() + dealing_.batchSize - 1) / dealing_.batchSize; }

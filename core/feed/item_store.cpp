@@ -13,7 +13,9 @@ namespace diptych::detail {
 namespace fs = std::filesystem;
 namespace {
 
-std::size_t bytesOf(const Dataset& dataset) { return dataset.description.whole().cells() * dataset.description.cellBytes(); }
+std::size_t bytesOf(const Dataset& dataset) {
+  return dataset.description.whole().cells() * dataset.description.cellBytes();
+}
 
 void makeResident(Dataset& dataset, Stream& stream, const std::stop_token& stop) {
   if (dynamic_cast<const DeviceSource*>(dataset.source.get()) != nullptr) return;
@@ -58,7 +60,8 @@ bool ItemStore::isBareJpeg(const fs::path& path) {
   const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
   if (const std::shared_lock lock(mutex_); bareFolders_.contains(folder)) return bareFolders_.at(folder);
   const std::scoped_lock lock(mutex_);
-  return bareFolders_.contains(folder) ? bareFolders_[folder] : bareFolders_[folder] = isBare(folder);
+  if (!bareFolders_.contains(folder)) bareFolders_[folder] = isBare(folder);
+  return bareFolders_[folder];
 }
 
 OpenedItem ItemStore::open(const LoaderItem& item) {

@@ -18,11 +18,12 @@ struct Tensor {
   Buffer memory;
   Device device;
   Element element = Element::float32;
-  std::vector<int> axes;                    ///< The slowest first.
+  std::vector<int> axes;                     ///< The slowest first.
   std::vector<std::int64_t> shape, strides;  ///< By those axes, in elements.
 
   /// Without memory yet.
-  static Tensor dense(Device device, Element element, std::vector<int> axes, const Region& region, int channels, std::int64_t samples = 1);
+  static Tensor dense(Device device, Element element, std::vector<int> axes, const Region& region, int channels,
+                      std::int64_t samples = 1);
 
   std::size_t denseBytes() const;
   /// 0 for an axis that it lacks.

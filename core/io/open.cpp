@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/data/text.h"
+#include "core/io/archives/archive.h"
 #include "core/io/channel_files.h"
 #include "core/io/formats.h"
 #include "core/io/image_reader.h"
@@ -16,7 +17,6 @@
 #include "core/io/terrain/mosaic.h"
 #include "core/io/terrain/raster_names.h"
 #include "core/io/volumes/dicom_series.h"
-#include "core/io/archives/archive.h"
 
 namespace diptych {
 namespace fs = std::filesystem;
@@ -57,7 +57,8 @@ Dataset openPath(const fs::path& path, const OpenOptions& options) {
   const fs::file_status status = fs::status(path, failure);
   if (status.type() == fs::file_type::not_found) return openRecord(path, options);
   if ((fs::is_directory(status) || !hasReadableExtension(path)) && !detail::archiveFileOf(path).empty())
-    throw fileError(path, "holds many inputs.", {"Name one, as in '" + (path / "NAME").string() + "', or use diptych batch."});
+    throw fileError(path, "holds many inputs.",
+                    {"Name one, as in '" + (path / "NAME").string() + "', or use diptych batch."});
   if (failure) throw fileError(path, "cannot be read: " + failure.message() + ".");
   if (fs::is_directory(status)) return openFolder(path, options);
   if (!fs::is_regular_file(status)) throw fileError(path, "is not an ordinary file.");

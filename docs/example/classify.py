@@ -27,7 +27,9 @@ def write_shapes(path: Path, count: int) -> None:
             label, x, y = number % 3, random.randint(24, 40), random.randint(24, 40)
             wide, tall = ((18, 4), (4, 18), (12, 12))[label]
             picture = Image.new("RGB", (64, 64), tuple(random.randint(0, 90) for _ in "rgb"))
-            ImageDraw.Draw(picture).ellipse((x - wide, y - tall, x + wide, y + tall), tuple(random.randint(150, 255) for _ in "rgb"))
+            ImageDraw.Draw(picture).ellipse(
+                (x - wide, y - tall, x + wide, y + tall), tuple(random.randint(150, 255) for _ in "rgb")
+            )
             picture.save(file := io.BytesIO(), "jpeg")
             datum = b"\x22" + varint(file.tell()) + file.getvalue() + b"\x28" + varint(label) + b"\x38\x01"
             records.put(b"%08d.jpg" % number, datum)
@@ -50,7 +52,9 @@ def main() -> None:
     if rank == 0 and not Path("shapes").exists():
         write_shapes(Path("shapes"), given.items)
 
-    model: nn.Module = nn.Sequential(block(3, 16), block(16, 32), block(32, 64), nn.AdaptiveMaxPool2d(1), nn.Flatten(), nn.Linear(64, 3))
+    model: nn.Module = nn.Sequential(
+        block(3, 16), block(16, 32), block(32, 64), nn.AdaptiveMaxPool2d(1), nn.Flatten(), nn.Linear(64, 3)
+    )
     model.to(device)
     if world > 1:
         dist.init_process_group("gloo")

@@ -50,9 +50,9 @@ struct FillOutside {
 struct TriangleMean {
   View source, output;
   Placement placement;
-  Float3 radius;  ///< In the source's cells, at least 1.
+  Float3 radius;       ///< In the source's cells, at least 1.
   const float* fills;  ///< As above, or null for nodata.
-  bool hasAlpha;  ///< Colours then count by their opacity.
+  bool hasAlpha;       ///< Colours then count by their opacity.
 
   DIPTYCH_PORTABLE float fillOf(int channel) const { return fills ? fills[channel] : notANumber; }
 

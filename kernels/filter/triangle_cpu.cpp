@@ -46,7 +46,8 @@ DIPTYCH_PORTABLE void sumAlongRow(const float* columns, const float* weights, in
 }
 
 /// First down the columns, which vectorises, and then along the row.
-DIPTYCH_VECTORISED void resizeRow(const TriangleMean& mean, const AxisTaps& across, const AxisTaps& down, int y, int z) {
+DIPTYCH_VECTORISED void resizeRow(const TriangleMean& mean, const AxisTaps& across, const AxisTaps& down, int y,
+                                  int z) {
   const View &source = mean.source, &output = mean.output;
   const int channels = source.channels, left = source.box.begin[0], row = y - output.box.begin[1];
   const std::int64_t width = std::int64_t{source.box.size(0)} * channels;
@@ -60,7 +61,8 @@ DIPTYCH_VECTORISED void resizeRow(const TriangleMean& mean, const AxisTaps& acro
     for (std::int64_t i = 0; i < width; ++i) columns[i] = fmaf(weight, decoded[i], columns[i]);
   }
   for (std::int64_t x = 0; x < output.box.size(0); ++x) {
-    const float *first = columns + std::int64_t{across.first[x] - left} * channels, *weights = &across.weights[x * across.most];
+    const float *first = columns + std::int64_t{across.first[x] - left} * channels,
+                *weights = &across.weights[x * across.most];
     float* cell = sums + x * channels;
     if (across.count[x] == 0 || down.count[row] == 0) {
       for (int c = 0; c < channels; ++c) cell[c] = mean.fillOf(c);
@@ -96,7 +98,8 @@ void meanUnderTriangles(Stream& stream, const TriangleMean& mean) {
   forEachRow(mean.output.box, across.most + down.most, [&](int y, int z) { resizeRow(mean, across, down, y, z); });
 }
 
-JointTriangles::JointTriangles(Stream& stream) : stream_(stream), waiting_(std::make_shared<std::vector<TriangleMean>>()) {
+JointTriangles::JointTriangles(Stream& stream)
+    : stream_(stream), waiting_(std::make_shared<std::vector<TriangleMean>>()) {
   stream_.attachment(waitingTriangles) = waiting_;
 }
 

@@ -33,7 +33,8 @@ struct PhotographMean {
       for (int i = 0; i < afterRight - left; ++i, ++apartX) {
         const float weight = rowWeight * fmaf(-fabsf(apartX), slopeX, 1);
         // The conversion unit is slow, so the bytes go into the low bits of 2^23 instead.
-        for (int c = 0; c < 3; ++c) sum[c] = fmaf(weight, __uint_as_float(0x4B000000 | __ldg(line + 3 * i + c)) - 0x1p23F, sum[c]);
+        for (int c = 0; c < 3; ++c)
+          sum[c] = fmaf(weight, __uint_as_float(0x4B000000 | __ldg(line + 3 * i + c)) - 0x1p23F, sum[c]);
         total += weight;
       }
     }
@@ -51,10 +52,12 @@ void meanUnderTrianglesOnGpu(Stream& stream, std::span<const TriangleMean> means
   std::vector<PhotographMean> photographs;
   std::vector<TriangleMean> others;
   for (const TriangleMean& mean : means) {
-    const bool isPhotograph = isPlainResize(mean) && mean.source.channels == 3 && mean.source.codec.type == ValueType::uint8;
+    const bool isPhotograph =
+        isPlainResize(mean) && mean.source.channels == 3 && mean.source.codec.type == ValueType::uint8;
     isPhotograph ? photographs.push_back({mean}) : others.push_back(mean);
   }
-  forEachListedCell<PhotographMean>(stream, photographs, [](const PhotographMean& cell) { return cell.mean.output.box; });
+  forEachListedCell<PhotographMean>(stream, photographs,
+                                    [](const PhotographMean& cell) { return cell.mean.output.box; });
   forEachListedCell<TriangleMean>(stream, others, [](const TriangleMean& cell) { return cell.output.box; });
 }
 

@@ -17,10 +17,10 @@ void* library() {
   return loaded;
 }
 
-#define DIPTYCH_NVJPEG(function)                                                               \
-  [] {                                                                                         \
+#define DIPTYCH_NVJPEG(function)                                                                    \
+  [] {                                                                                              \
     static const auto found = reinterpret_cast<decltype(&(function))>(dlsym(library(), #function)); \
-    return found;                                                                              \
+    return found;                                                                                   \
   }()
 
 /// Other failures are the file's.
@@ -46,7 +46,8 @@ Backend backendOf(Device device) {
   const std::scoped_lock lock(mutex);
   Backend& backend = backends[device];
   const auto create = [&](nvjpegBackend_t kind) {
-    return DIPTYCH_NVJPEG(nvjpegCreateEx)(kind, nullptr, nullptr, NVJPEG_FLAGS_UPSAMPLING_WITH_INTERPOLATION, &backend.handle);
+    return DIPTYCH_NVJPEG(nvjpegCreateEx)(kind, nullptr, nullptr, NVJPEG_FLAGS_UPSAMPLING_WITH_INTERPOLATION,
+                                          &backend.handle);
   };
   if (backend.handle) return backend;
   backend.isHardware = succeeded(create(NVJPEG_BACKEND_HARDWARE));
@@ -56,7 +57,9 @@ Backend backendOf(Device device) {
 
 const unsigned char* bytesIn(const JpegTask& task) { return reinterpret_cast<const unsigned char*>(task.file.data()); }
 
-nvjpegImage_t imageOf(const JpegTask& task) { return {{reinterpret_cast<unsigned char*>(task.pixels)}, {task.rowBytes}}; }
+nvjpegImage_t imageOf(const JpegTask& task) {
+  return {{reinterpret_cast<unsigned char*>(task.pixels)}, {task.rowBytes}};
+}
 
 /// One stream's share of a backend.
 class Decoder {
@@ -75,8 +78,10 @@ class Decoder {
   bool takes(const JpegTask& task) {
     int unsupported = 0;
     return !backend_.isHardware ||
-           (succeeded(DIPTYCH_NVJPEG(nvjpegJpegStreamParseHeader)(backend_.handle, bytesIn(task), task.file.size(), header_)) &&
-            succeeded(DIPTYCH_NVJPEG(nvjpegDecodeBatchedSupported)(backend_.handle, header_, &unsupported)) && unsupported == 0);
+           (succeeded(DIPTYCH_NVJPEG(nvjpegJpegStreamParseHeader)(backend_.handle, bytesIn(task), task.file.size(),
+                                                                  header_)) &&
+            succeeded(DIPTYCH_NVJPEG(nvjpegDecodeBatchedSupported)(backend_.handle, header_, &unsupported)) &&
+            unsupported == 0);
   }
 
   void decode(Stream& stream, std::span<JpegTask* const> tasks) {
@@ -105,9 +110,11 @@ class Decoder {
       images.push_back(imageOf(*task));
     }
     if (readyFor_ != tasks.size()) {
-      check(DIPTYCH_NVJPEG(nvjpegDecodeBatchedInitialize)(backend_.handle, state_, static_cast<int>(tasks.size()), 1, NVJPEG_OUTPUT_RGBI));
+      check(DIPTYCH_NVJPEG(nvjpegDecodeBatchedInitialize)(backend_.handle, state_, static_cast<int>(tasks.size()), 1,
+                                                          NVJPEG_OUTPUT_RGBI));
     }
-    const nvjpegStatus_t status = DIPTYCH_NVJPEG(nvjpegDecodeBatched)(backend_.handle, state_, files.data(), sizes.data(), images.data(), stream.cuda());
+    const nvjpegStatus_t status = DIPTYCH_NVJPEG(nvjpegDecodeBatched)(backend_.handle, state_, files.data(),
+                                                                      sizes.data(), images.data(), stream.cuda());
     stream.wait();
     readyFor_ = status == NVJPEG_STATUS_SUCCESS ? tasks.size() : 0;
     for (JpegTask* task : tasks) task->decoded = succeeded(status);

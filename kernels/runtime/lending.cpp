@@ -30,7 +30,8 @@ class Returns {
     const std::scoped_lock lock(mutex_);
     CUcontext borrowers = nullptr;
     if (currentContext_(&borrowers) != CUDA_SUCCESS || setContext_(context_) != CUDA_SUCCESS) return;
-    if (recordAllWork_(context_, queuedSoFar_) == CUDA_SUCCESS && cudaStreamWaitEvent(stream_, queuedSoFar_) == cudaSuccess)
+    if (recordAllWork_(context_, queuedSoFar_) == CUDA_SUCCESS &&
+        cudaStreamWaitEvent(stream_, queuedSoFar_) == cudaSuccess)
       cudaFreeAsync(memory, stream_);
     setContext_(borrowers);
   }

@@ -9,12 +9,26 @@
 namespace diptych::kernels::detail {
 
 /// It begins as `ValueType` does.
-enum class Element : std::uint8_t { uint8, int8, uint16, int16, uint32, int32, float32, float64, int64, float16, bfloat16 };
+enum class Element : std::uint8_t {
+  uint8,
+  int8,
+  uint16,
+  int16,
+  uint32,
+  int32,
+  float32,
+  float64,
+  int64,
+  float16,
+  bfloat16
+};
 
 inline Element elementOf(ValueType type) { return static_cast<Element>(type); }
 
 inline int bytesOf(Element element) {
-  return element == Element::int64 ? 8 : element > Element::int64 ? 2 : diptych::bytesOf(static_cast<ValueType>(element));
+  return element == Element::int64  ? 8
+         : element > Element::int64 ? 2
+                                    : diptych::bytesOf(static_cast<ValueType>(element));
 }
 
 struct Strided {

@@ -37,7 +37,8 @@ bool convertRow(const Rearrangement& copy, int y, int z) {
 }
 
 bool rearrangeOnCpu(const Rearrangement& copy) {
-  const bool copiesRows = keepsBits(copy) && hasDenseRows(copy.from, copy.channels) && hasDenseRows(copy.to, copy.channels);
+  const bool copiesRows =
+      keepsBits(copy) && hasDenseRows(copy.from, copy.channels) && hasDenseRows(copy.to, copy.channels);
   const std::int64_t bytes = bytesOf(copy.to.element);
   std::atomic<bool> fits = true;
   forEachRow({.end = copy.size}, copy.channels, [&](int y, int z) {

@@ -38,7 +38,8 @@ DIPTYCH_PORTABLE bool storeElement(const Strided& array, std::int64_t at, double
     stored = array.codec.encode<T>(value);
     if constexpr (std::is_floating_point_v<T>) return true;
     if (isMissing(value)) return !isMissing(array.codec.wideNodata);
-    return value >= std::numeric_limits<T>::lowest() - 0.5 && value < static_cast<double>(std::numeric_limits<T>::max()) + 0.5;
+    return value >= std::numeric_limits<T>::lowest() - 0.5 &&
+           value < static_cast<double>(std::numeric_limits<T>::max()) + 0.5;
   } else {
     constexpr float overflowsHalf = 65520;
     const auto narrow = static_cast<float>(value);

@@ -64,6 +64,8 @@ def measure(programs: Path, scratch: Path, pattern: str) -> Iterator[Row]:
             folder = scratch / "growth"
             folder.mkdir()
             command, *words = job(folder, times)
-            milliseconds.append(milliseconds_of([programs / "diptych", command, "--overwrite", "--quiet", *words], runs=3))
+            milliseconds.append(
+                milliseconds_of([programs / "diptych", command, "--overwrite", "--quiet", *words], runs=3)
+            )
             shutil.rmtree(folder)
         yield Row(name, milliseconds[1], "ten of a tenth the size", 10 * milliseconds[0])

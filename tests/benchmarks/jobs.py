@@ -117,7 +117,9 @@ def photograph_job(programs: Path, folder: Path, has_gpu: bool) -> Iterator[Row]
     milliseconds_of([*make, "--", "crop", "size=500,375", "position=0..1,0..1", "noise", "sigma=3"])
 
     def milliseconds_with(*options: str) -> float:
-        milliseconds = milliseconds_of([diptych, "batch", photos, "--out-dir", out, "--preset", "imagenet", "--quiet", *options])
+        milliseconds = milliseconds_of(
+            [diptych, "batch", photos, "--out-dir", out, "--preset", "imagenet", "--quiet", *options]
+        )
         shutil.rmtree(out)
         return milliseconds
 

@@ -55,7 +55,9 @@ def dali_milliseconds(root: Path, threads: int, hardware_share: float) -> float:
 
     with Pipeline(batch_size=BATCH, num_threads=threads, device_id=0, prefetch_queue_depth=3) as pipeline:
         files, classes = fn.readers.file(file_root=str(root), random_shuffle=True)
-        images = fn.decoders.image_random_crop(files, device="mixed", hw_decoder_load=hardware_share, random_area=[0.08, 1])
+        images = fn.decoders.image_random_crop(
+            files, device="mixed", hw_decoder_load=hardware_share, random_area=[0.08, 1]
+        )
         images = fn.resize(images, size=[224, 224], interp_type=types.INTERP_TRIANGULAR)
         images = fn.crop_mirror_normalize(images, mean=MEAN, std=STD, mirror=fn.random.coin_flip(), dtype=types.FLOAT16)
         pipeline.set_outputs(images, classes.gpu())
@@ -89,7 +91,7 @@ def picture_rows(_: Path) -> Iterator[Row]:
     recipe = dp.Recipe(f"{steps} normalize mean=123.675,116.28,103.53 std=58.395,57.12,57.375")
     loader = dp.Loader(pictures, recipe, BATCH, steps_per_epoch=200)
     batch = next(loader.epoch(0))
-    alone = torch.from_dlpack(batch.recipe(7)(pictures[batch.indices[7]]))
+    alone = torch.utils.dlpack.from_dlpack(batch.recipe(7)(pictures[batch.indices[7]]))
     apart = float((batch.images[7].permute(1, 2, 0) - alone).abs().max())
     yield Row("loader/pictures", milliseconds_for(loader.epoch) / 200, "see gpu/pictures", 0, apart, apart == 0)
 
@@ -112,6 +114,10 @@ def patch_rows(folder: Path) -> Iterator[Row]:
 def measure(folder: Path, pattern: str) -> Iterator[Row]:
     if not importlib.util.find_spec("torch") or dp.Recipe()("sample:photo").device == "cpu":
         return
-    for name, rows in {"loader/imagenet": photograph_rows, "loader/pictures": picture_rows, "loader/nnunet": patch_rows}.items():
+    for name, rows in {
+        "loader/imagenet": photograph_rows,
+        "loader/pictures": picture_rows,
+        "loader/nnunet": patch_rows,
+    }.items():
         if re.search(pattern, name):
             yield from rows(folder)

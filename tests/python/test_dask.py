@@ -18,7 +18,9 @@ def write_dem():
     with rasterio.open("dem.tif", "w", "GTiff", SIDE, SIDE, 1, dtype="float32", tiled=True, **place) as file:
         for top in range(0, SIDE, 1000):
             rows = np.cos(np.arange(top, top + 1000) / 71, dtype=np.float32)[:, None]
-            file.write(300 * rows * np.sin(np.arange(SIDE) / 97, dtype=np.float32), 1, window=((top, top + 1000), (0, SIDE)))
+            file.write(
+                300 * rows * np.sin(np.arange(SIDE) / 97, dtype=np.float32), 1, window=((top, top + 1000), (0, SIDE))
+            )
 
 
 def test_a_cluster_shades_a_map_larger_than_a_worker(command):

@@ -40,5 +40,5 @@ def test_the_manual_runs(photos):
     names = {}
     for block in re.findall(r"```python\n(.*?)```", (DOCS / "python.md").read_text(), re.DOTALL):
         if "dp.show" not in block:
-            exec(block, names)
+            exec(block, names)  # noqa: S102
     assert names["batch"].images.shape[1:] == (3, 224, 224)

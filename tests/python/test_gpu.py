@@ -47,7 +47,11 @@ def test_nvjpeg_is_close_to_libjpeg_which_takes_the_rest(gpu, photos):
     turned = PIL.Image.Exif()
     turned[274] = 3
     for mode, options in [("RGB", {"subsampling": each}) for each in range(3)] + [
-        ("RGB", {"progressive": True}), ("RGB", {"exif": turned}), ("L", {}), ("CMYK", {})]:
+        ("RGB", {"progressive": True}),
+        ("RGB", {"exif": turned}),
+        ("L", {}),
+        ("CMYK", {}),
+    ]:
         picture.convert(mode).save(file := io.BytesIO(), "jpeg", quality=92, **options)
         files.append(file.getvalue())
     ours, theirs = (

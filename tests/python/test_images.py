@@ -16,7 +16,7 @@ from numpy.testing import assert_allclose, assert_array_equal
         ("sample:head", "rotate z=-30..30 elastic normalize"),
         ("sample:terrain", "slope"),
         ("sample:terrain", "hillshade"),
-        ("sample:photoacoustic", "select frames=0 remove-mean ubp-filter backproject"),
+        ("sample:photoacoustic", "select frames=0 remove-mean ubp-filter backproject speed=1480"),
     ],
 )
 def test_values_are_the_commands_bit_for_bit(applied, device, name, steps):
@@ -39,7 +39,9 @@ def test_labels_records_and_files_are_the_commands(command, device):
         out.write("b.nii.gz")
 
 
-@pytest.mark.parametrize("index", [5, -1, np.s_[10:20], np.s_[::-3, 4], np.s_[..., 1], np.s_[3:3], np.s_[30:4:-7, 2::5, :2]])
+@pytest.mark.parametrize(
+    "index", [5, -1, np.s_[10:20], np.s_[::-3, 4], np.s_[..., 1], np.s_[3:3], np.s_[30:4:-7, 2::5, :2]]
+)
 def test_an_index_picks_what_numpy_does(device, index):
     values = np.random.default_rng(0).random((40, 30, 3), np.float32)
     assert_array_equal(dp.Recipe("flip axes=x")(values, device=device)[index], values[:, ::-1][index])

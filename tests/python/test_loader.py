@@ -43,14 +43,18 @@ def test_threads_batches_and_the_cache_change_no_value(photos, device):
 
 def test_resizing_is_pillows(photos, device):
     for size in ((224, 224), (37, 50), (500, 400)):
-        loader = dp.Loader(["train/cat/0.jpg"], "resize size={},{} filter=triangle".format(*size), device=device, decoder="cpu")
+        loader = dp.Loader(
+            ["train/cat/0.jpg"], "resize size={},{} filter=triangle".format(*size), device=device, decoder="cpu"
+        )
         theirs = np.array(PIL.Image.open("train/cat/0.jpg").resize(size, PIL.Image.BILINEAR), int)
         assert np.abs(next(iter(loader)).images[0].permute(1, 2, 0).cpu().numpy() - theirs).max() <= 1
 
 
 @pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16])
 def test_narrow_types_round_as_pytorch_does(photos, device, dtype):
-    wide, narrow = (next(iter(dp.Loader(dp.folders(photos), IMAGENET, 4, device=device, dtype=each))) for each in (None, dtype))
+    wide, narrow = (
+        next(iter(dp.Loader(dp.folders(photos), IMAGENET, 4, device=device, dtype=each))) for each in (None, dtype)
+    )
     assert torch.equal(narrow.images, wide.images.to(dtype))
 
 
@@ -61,10 +65,17 @@ def test_values_that_do_not_fit_are_warned_of(device):
 
 @pytest.mark.parametrize("world_size", [1, 2, 5])
 def test_ranks_have_as_many_batches_and_together_every_item(world_size):
-    loaders = [dp.Loader(NUMBERED, "", 4, rank=rank, world_size=world_size, tensors="numpy") for rank in range(world_size)]
+    loaders = [
+        dp.Loader(NUMBERED, "", 4, rank=rank, world_size=world_size, tensors="numpy") for rank in range(world_size)
+    ]
     epochs = [list(loader.epoch(2)) for loader in loaders]
     assert {len(epoch) for epoch in epochs} == {len(loaders[0])}
-    seen = [(image.item(0), repeat) for epoch in epochs for b in epoch for image, repeat in zip(b.images, b.repeats, strict=True)]
+    seen = [
+        (image.item(0), repeat)
+        for epoch in epochs
+        for b in epoch
+        for image, repeat in zip(b.images, b.repeats, strict=True)
+    ]
     assert sorted(number for number, repeat in seen if not repeat) == list(range(23))
     assert sum(repeat for _, repeat in seen) == -23 % world_size
 
@@ -95,7 +106,11 @@ def test_nnunet_patches_and_labels_are_the_commands(command, applied, device):
     command("apply sample:head resize size=48 gamma value=2 -o set/imagesTr/a_0001.nii.gz")
     recipe = dp.Recipe.preset("nnunet").set({"object-crop.size": 32})
     (batch,) = dp.Loader(dp.nnunet("set"), recipe, 8, steps_per_epoch=1, device=device, cache="1G")
-    assert (batch.images.shape, batch.labels.shape, batch.labels.dtype) == ((8, 2, 32, 32, 32), (8, 32, 32, 32), torch.int64)
+    assert (batch.images.shape, batch.labels.shape, batch.labels.dtype) == (
+        (8, 2, 32, 32, 32),
+        (8, 32, 32, 32),
+        torch.int64,
+    )
     for sample in range(8):
         words = "set/imagesTr/a.nii.gz --labels set/labelsTr/a.nii.gz --preset nnunet --set object-crop.size=32"
         words += f" --key a.nii.gz --sample {sample} --layout chw --labels-out labels.npy --device {device}"

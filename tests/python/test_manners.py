@@ -53,13 +53,19 @@ def test_others_keep_their_gdal_and_ours_stays_confined(tmp_path, imports):
             assert (rasterio.open("remote.vrt").read(1) == ours).all()
             with pytest.raises(diptych.FileError):
                 diptych.read("remote.vrt").numpy()
-            diptych.Recipe("select frames=0 backproject")("sample:photoacoustic").write("image.h5")
+            diptych.Recipe("select frames=0 backproject speed=1480")("sample:photoacoustic").write("image.h5")
             assert len(h5py.File("image.h5")) > 0
         """)
         server.shutdown()
 
 
-@pytest.mark.parametrize("work", ["endless.write('a.tif')", "[None for _ in diptych.Loader([endless[:9, :9]], slow, tensors='numpy', steps_per_epoch=10**9)]"])
+@pytest.mark.parametrize(
+    "work",
+    [
+        "endless.write('a.tif')",
+        "[None for _ in diptych.Loader([endless[:9, :9]], slow, tensors='numpy', steps_per_epoch=10**9)]",
+    ],
+)
 def test_work_releases_the_gil_and_ctrl_c_stops_it(work):
     said = python(f"""
         import os, signal, threading, diptych

@@ -31,7 +31,9 @@ def test_show_returns_the_recipe_as_it_was_left():
 
 
 def test_a_saved_sample_opens_in_the_window():
-    (batch,) = dp.Loader([np.full((64, 64, 3), (200, 0, 0), np.uint8)], "hue angle=0..0.001 channels pick=2,1,0", tensors="numpy")
+    (batch,) = dp.Loader(
+        [np.full((64, 64, 3), (200, 0, 0), np.uint8)], "hue angle=0..0.001 channels pick=2,1,0", tensors="numpy"
+    )
     batch.save(0, "bad.diptych")
     on_a_display("diptych", "bad.diptych", "--screenshot", "window.png")
     colours = {colour[:3] for count, colour in PIL.Image.open("window.png").getcolors(1 << 20) if count > 20000}

@@ -27,7 +27,8 @@ NoticeBar::NoticeBar(Notices& notices, QWidget* parent, QWidget* views)
   connect(&expiry_, &QTimer::timeout, this, &NoticeBar::dismiss);
   connect(close, &QToolButton::clicked, this, &NoticeBar::dismiss);
   connect(&notices, &Notices::outdated, this, [this] {
-    std::erase_if(notices_, [](const Notice& notice) { return !notice.action; });
+    std::erase_if(notices_,
+                  [](const Notice& notice) { return !notice.action || notice.level == Notice::Level::error; });
     showLatest();
   });
   connect(&notices, &Notices::posted, this, &NoticeBar::add);

@@ -176,7 +176,8 @@ void Opener::openLabels(const QString& name) {
     };
     if (!mustAsk) return take;
     return [this, take] {
-      Q_EMIT workbench_.notices.posted({Notice::Level::warning, "The labels lie on another grid than the image.", "Take their nearest cells", take});
+      Q_EMIT workbench_.notices.posted(
+          {Notice::Level::warning, "The labels lie on another grid than the image.", "Take their nearest cells", take});
     };
   };
   workbench_.jobs.load("Opening " + shortName(name.toStdString()), window_, load);

@@ -16,7 +16,7 @@ def main() -> None:
     # Python ignores these, and a program that it starts would too.
     for ignored in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored, signal.SIG_DFL)
-    os.execve(program, [program, *sys.argv[1:]], {**os.environ, "LD_LIBRARY_PATH": ":".join(search)})
+    os.execve(program, [str(program), *sys.argv[1:]], {**os.environ, "LD_LIBRARY_PATH": ":".join(search)})
 
 
 if __name__ == "__main__":

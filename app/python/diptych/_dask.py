@@ -25,4 +25,5 @@ def to_dask(image: Image, chunks: Any = None) -> Any:
     side = 256 if "z" in image.axes else 2048
     sides = tuple(side if axis in "zyx" else -1 if axis == "c" else 1 for axis in image.axes)
     meta = np.empty((0,) * image.ndim, image.dtype)
-    return dask.array.from_array(_Chunks(image), chunks=chunks or sides, name=False, fancy=False, meta=meta)
+    from_array: Any = dask.array.from_array
+    return from_array(_Chunks(image), chunks=chunks or sides, name=False, fancy=False, meta=meta)

@@ -64,7 +64,12 @@ class Loader:
     ) -> None:
         self.source = Source(source, classes=classes, labels=labels, boxes=boxes, points=points)
         _require(len(self.source) > 0, "the source has no items.")
-        counts = {"batch_size": batch_size, "steps_per_epoch": steps_per_epoch, "threads": threads, "prefetch": prefetch}
+        counts = {
+            "batch_size": batch_size,
+            "steps_per_epoch": steps_per_epoch,
+            "threads": threads,
+            "prefetch": prefetch,
+        }
         for name, count in counts.items():
             _require(count is None or operator.index(count) > 0, f"{name} must be at least 1.")
         _require(0 <= rank < world_size, "rank must be from 0 to world_size - 1.")

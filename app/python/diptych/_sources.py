@@ -51,7 +51,13 @@ class Source:
             raise TypeError("give a sequence of items, or a source such as diptych.folders(path)")
         else:
             self._add(items)
-        for name, values in {"keys": keys, "classes": classes, "labels": labels, "boxes": boxes, "points": points}.items():
+        for name, values in {
+            "keys": keys,
+            "classes": classes,
+            "labels": labels,
+            "boxes": boxes,
+            "points": points,
+        }.items():
             if values is not None and len(values) != len(self):
                 raise UsageError(f"there are {len(values)} {name} for {len(self)} items.")
         for index, key in enumerate(keys or ()):

@@ -4,9 +4,9 @@
 
 #include "core/engine/paging/pass_graph.h"
 #include "core/engine/paging/source_reader.h"
+#include "core/engine/passes/sources.h"
 #include "core/engine/passes/whole_raster.h"
 #include "kernels/runtime/error.h"
-#include "core/engine/passes/sources.h"
 
 namespace diptych {
 namespace {

@@ -1,14 +1,17 @@
 #include "core/engine/paging/group.h"
 
+#include <utility>
+
 #include "kernels/filter/triangle.h"
 #include "kernels/runtime/error.h"
-#include <utility>
 
 namespace diptych::detail {
 namespace {
 
 /// Each tile starts at a multiple of a wide load.
-std::size_t roomFor(const Pass& pass, const Region& region) { return divideUp(region.cells() * pass.cellBytes(), 256) * 256; }
+std::size_t roomFor(const Pass& pass, const Region& region) {
+  return divideUp(region.cells() * pass.cellBytes(), 256) * 256;
+}
 
 }  // namespace
 
@@ -70,7 +73,8 @@ Tiles Group::launch() {
       if (stages.empty()) continue;
       const auto [pass, region] = stages.back();
       stages.pop_back();
-      const Tiles inputs{std::exchange(tiles[i], {Buffer(arena_, next), region, region, pass->description.channels, pass->encoding})};
+      const Tiles inputs{
+          std::exchange(tiles[i], {Buffer(arena_, next), region, region, pass->description.channels, pass->encoding})};
       next += roomFor(*pass, region);
       pass->run ? pass->run(stream, inputs, tiles[i]) : pass->addTasks(inputs, tiles[i], tasks);
       busy = true;

@@ -4,12 +4,12 @@
 #include <numeric>
 
 #include "core/engine/paging/exact_statistics.h"
+#include "core/engine/paging/known_reductions.h"
 #include "core/engine/paging/sweep.h"
 #include "core/engine/passes/mix_pass.h"
 #include "core/engine/passes/whole_raster.h"
 #include "kernels/reduce/reduce.h"
 #include "kernels/runtime/error.h"
-#include "core/engine/paging/known_reductions.h"
 
 namespace diptych {
 namespace {

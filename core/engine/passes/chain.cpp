@@ -228,7 +228,8 @@ PassPtr Chain::sampled(Key key, const PassPtr& source, Fusion fusion, const std:
     const auto exactFill = [&](int channel) -> double {
       std::optional<double> asked = sampling_.fill ? sampling_.fill : held_.fill;
       if (!sampling_.fills.empty()) asked = sampling_.fills[channel];
-      if (!asked && fills[channel] != 0 && engine_ != nullptr) asked = statisticsOf(*engine_, source, false, job_)[channel].minimum;
+      if (!asked && fills[channel] != 0 && engine_ != nullptr)
+        asked = statisticsOf(*engine_, source, false, job_)[channel].minimum;
       return asked && static_cast<float>(*asked) == fills[channel] ? *asked : fills[channel];
     };
     bool alike = true;

@@ -1,9 +1,9 @@
 #include "core/engine/passes/pass.h"
 
 #include "core/data/description_key.h"
+#include "core/engine/passes/sources.h"
 #include "kernels/filter/shrink.h"
 #include "kernels/runtime/error.h"
-#include "core/engine/passes/sources.h"
 
 namespace diptych {
 

@@ -46,14 +46,14 @@ Pass trianglePass(const Description& source, const Description& output, const Re
       .placement = placementOf(regridding.toSource, source.grid),
       .radius = {static_cast<float>(radius.x), static_cast<float>(radius.y), static_cast<float>(radius.z)},
       .hasAlpha = source.hasAlpha};
-  pass.run = eachImage([common, fills = regridding.fills](Stream& stream, const kernels::View& from,
-                                                                     const kernels::View& to) {
-    kernels::detail::TriangleMean cell = common;
-    cell.fills = stream.send(fills);
-    cell.source = from;
-    cell.output = to;
-    kernels::detail::meanUnderTriangles(stream, cell);
-  });
+  pass.run =
+      eachImage([common, fills = regridding.fills](Stream& stream, const kernels::View& from, const kernels::View& to) {
+        kernels::detail::TriangleMean cell = common;
+        cell.fills = stream.send(fills);
+        cell.source = from;
+        cell.output = to;
+        kernels::detail::meanUnderTriangles(stream, cell);
+      });
   constexpr double effortPerTap = 4;
   pass.effortPerCell = effortPerTap * output.channels * (1 << source.dimensions()) * radius.x * radius.y * radius.z;
   return pass;

@@ -30,7 +30,8 @@ void DeviceSource::read(const Region& region, std::byte* values, std::stop_token
 Dataset withValuesOn(Device device, Buffer values, Dataset dataset) {
   const Description& data = dataset.description;
   const Tile tile{std::move(values), data.whole(), data.whole(), data.channels, data.encoding};
-  dataset.source = device.isGpu() ? std::make_shared<DeviceSource>(device, tile) : datasetInMemory(data, tile.memory).source;
+  dataset.source =
+      device.isGpu() ? std::make_shared<DeviceSource>(device, tile) : datasetInMemory(data, tile.memory).source;
   return dataset;
 }
 

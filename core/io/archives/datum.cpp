@@ -45,12 +45,15 @@ constexpr std::uint64_t tagOf(int field, int wireType) { return 8 * field + wire
 
 template <class T>
 Dataset interleaved(const Datum& datum, const T* planes, std::size_t count, ValueType type, const std::string& name) {
-  if (datum.channels < 1 || datum.width < 1 || datum.height < 1 || 1. * datum.channels * datum.width * datum.height != count)
+  if (datum.channels < 1 || datum.width < 1 || datum.height < 1 ||
+      1. * datum.channels * datum.width * datum.height != count)
     throw fileError(name, "does not hold as many values as its size says.");
   const std::size_t cells = count / datum.channels;
   std::vector<T> values(count);
   for (std::size_t i = 0; i < count; ++i) values[i % cells * datum.channels + i / cells] = planes[i];
-  const Description data{.grid = {.size = {datum.width, datum.height, 1}}, .channels = static_cast<int>(datum.channels), .encoding = {type}};
+  const Description data{.grid = {.size = {datum.width, datum.height, 1}},
+                         .channels = static_cast<int>(datum.channels),
+                         .encoding = {type}};
   return datasetInMemory(data, std::move(values), name);
 }
 

@@ -17,7 +17,8 @@ std::string nameOfKey(std::string_view key) {
   for (std::size_t i = 0; i < key.size(); ++i) {
     const auto byte = static_cast<unsigned char>(key[i]);
     const bool startsPart = name.empty() || name.back() == '/';
-    const bool escaped = byte < ' ' || byte > '~' || byte == '%' || (startsPart && (byte == '.' || byte == '/')) || (byte == '/' && i + 1 == key.size());
+    const bool escaped = byte < ' ' || byte > '~' || byte == '%' || (startsPart && (byte == '.' || byte == '/')) ||
+                         (byte == '/' && i + 1 == key.size());
     name += escaped ? std::format("%{:02X}", byte) : std::string(1, key[i]);
   }
   return name;
@@ -67,7 +68,8 @@ class Lmdb final : public Archive {
     }
     if (found.empty()) return found;
     if (const Datum first = datumOf(found.front().name); !first.isEncoded && first.channels == 3) {
-      warnings.add({path_, "holds raw pictures, which do not say whether they are RGB or, as Caffe's tools write them, BGR.",
+      warnings.add({path_,
+                    "holds raw pictures, which do not say whether they are RGB or, as Caffe's tools write them, BGR.",
                     {"They are taken as RGB; for BGR, begin the steps with channels pick=2,1,0."}});
     }
     return found;
@@ -85,7 +87,8 @@ class Lmdb final : public Archive {
   using Transaction = std::unique_ptr<MDB_txn, void (*)(MDB_txn*)>;
 
   void check(int status) const {
-    if (status != MDB_SUCCESS) throw fileError(path_, std::string("cannot be read as an LMDB: ") + mdb_strerror(status) + ".");
+    if (status != MDB_SUCCESS)
+      throw fileError(path_, std::string("cannot be read as an LMDB: ") + mdb_strerror(status) + ".");
   }
 
   Transaction begin() const {
@@ -105,7 +108,8 @@ class Lmdb final : public Archive {
   }
 
   Datum datumOf(const std::string& record) const {
-    return parseDatum(valueOf(record).value_or(""), (path_.filename() == "data.mdb" ? path_.parent_path() : path_) / record);
+    return parseDatum(valueOf(record).value_or(""),
+                      (path_.filename() == "data.mdb" ? path_.parent_path() : path_) / record);
   }
 
   fs::path path_;

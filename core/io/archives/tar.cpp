@@ -18,7 +18,8 @@ std::string sampleOf(const std::string& member) { return member.substr(0, member
 
 bool namesLabels(const std::string& member) {
   const std::string part = lowercase(member.substr(sampleOf(member).size()));
-  return std::ranges::any_of(std::array{".seg.", ".mask.", ".label.", ".labels."}, [&](const char* start) { return part.starts_with(start); });
+  return std::ranges::any_of(std::array{".seg.", ".mask.", ".label.", ".labels."},
+                             [&](const char* start) { return part.starts_with(start); });
 }
 
 class Tar final : public Archive {
@@ -48,7 +49,9 @@ class Tar final : public Archive {
       role.empty() ? void(role = name) : further.push_back(name);
     }
     const auto warnOf = [&](const std::vector<std::string>& names, const std::string& what) {
-      if (!names.empty()) warnings.add({path_, "has " + std::to_string(names.size()) + " " + what + ", such as '" + names.front() + "', which are passed over."});
+      if (!names.empty())
+        warnings.add({path_, "has " + std::to_string(names.size()) + " " + what + ", such as '" + names.front() +
+                                 "', which are passed over."});
     };
     warnOf(further, "further images of its samples");
     warnOf(unusable_, "links or paths that lead out of it");
@@ -69,7 +72,8 @@ class Tar final : public Archive {
     const std::string member = sampleOf(record) + ".cls";
     if (!holds(member)) return std::nullopt;
     const double number = toNumber(trimmed(contentsOf(member))).value_or(NAN);
-    if (!(std::abs(number) < 0x1p53) || number != std::round(number)) throw fileError(path_ / member, "holds no whole number.");
+    if (!(std::abs(number) < 0x1p53) || number != std::round(number))
+      throw fileError(path_ / member, "holds no whole number.");
     return std::llround(number);
   }
 
@@ -81,7 +85,8 @@ class Tar final : public Archive {
   void add(archive_entry* entry, std::int64_t offset, const File& file) {
     if (archive_entry_filetype(entry) == AE_IFDIR || archive_entry_pathname(entry) == nullptr) return;
     const fs::path name = fs::path(archive_entry_pathname(entry)).lexically_normal().relative_path();
-    const bool isPlain = archive_entry_filetype(entry) == AE_IFREG && archive_entry_hardlink(entry) == nullptr && archive_entry_sparse_count(entry) == 0;
+    const bool isPlain = archive_entry_filetype(entry) == AE_IFREG && archive_entry_hardlink(entry) == nullptr &&
+                         archive_entry_sparse_count(entry) == 0;
     if (!isPlain || name.empty() || *name.begin() == "..") return unusable_.push_back(name);
     file.requireSize(1. * offset + archive_entry_size(entry));
     members_[name] = {offset, archive_entry_size(entry)};

@@ -30,7 +30,8 @@ std::vector<int> guessAxes(const std::vector<std::int64_t>& shape, const OpenOpt
   return axes;
 }
 
-Traces describeSignals(const std::vector<std::int64_t>& shape, ValueType type, const OpenOptions& options, const std::filesystem::path& path) {
+Traces describeSignals(const std::vector<std::int64_t>& shape, ValueType type, const OpenOptions& options,
+                       const std::filesystem::path& path) {
   if (options.detectors.empty() || options.samplingHertz == 0) {
     throw usageError("'" + path.string() + "' needs both --detectors and --sampling-rate to be read as traces.");
   }

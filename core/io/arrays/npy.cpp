@@ -1,7 +1,7 @@
+#include "core/io/arrays/array_axes.h"
 #include "core/io/arrays/npy_header.h"
 #include "core/io/image_reader.h"
 #include "core/io/image_writer.h"
-#include "core/io/arrays/array_axes.h"
 
 namespace diptych {
 namespace {

@@ -8,10 +8,10 @@
 
 #include "core/io/image_reader.h"
 #include "core/io/pictures/exif.h"
-#include "core/io/pictures/picture_writer.h"
-#include "core/io/terrain/side_cars.h"
 #include "core/io/pictures/jpeg_bytes.h"
+#include "core/io/pictures/picture_writer.h"
 #include "core/io/storage/decoded_source.h"
+#include "core/io/terrain/side_cars.h"
 
 // ITK's own JPEG class fills a short file with grey, and knows nothing of EXIF.
 namespace diptych {
@@ -80,7 +80,8 @@ class OpenJpeg {
       jpeg_read_header(&jpeg, TRUE);
     });
     for (jpeg_saved_marker_ptr marker = jpeg.marker_list; marker; marker = marker->next)
-      orientation_ = std::max(orientation_, exifOrientation({reinterpret_cast<char*>(marker->data), marker->data_length}));
+      orientation_ =
+          std::max(orientation_, exifOrientation({reinterpret_cast<char*>(marker->data), marker->data_length}));
     endsWell_ = bytes.ends_with("\xFF\xD9");
   }
 
@@ -97,15 +98,16 @@ class OpenJpeg {
   /// Other decoders make the best of a file that is cut short, so such a one is not plain.
   bool isPlain() const {
     const jpeg_decompress_struct& jpeg = decoder_.codec;
-    return jpeg.jpeg_color_space == JCS_YCbCr && jpeg.data_precision == 8 && !jpeg.progressive_mode && !jpeg.arith_code &&
-           orientation_ == 1 && endsWell_;
+    return jpeg.jpeg_color_space == JCS_YCbCr && jpeg.data_precision == 8 && !jpeg.progressive_mode &&
+           !jpeg.arith_code && orientation_ == 1 && endsWell_;
   }
 
   void decode(std::byte* values, std::size_t memoryBytes, const std::stop_token& stop) {
     jpeg_decompress_struct& jpeg = decoder_.codec;
     const int channels = jpeg.num_components == 1 ? 1 : 3;
     const std::int64_t width = jpeg.image_width;
-    const Bytes turned = orientation_ > 1 ? allocateScratch(width * jpeg.image_height * channels, memoryBytes) : nullptr;
+    const Bytes turned =
+        orientation_ > 1 ? allocateScratch(width * jpeg.image_height * channels, memoryBytes) : nullptr;
     auto* rows = reinterpret_cast<JSAMPLE*>(turned ? turned.get() : values);
     std::vector<JSAMPLE> inks(jpeg.num_components == 4 ? 4 * width : 0);
     decoder_.run([&] {
@@ -160,7 +162,9 @@ class JpegInMemory final : public Source {
 
   Access access() const override { return Access::whole; }
   Index block() const override { return values_->block(); }
-  void read(const Region& region, std::byte* values, std::stop_token stop) const override { values_->read(region, values, stop); }
+  void read(const Region& region, std::byte* values, std::stop_token stop) const override {
+    values_->read(region, values, stop);
+  }
   const std::byte* resident(std::stop_token stop) const override { return values_->resident(stop); }
 
   const std::shared_ptr<const std::string> plainFile;
@@ -202,16 +206,19 @@ class JpegWriter final : public PictureWriter {
 
 }  // namespace
 
-Dataset detail::jpegInMemory(std::shared_ptr<const std::string> file, const std::string& name, const OpenOptions& options) {
+Dataset detail::jpegInMemory(std::shared_ptr<const std::string> file, const std::string& name,
+                             const OpenOptions& options) {
   const OpenJpeg jpeg(name, *file, !options.ignoreExif);
   Dataset dataset{.description = jpeg.description(), .name = name};
   const auto decode = [=, turnsUpright = !options.ignoreExif, memoryBytes = options.memoryBytes,
-                       bytes = dataset.description.whole().cells() * dataset.description.channels](const std::stop_token& stop) {
+                       bytes = dataset.description.whole().cells() *
+                               dataset.description.channels](const std::stop_token& stop) {
     Bytes values = allocateScratch(bytes, memoryBytes);
     OpenJpeg(name, *file, turnsUpright).decode(values.get(), memoryBytes, stop);
     return values;
   };
-  dataset.source = std::make_shared<JpegInMemory>(decodedOnce(dataset.description, decode), jpeg.isPlain() ? std::move(file) : nullptr);
+  dataset.source = std::make_shared<JpegInMemory>(decodedOnce(dataset.description, decode),
+                                                  jpeg.isPlain() ? std::move(file) : nullptr);
   return dataset;
 }
 

@@ -15,6 +15,7 @@ Region interpolatedCells(const Grid& old, const Description& output) {
   const Vec3 first = toNew({}), last = toNew(old.centreIndex() * 2);
   Region inner = output.whole();
   for (const int axis : {xAxis, yAxis}) {
+    if (toNew.axes[axis][axis] <= 1) continue;  // Coarser cells have no rim.
     const std::int64_t size = inner.size(axis);
     const auto begin = std::max<std::int64_t>(std::llround(std::ceil(first[axis] - roundingCells)), 0);
     const auto end = std::min<std::int64_t>(std::llround(std::floor(last[axis] + roundingCells)) + 1, size);

@@ -14,10 +14,14 @@ using Loading = StepTest;
 ON_EACH_DEVICE(Loading);
 
 std::shared_ptr<Loader> loaderOf(std::size_t items, const std::string& words, Device device) {
-  return std::make_shared<Loader>(
-      std::vector<LoaderItem>(items, {.name = "sample:photo"}),
-      LoaderOptions{.recipe = recipeOf(words), .dealing = {.batchSize = 5}, .engine = {device}, .store = {.cacheBytes = 8 << 20},
-                    .element = Element::float32, .layout = Layout::channelsLast, .threads = 4});
+  return std::make_shared<Loader>(std::vector<LoaderItem>(items, {.name = "sample:photo"}),
+                                  LoaderOptions{.recipe = recipeOf(words),
+                                                .dealing = {.batchSize = 5},
+                                                .engine = {device},
+                                                .store = {.cacheBytes = 8 << 20},
+                                                .element = Element::float32,
+                                                .layout = Layout::channelsLast,
+                                                .threads = 4});
 }
 
 TEST_P(Loading, BatchesComeInOrderWithTheValuesOfEachSampleAlone) {

@@ -19,13 +19,15 @@ void parallelFor(std::int64_t count, std::int64_t grain, const std::function<voi
   if (count <= share || staysOnThread) return count > 0 ? body(0, count) : void();
   std::vector<std::future<void>> parts;
   for (std::int64_t first = 0; first < count; first += share) {
-    parts.push_back(std::async(std::launch::async, [&, first] { onThisThreadOnly([&] { body(first, std::min(first + share, count)); }); }));
+    parts.push_back(std::async(std::launch::async,
+                               [&, first] { onThisThreadOnly([&] { body(first, std::min(first + share, count)); }); }));
   }
   for (std::future<void>& part : parts) part.get();
 }
 
 void onThisThreadOnly(const std::function<void()>& work) {
-  const std::shared_ptr<void> restore(nullptr, [was = std::exchange(staysOnThread, true)](void*) { staysOnThread = was; });
+  const std::shared_ptr<void> restore(nullptr,
+                                      [was = std::exchange(staysOnThread, true)](void*) { staysOnThread = was; });
   work();
 }
 
