@@ -11,7 +11,7 @@ build:
     version_independent: true
   script:
     - ${{ env.get("DIPTYCH_ENV") }}/bin/cmake --install "${{ env.get("DIPTYCH_BUILD") }}" --prefix "$PREFIX" --strip
-    - ${{ env.get("DIPTYCH_ENV") }}/bin/cmake --install "${{ env.get("DIPTYCH_BUILD") }}" --prefix "$SP_DIR" --component python
+    - ${{ env.get("DIPTYCH_ENV") }}/bin/cmake --install "${{ env.get("DIPTYCH_BUILD") }}" --prefix "$SP_DIR" --component python --strip
     - ${{ env.get("DIPTYCH_ENV") }}/bin/patchelf --force-rpath --set-rpath '$ORIGIN/lib:$ORIGIN/../../..' "$SP_DIR"/diptych/*.so
     - ${{ env.get("DIPTYCH_ENV") }}/bin/patchelf --force-rpath --set-rpath '$ORIGIN/../../../..' "$SP_DIR"/diptych/lib/*.so
 

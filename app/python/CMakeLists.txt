@@ -7,7 +7,7 @@ find_program(PATCHELF patchelf REQUIRED)
 
 set(package "${PROJECT_BINARY_DIR}/python/diptych")
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-nanobind_add_module(python-module STABLE_ABI NB_STATIC NB_SUPPRESS_WARNINGS NOMINSIZE NB_DOMAIN diptych ${sources})
+nanobind_add_module(python-module STABLE_ABI NB_STATIC NB_SUPPRESS_WARNINGS NOMINSIZE NOSTRIP NB_DOMAIN diptych ${sources})
 target_compile_options(nanobind-static-abi3 PRIVATE -w)
 target_link_libraries(python-module PRIVATE diptych_arguments)
 # Nothing but its entry point shows, so that it never meets another program's CUDA runtime.

@@ -55,8 +55,11 @@ class Planner {
         coarseness_(sources.coarseness),
         isSketch_(engine == nullptr),
         current_{Chain(sources.image, sources.labels, recipe.sampling, engine, job), sources.placing},
-        plan_{.input = sources.image, .inputLabels = sources.labels, .record = recipe} {
-    plan_.record.steps.clear();
+        plan_{.input = sources.image,
+              .inputLabels = sources.labels,
+              .record = {{}, recipe.sampling, recipe.seed, recipe.sample, recipe.key}} {
+    plan_.steps.reserve(recipe.steps.size());
+    plan_.record.steps.reserve(recipe.steps.size());
     current_.chain.setOutputType(outputType);
     layers_.add(inputLayer, current_);
     if (sources.labels) layers_.add(labelsLayer, {current_.chain.startedFrom(sources.labels), sources.placing});
@@ -89,7 +92,7 @@ class Planner {
     const Step& step = recipe_.steps[index];
     StepOutcome& outcome =
         plan_.steps.emplace_back(StepOutcome{.input = current_.chain.description(), .needed = needed});
-    std::vector<Step> recorded{step};
+    std::vector<Step> recorded;
     attempt(index, [&] {
       if (!step.from.empty()) {
         current_ = layers_.find(step.from, current_);
@@ -106,6 +109,7 @@ class Planner {
       layers_.add(step.as, current_, index);
     });
     noteMapping(index);
+    if (recorded.empty()) recorded = {step};
     record(index, std::move(recorded));
   }
 
@@ -156,9 +160,11 @@ class Planner {
       throw usageError("'p' is only for steps that keep the size of their input; remove it.");
     }
 
-    Step skipped = step;
-    skipped.enabled = false;
-    if (!drawn) return {skipped};
+    if (!drawn) {
+      Step skipped = step;
+      skipped.enabled = false;
+      return {skipped};
+    }
     keepsIntent_ &= type.family == "geometry";
     current_ = std::move(next);
     outcome = std::move(result);

@@ -4,7 +4,6 @@ import diptych as dp
 import numpy as np
 import PIL.Image
 import pytest
-import rasterio
 import torch
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -58,7 +57,7 @@ def test_spacing_and_origin_are_in_x_y_z_order(device):
     slope = dp.Recipe("slope")(dem, device=device)
     assert_allclose(slope, 45, atol=1e-4)
     slope.write("slope.tif")
-    with rasterio.open("slope.tif") as file:
+    with pytest.importorskip("rasterio").open("slope.tif") as file:
         assert (file.crs.to_epsg(), tuple(file.bounds)) == (32610, (500000, 3999920, 500060, 4000000))
 
 
