@@ -40,11 +40,11 @@ std::vector<bool> neededSteps(const Recipe& recipe, const std::vector<std::strin
   return needed;
 }
 
-void takeResult(const Chain& chain, Plan& plan) {
+void takeResult(Chain chain, Plan& plan) {
   plan.image = chain.image();
   plan.labels = chain.labels();
   plan.output = plan.image->source ? chain.description() : plan.image->description;
-  plan.displacement = [chain] { return chain.displacement(); };
+  plan.displacement = [chain = std::move(chain)] { return chain.displacement(); };
 }
 
 class Planner {
@@ -70,11 +70,11 @@ class Planner {
   Plan plan(const std::vector<std::string>& shown) && {
     const std::vector<bool> needed = neededSteps(recipe_, shown);
     for (std::size_t index = 0; index < recipe_.steps.size(); ++index) follow(index, needed[index]);
-    takeResult(current_.chain, plan_);
-    plan_.mapToInput = [chain = current_.chain, step = unmappedBy_] {
-      if (step.empty()) return *chain.mapToStart();
+    plan_.mapToInput = [map = unmappedBy_.empty() ? *current_.chain.mapToStart() : CellMap{}, step = unmappedBy_] {
+      if (step.empty()) return map;
       throw usageError("boxes and points cannot follow it onto other cells; leave them out.").within(step);
     };
+    takeResult(std::move(current_.chain), plan_);
     if (!keepsIntent_) plan_.output.metadata.erase(detail::intentKey);
     for (const auto& [name, branch, step] : layers_.entries()) {
       plan_.layers.push_back({name, branch.chain.description(), step});
@@ -190,8 +190,9 @@ class Planner {
     steps.front().from = original.from;
     steps.back().as = original.as;
     Recipe& record = plan_.record;
+    const std::string originalId = stepId(recipe_, index);
     for (Step& step : steps) {
-      const std::string id = stepId(recipe_, index) + (step.op == original.op ? "" : "/" + step.op);
+      const std::string id = originalId + (step.op == original.op ? "" : "/" + step.op);
       record.steps.emplace_back(std::move(step)).id.clear();
       if (stepId(record, record.steps.size() - 1) != id) record.steps.back().id = id;
     }

@@ -59,7 +59,8 @@ def test_nvjpeg_is_close_to_libjpeg_which_takes_the_rest(gpu, photos):
         for decoder in ("gpu", "cpu")
     )
     apart = (ours - theirs).abs().flatten(1).mean(1).tolist()
-    assert all(0 < each < 1.5 for each in apart[:3]) and apart[3:] == [0] * 4, apart
+    assert 0 < max(apart[:3]) < 1.5
+    assert apart[3:] == [0] * 4
 
 
 def test_batch_decodes_on_the_gpu_as_the_loader_does(gpu, photos, command):

@@ -90,15 +90,32 @@ class StorePlacer {
     if (const auto known = placed_.find(pass->key); known != placed_.end()) return known->second;
     const auto copy = std::make_shared<Pass>(*pass);
     for (PassPtr& input : copy->inputs) input = placed(input);
-    if (repetitionInPages(state_, *copy) > mostRepetition) {
-      for (PassPtr& input : copy->inputs) {
-        if (isWorthStoring(*input, *copy)) input = stored(input);
-      }
-    }
+    if (repetitionInPages(state_, *copy) > mostRepetition) storeInputsOf(*copy);
     return placed_[pass->key] = copy;
   }
 
  private:
+  /// One input may rest on another, and then reads that one's store.
+  void storeInputsOf(Pass& pass) {
+    std::multimap<std::size_t, PassPtr*> byDepth;
+    for (PassPtr& input : pass.inputs) byDepth.emplace(PassGraph(*input).passes().size(), &input);
+    for (const auto& [depth, input] : byDepth) {
+      std::map<Key, PassPtr> done;
+      *input = overStores(*input, done);
+      if (isWorthStoring(**input, pass)) *input = stored(*input);
+    }
+  }
+
+  PassPtr overStores(const PassPtr& pass, std::map<Key, PassPtr>& done) {
+    if (pass->inputs.empty()) return pass;
+    if (const auto known = placed_.find(pass->key); known != placed_.end() && known->second->source)
+      return known->second;
+    if (done.contains(pass->key)) return done[pass->key];
+    const auto copy = std::make_shared<Pass>(*pass);
+    for (PassPtr& input : copy->inputs) input = overStores(input, done);
+    return done[pass->key] = copy;
+  }
+
   /// Either a link in a chain on one grid, or what a wide filter has reduced its input to.
   bool isWorthStoring(const Pass& input, const Pass& user) const {
     if (input.source || !mostlyNeeded_.contains(input.key)) return false;
