@@ -8,6 +8,7 @@
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
+#include <unistd.h>
 
 #include <functional>
 #include <memory>
@@ -21,6 +22,18 @@ namespace diptych::python {
 
 namespace nb = nanobind;
 using Words = std::vector<std::string>;
+
+/// Lets other threads run Python while it lives.
+class WithoutGil {
+ public:
+  WithoutGil() = default;
+  WithoutGil(const WithoutGil&) = delete;
+  WithoutGil& operator=(const WithoutGil&) = delete;
+  ~WithoutGil();
+
+ private:
+  PyThreadState* state_ = PyEval_SaveThread();
+};
 
 /// Runs work on a thread of its own, without the GIL; Ctrl-C stops it. The caller's thread keeps its CUDA device.
 void interruptibly(const std::function<void(const Job&)>& work);
@@ -37,7 +50,10 @@ class Held {
   Held(Held&&) noexcept = default;
   Held& operator=(const Held&) = delete;
   Held& operator=(Held&&) = delete;
-  ~Held() { release(std::move(value_)); }
+  /// A forked process has none of the threads that the value may wait for, and so never lets go of it.
+  ~Held() { isInherited() ? void(new std::shared_ptr<T>(std::move(value_))) : release(std::move(value_)); }
+
+  bool isInherited() const { return process_ != getpid(); }
 
   T* operator->() const { return value_.get(); }
   const std::shared_ptr<T>& shared() const { return value_; }
@@ -46,6 +62,7 @@ class Held {
  private:
   std::shared_ptr<T> value_;
   nb::object lenders_;
+  pid_t process_ = getpid();
 };
 
 /// One input, or the many of a stack.

@@ -12,6 +12,19 @@ using detail::LoadedBatch;
 using HeldLoader = Held<detail::Loader>;
 using HeldEpoch = Held<detail::Epoch>;
 
+/// Those that may be running. The GIL guards it.
+std::vector<std::weak_ptr<detail::Epoch>>& epochs() {
+  static std::vector<std::weak_ptr<detail::Epoch>> all;
+  std::erase_if(all, [](const auto& epoch) { return epoch.expired(); });
+  return all;
+}
+
+void stopEpochs() {
+  for (const auto& each : epochs()) {
+    if (const auto epoch = each.lock()) epoch->stop();
+  }
+}
+
 std::size_t bytesIn(const std::string& size) { return size.empty() ? 0 : memoryFrom(CommandLine({"--memory", size})); }
 
 bool decodesOnGpu(Device device, const std::string& decoder) {
@@ -65,7 +78,9 @@ HeldEpoch start(const HeldLoader& loader, std::int64_t number, std::int64_t firs
       opened.at(items[i]) = std::make_shared<detail::OpenedItem>((*inputs)->at(i));
     lenders.append(inputs->lenders());
   }
-  return {std::make_shared<detail::Epoch>(loader.shared(), number, firstBatch, std::move(opened)), lenders};
+  const auto epoch = std::make_shared<detail::Epoch>(loader.shared(), number, firstBatch, std::move(opened));
+  epochs().emplace_back(epoch);
+  return {epoch, lenders};
 }
 
 nb::dict toDict(const LoadedBatch& batch) {
@@ -97,9 +112,10 @@ nb::dict toDict(const LoadedBatch& batch) {
 }
 
 std::optional<nb::dict> next(const HeldEpoch& epoch) {
+  if (epoch.isInherited()) throw usageError("an epoch does not go on in a forked process; begin one there.");
   while (!epoch->isOver()) {
     const std::optional<LoadedBatch> batch = [&] {
-      const nb::gil_scoped_release released;
+      const WithoutGil released;
       return epoch->next(std::chrono::milliseconds(50));
     }();
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
@@ -113,6 +129,10 @@ std::optional<nb::dict> next(const HeldEpoch& epoch) {
 }  // namespace
 
 void bindLoader(nb::module_& module) {
+  // Their threads must end before the process's statics do.
+  nb::module_::import_("atexit").attr("register")(nb::cpp_function(&stopEpochs));
+  nb::module_::import_("os").attr("register_at_fork")(nb::arg("after_in_child") =
+                                                          nb::cpp_function([] { epochs().clear(); }));
   nb::class_<HeldEpoch>(module, "Epoch").def("next", &next);
   nb::class_<HeldLoader>(module, "Loader")
       .def_static("create", &create)

@@ -18,11 +18,16 @@ void raise(const Error& error) {
 
 }  // namespace
 
+WithoutGil::~WithoutGil() try { PyEval_RestoreThread(state_); } catch (...) {
+  // At its exit Python unwinds a daemon thread that asks for the GIL, which C++ would answer with an abort.
+  while (true) pause();
+}
+
 void interruptibly(const std::function<void(const Job&)>& work) {
   std::stop_source stop;
   std::future<void> done = std::async(std::launch::async, [&] { work({.stop = stop.get_token()}); });
   const auto endsSoon = [&] {
-    const nb::gil_scoped_release released;
+    const WithoutGil released;
     return done.wait_for(std::chrono::milliseconds(50)) == std::future_status::ready;
   };
   while (!endsSoon()) {
@@ -36,7 +41,7 @@ void interruptibly(const std::function<void(const Job&)>& work) {
 
 void release(std::shared_ptr<const void> held) {
   if (held.use_count() != 1) return;
-  const nb::gil_scoped_release released;
+  const WithoutGil released;
   std::thread([&] { held.reset(); }).join();
 }
 

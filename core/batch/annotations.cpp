@@ -44,7 +44,7 @@ class Mover {
 
  private:
   void require(const std::vector<double>& row, int corners, const std::string& what) const {
-    if (std::ssize(row) >= corners * dimensions_) return;
+    if (std::ssize(row) >= std::int64_t{corners} * dimensions_) return;
     throw usageError("a " + what + " in " + toText(dimensions_) + "D needs " + toText(corners * dimensions_) +
                      " numbers.");
   }

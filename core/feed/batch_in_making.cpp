@@ -76,7 +76,8 @@ void BatchInMaking::addClasses(Stream& stream) {
 
 void BatchInMaking::finish(Stream& stream, std::int64_t count) {
   const std::scoped_lock lock(mutex_);
-  if ((made_ += count) < size()) return;
+  made_ += count;
+  if (made_ < size()) return;
   std::vector<Tensor*> tensors;
   if (loaded_.images) tensors.push_back(&*loaded_.images);
   if (loaded_.labels) tensors.push_back(&*loaded_.labels);

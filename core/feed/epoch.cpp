@@ -50,12 +50,20 @@ void Epoch::allowAhead() {
 }
 
 std::optional<LoadedBatch> Epoch::next(std::chrono::milliseconds most) {
-  if (!queue_.waitFor(std::min((nextBatch_ + 1) * batchSize_, samples_), most)) return std::nullopt;
+  if (!queue_.waitFor(std::min((nextBatch_ + 1) * batchSize_, samples_), most)) {
+    throwIfStopped(queue_.stop());
+    return std::nullopt;
+  }
   std::unique_lock lock(mutex_);
   const auto made = inMaking_.extract(nextBatch_++);
   lock.unlock();
   allowAhead();
   return made.mapped().take();
+}
+
+void Epoch::stop() {
+  queue_.cancel();
+  queue_.join();
 }
 
 Epoch::Share Epoch::take(std::int64_t wanted) {

@@ -17,6 +17,8 @@ class Epoch {
   bool isOver() const { return nextBatch_ >= batches_; }
   /// Nothing if the batch is not ready in that time. Throws what is wrong with more than one sample.
   std::optional<LoadedBatch> next(std::chrono::milliseconds most);
+  /// Ends its threads. A batch that they have not made is then cancelled.
+  void stop();
 
  private:
   struct Share {

@@ -3,6 +3,8 @@
 #include <dlfcn.h>
 #include <nvjpeg.h>
 
+#include <condition_variable>
+#include <list>
 #include <mutex>
 
 #include "kernels/runtime/error.h"
@@ -39,17 +41,13 @@ struct Backend {
   bool isHardware = false;
 };
 
-/// For the current device; it lasts as long as the process.
-Backend backendOf(Device device) {
-  static std::mutex mutex;
-  static std::map<Device, Backend> backends;
-  const std::scoped_lock lock(mutex);
-  Backend& backend = backends[device];
+/// For the current device.
+Backend newBackend() {
+  Backend backend;
   const auto create = [&](nvjpegBackend_t kind) {
     return DIPTYCH_NVJPEG(nvjpegCreateEx)(kind, nullptr, nullptr, NVJPEG_FLAGS_UPSAMPLING_WITH_INTERPOLATION,
                                           &backend.handle);
   };
-  if (backend.handle) return backend;
   backend.isHardware = succeeded(create(NVJPEG_BACKEND_HARDWARE));
   if (!backend.isHardware) check(create(NVJPEG_BACKEND_DEFAULT));
   return backend;
@@ -61,18 +59,12 @@ nvjpegImage_t imageOf(const JpegTask& task) {
   return {{reinterpret_cast<unsigned char*>(task.pixels)}, {task.rowBytes}};
 }
 
-/// One stream's share of a backend.
+/// One thread's share of a backend.
 class Decoder {
  public:
   explicit Decoder(Backend backend) : backend_(backend) {
     check(DIPTYCH_NVJPEG(nvjpegJpegStateCreate)(backend_.handle, &state_));
     check(DIPTYCH_NVJPEG(nvjpegJpegStreamCreate)(backend_.handle, &header_));
-  }
-  Decoder(const Decoder&) = delete;
-  Decoder& operator=(const Decoder&) = delete;
-  ~Decoder() {
-    DIPTYCH_NVJPEG(nvjpegJpegStreamDestroy)(header_);
-    DIPTYCH_NVJPEG(nvjpegJpegStateDestroy)(state_);
   }
 
   bool takes(const JpegTask& task) {
@@ -127,21 +119,52 @@ class Decoder {
   std::size_t readyFor_ = 0;
 };
 
+/// A device's decoders, which are dear to start, and so last as long as the process.
+class Decoders {
+ public:
+  std::shared_ptr<Decoder> borrow() {
+    // A few keep the hardware busy, and more only get in each other's way.
+    constexpr std::size_t mostOnHardware = 6;
+    std::unique_lock lock(mutex_);
+    returned_.wait(lock, [&] { return !idle_.empty() || !backend_.isHardware || all_.size() < mostOnHardware; });
+    if (idle_.empty()) idle_.push_back(&all_.emplace_back(backend_));
+    Decoder* decoder = idle_.back();
+    idle_.pop_back();
+    return {decoder, [this](Decoder* used) {
+              const std::scoped_lock again(mutex_);
+              idle_.push_back(used);
+              returned_.notify_one();
+            }};
+  }
+
+ private:
+  const Backend backend_ = newBackend();
+  std::mutex mutex_;
+  std::condition_variable returned_;
+  std::list<Decoder> all_;
+  std::vector<Decoder*> idle_;
+};
+
+Decoders& decodersOf(Stream& stream) {
+  static std::mutex mutex;
+  static auto* const all = new std::map<Device, Decoders>;
+  stream.cuda();  // Makes its device the current one.
+  const std::scoped_lock lock(mutex);
+  return (*all)[stream.device()];
+}
+
 }  // namespace
 
 std::string whyNoNvjpeg() { return library() ? "" : libraryName() + " was not found"; }
 
 void decodeJpegs(Stream& stream, std::span<JpegTask> tasks) {
   if (!library()) throw Error(ErrorCode::device, whyNoNvjpeg() + ". Install nvJPEG, or choose the CPU's decoder.");
-  stream.cuda();
-  std::shared_ptr<void>& attached = stream.attachment("nvjpeg");
-  if (!attached) attached = std::make_shared<Decoder>(backendOf(stream.device()));
-  Decoder& decoder = *static_cast<Decoder*>(attached.get());
+  const std::shared_ptr<Decoder> decoder = decodersOf(stream).borrow();
   std::vector<JpegTask*> taken;
   for (JpegTask& task : tasks) {
-    if (decoder.takes(task)) taken.push_back(&task);
+    if (decoder->takes(task)) taken.push_back(&task);
   }
-  decoder.decode(stream, taken);
+  decoder->decode(stream, taken);
 }
 
 }  // namespace diptych::kernels::detail

@@ -35,7 +35,7 @@ def test_other_libraries_give_and_take_arrays(gpu, library, monkeypatch):
     monkeypatch.setenv("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
     arrays = pytest.importorskip("jax.numpy" if library == "jax" else library)
     values = arrays.arange(2 * 6 * 7, dtype="float32").reshape(2, 6, 7)
-    assert (arrays.from_dlpack(dp.Recipe("flip axes=x")(values)) == values[..., ::-1]).all()
+    assert (arrays.from_dlpack(dp.Recipe("flip axes=x")(dp.Image(values, axes="zyx"))) == values[..., ::-1]).all()
     options = {"classes": [4, 5], "boxes": [[[0, 0, 1, 1]], []], "shuffle": False}
     (batch,) = dp.Loader(values, "flip axes=x", 2, tensors=library, device=gpu, **options)
     assert (batch.images[:, 0] == values[..., ::-1]).all()

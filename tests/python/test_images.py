@@ -127,6 +127,9 @@ def test_a_recipe_is_changed_by_copying():
     recipe = dp.Recipe("crop size=8") + dp.Recipe("blur")
     assert str(recipe.set({"crop.size": (4, 2)})) == "crop size=4,2 blur"
     assert str(recipe) == "crop size=8 blur"
+    assert repr(recipe.set(border="wrap")) == "Recipe('crop size=8 blur', border='wrap')"
+    with pytest.warns(dp.DiptychWarning, match="border"):
+        recipe + recipe.set(border="wrap")
 
 
 def test_a_notebook_shows_a_picture(tmp_path):

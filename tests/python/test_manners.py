@@ -86,3 +86,16 @@ def test_the_stubs_name_all_of_the_module():
     names = {name for owner in owners for name in vars(owner) if not name.startswith("_")}
     assert names == set(re.findall(r"(?:def |class |^)([a-zA-Z]\w*)[(:]", stubs, re.MULTILINE))
     assert (Path(dp.__file__).parent / "py.typed").exists()
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "threading.Thread(target=lambda: [None for _ in batches], daemon=True).start(); time.sleep(0.2)",
+        "child = os.fork()\nif child: assert os.waitpid(child, 0)[1] == 0\nelse: pytest.raises(diptych.UsageError, next, batches)",
+    ],
+)
+def test_a_process_ends_cleanly_in_the_middle_of_an_epoch(ending):
+    start = "import os, threading, time, diptych, pytest\n"
+    start += "batches = iter(diptych.Loader(['sample:photo'], 'blur', tensors='numpy', steps_per_epoch=10**9))\n"
+    python(f"{start}next(batches)\n{ending}")

@@ -106,3 +106,25 @@ def test_a_split_keeps_keys_and_classes(photos):
     source = dp.folders(photos)[[9, 0]]
     (batch,) = dp.Loader(source, "crop size=8", 2, shuffle=False, tensors="numpy")
     assert (batch.keys, batch.classes.tolist()) == (["dog/9.jpg", "cat/0.jpg"], [1, 0])
+
+
+def test_a_mask_picks_items():
+    assert dp.Source(PICTURES)[[False, True, True]].keys == ["1", "2"]
+    with pytest.raises(IndexError):
+        dp.Source(PICTURES)[np.array([True])]
+
+
+def test_channels_that_come_first_are_told_or_warned_of():
+    planes = PICTURES.transpose(0, 3, 1, 2)
+    (batch,) = dp.Loader(planes, "", 3, shuffle=False, tensors="numpy", axes="cyx")
+    assert_array_equal(batch.images, planes)
+    with pytest.warns(dp.DiptychWarning, match="axes='cyx'"):
+        all_of(planes)
+
+
+@pytest.mark.filterwarnings("ignore::diptych.DiptychWarning")
+def test_skipping_gives_no_empty_batch_and_hides_no_wrong_recipe():
+    loader = dp.Loader([b"junk", PICTURES[0]], tensors="numpy", errors="skip", shuffle=False)
+    assert [batch.keys for batch in loader] == [["1"]]
+    with pytest.raises(dp.UsageError, match="every item"):
+        list(dp.Loader(PICTURES, "slope", tensors="numpy", errors="skip"))

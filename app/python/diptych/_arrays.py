@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from . import _core
+from ._errors import warn
 
 CUDA = 2
 LIBRARIES = {"torch": "torch", "numpy": "numpy", "cupy": "cupy", "jax": "jax.dlpack"}
@@ -18,6 +19,14 @@ def is_array(value: object) -> bool:
 def gpu_of(array: Any) -> str | None:
     kind, index = array.__dlpack_device__()
     return f"cuda:{index}" if kind == CUDA else None
+
+
+def warn_if_channels_seem_first(shape: tuple[int, ...], words: list[str], axes: str) -> None:
+    """PyTorch puts them there, and a bare array is read as a `.npy` is."""
+    is_told = axes or {"--layout", "--kind", "--detectors"} & set(words)
+    if not is_told and len(shape) in (3, 4) and shape[0] <= 4 < shape[-1]:
+        guess, other = ("zyx", "cyx") if len(shape) == 3 else ("tzyx", "czyx")
+        warn(f"an array of shape {shape} is taken as axes='{guess}'. If its channels come first, pass axes='{other}'.")
 
 
 def exported(array: Any) -> Any:

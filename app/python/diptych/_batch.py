@@ -53,7 +53,7 @@ class Batch:
             with open(name := os.path.abspath(f"{stem}-input"), "wb" if overwrite else "xb") as file:
                 file.write(value)
         elif value is not None:
-            origin = value._origin if isinstance(value, Image) else Array(value, words)
+            origin = value._origin if isinstance(value, Image) else Array(value, words, loader._axes)
             if index in loader.source._labels:
                 origin = Labelled(origin, as_labels(loader.source._labels[index]))
             name, labels, words = as_files(Image._of(origin), f"{stem}-input", overwrite)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self, Unpack
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from ._arrays import CUDA, is_array
+from ._arrays import CUDA, is_array, warn_if_channels_seem_first
 from ._cuda import device_named
 from ._options import PathLike, Reading, Writing, anchored, words_of
 from ._origins import Array, File, Labelled, LabelsOf, Origin
@@ -38,7 +38,9 @@ class Image:
     ) -> None:
         if not is_array(array):
             raise TypeError(f"an Image is made of an array, not of a {type(array).__name__}; read() opens files")
-        values = Array(array, words_of(options, Reading), axes, spacing, origin)
+        words = words_of(options, Reading)
+        warn_if_channels_seem_first(tuple(array.shape), words, axes)
+        values = Array(array, words, axes, spacing, origin)
         values.layout = options.get("layout")
         self._origin: Origin = values if labels is None else Labelled(values, as_labels(labels))
         self._origin.inputs().warn()
@@ -193,7 +195,12 @@ def _each_axis(index: Any, rank: int) -> list[int | slice]:
 
 
 def read(
-    name: PathLike, *, labels: Image | PathLike | Any = None, memory: str | None = None, **options: Unpack[Reading]
+    name: PathLike,
+    *,
+    labels: Image | PathLike | Any = None,
+    align_labels: bool = False,
+    memory: str | None = None,
+    **options: Unpack[Reading],
 ) -> Image:
     """Opens anything that the command does. Only its header is read for now."""
     labels_name = anchored(labels) if isinstance(labels, str | os.PathLike) else ""
@@ -202,6 +209,7 @@ def read(
     file = File(anchored(name), labels_name, words_of(options, Reading) + words_of({"memory": memory}))
     file.memory, file.layout = memory, options.get("layout")
     origin = file if labels is None or labels_name else Labelled(file, as_labels(labels))
+    origin.aligns_labels = align_labels
     origin.inputs().warn()
     return Image._of(origin)
 

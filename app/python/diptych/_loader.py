@@ -48,6 +48,7 @@ class Loader:
         dtype: object = None,
         label_dtype: object = "int64",
         channels_first: bool = True,
+        axes: str = "",
         classes: Sequence[int] | Any = None,
         labels: Sequence[Any] | Any = None,
         boxes: Sequence[Any] | None = None,
@@ -94,6 +95,7 @@ class Loader:
             not any(layer._origin.may_change for layer in self._layers.values()),
             "a loader's layers must come from files, which it may cache.",
         )
+        self._axes, self._is_alone, self._has_made = axes, world_size == 1, False
         self._next_epoch = 0
         given = {
             **counts,
@@ -126,8 +128,8 @@ class Loader:
         """One epoch's batches, from the one numbered `start` on. Work begins at once."""
         _require(number >= 0 and 0 <= start <= len(self), f"epochs count from 0, and start goes up to {len(self)}.")
         self._next_epoch = number + 1
-        running = self._core.start(number, start, self.source._given(self._words))
-        return map(self._batch, iter(running.next, None))
+        running = self._core.start(number, start, self.source._given(self._words, self._axes))
+        return filter(len, map(self._batch, iter(running.next, None)))
 
     def _batch(self, parts: dict[str, Any]) -> Batch:
         for index, is_of_file, cause in parts["failures"]:
@@ -138,6 +140,11 @@ class Loader:
             if key not in self.skipped:
                 warn(f"skipped {text}")
             self.skipped[key] = text
+            if not parts["items"] and not self._has_made and len(self.skipped) >= min(len(self.source), 32):
+                raise (FileError if is_of_file else UsageError)(f"every item so far has failed, as has {text}")
+        if not parts["items"] and not self._is_alone:
+            raise FileError(f"every item of a batch has failed, as has {text} The ranks would fall out of step.")
+        self._has_made |= bool(parts["items"])
         images, labels, classes = (
             None if parts[name] is None else imported(parts[name], self._tensors)
             for name in ("images", "labels", "classes")

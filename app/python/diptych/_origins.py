@@ -23,6 +23,7 @@ class Origin(ABC):
     layout: str | None = None
     may_change = False
     is_labels = False
+    aligns_labels = False
 
     def __init__(self) -> None:
         self._kept: dict[str, Any] = {}
@@ -35,7 +36,8 @@ class Origin(ABC):
 
     def _plan(self) -> _core.Result:
         words = words_of({"memory": self.memory, "layout": self.layout})
-        return _core.Result.plan(self.inputs(), _core.Recipe.from_words([]), self.device or "cpu", words, {})
+        recipe = _core.Recipe.from_words(words_of({"align_labels": self.aligns_labels}))
+        return _core.Result.plan(self.inputs(), recipe, self.device or "cpu", words, {})
 
     def inputs(self) -> _core.Inputs:
         """For further steps."""

@@ -1,11 +1,13 @@
 from __future__ import annotations
 
+import json
 import os
 import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any, Self, Unpack
 
 from . import _core
+from ._errors import warn
 from ._image import Image, as_image
 from ._options import PathLike, Sampling, text_of, words_of
 from ._origins import Applied
@@ -63,6 +65,8 @@ class Recipe:
         It runs where its input lies if that is a GPU, and otherwise on the best device.
         """
         source = as_image(image)._origin
+        if source.aligns_labels:
+            sampling["align_labels"] = True
         applied = Applied(
             source,
             self.set(**sampling)._core,
@@ -76,7 +80,18 @@ class Recipe:
 
     def __add__(self, following: Recipe) -> Self:
         """The steps of both, with this one's sampling and seed."""
+        for name, value in following._settings().items():
+            if self._settings().get(name) != value:
+                warn(f"the second recipe's {name}={value!r} is dropped; a sum has the first one's settings.")
         return self._of(self._core.followed_by(following._core))
+
+    def _settings(self) -> dict[str, object]:
+        """Those that differ from the defaults, by their keywords."""
+        own, plain = (json.loads(recipe.to_json()) for recipe in (self, Recipe()))
+        for parts in (own, plain):
+            del parts["steps"]
+            parts |= parts.pop("sampling", {})
+        return {name.replace("-", "_"): value for name, value in own.items() if value != plain.get(name)}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Recipe) and self.to_json() == other.to_json()
@@ -91,4 +106,5 @@ class Recipe:
         return shlex.join(self._core.to_words())
 
     def __repr__(self) -> str:
-        return f"Recipe({str(self)!r})"
+        settings = "".join(f", {name}={value!r}" for name, value in self._settings().items())
+        return f"Recipe({str(self)!r}{settings})"

@@ -10,7 +10,7 @@ from typing import Any, overload
 import numpy as np
 
 from . import _core
-from ._arrays import exported, is_array
+from ._arrays import exported, is_array, warn_if_channels_seem_first
 from ._errors import FileError, UsageError
 from ._image import Image, as_labels
 from ._options import PathLike, anchored
@@ -19,7 +19,7 @@ type Given = list[tuple[_core.Inputs, list[int]]]
 
 
 class Source:
-    """Items with what is known of them. Slices and lists of indices pick some, as for a split.
+    """Items with what is known of them. Slices, indices and masks pick some, as for a split.
 
     `items` are paths, the bytes of files, arrays or images; or one array whose first axis counts them. A path is its
     own key, and any other item's is its index. `labels` are label maps. `boxes` has rows of a low and a high corner for
@@ -120,11 +120,12 @@ class Source:
     def _value(self, index: int) -> Any:
         return self._values.get(index) if self._stack is None else self._stack[index]
 
-    def _given(self, words: list[str]) -> Given:
+    def _given(self, words: list[str], axes: str) -> Given:
         """The items that are no files, as they are now."""
 
         def over(arrays: list[Any], stacked: bool = False) -> _core.Inputs:
-            return _core.Inputs.over_arrays([exported(array) for array in arrays], stacked, words, "", [], [])
+            warn_if_channels_seem_first(tuple(arrays[0].shape)[stacked:], words, axes)
+            return _core.Inputs.over_arrays([exported(array) for array in arrays], stacked, words, axes, [], [])
 
         if self._stack is not None and not self._labels:
             return [(over([self._stack], stacked=True), list(range(len(self))))]
@@ -157,9 +158,11 @@ class Source:
         every = range(len(self))
         if isinstance(which, int | np.integer):
             return self._items.names(every[which])[0] or self._value(every[which])
-        if getattr(which, "dtype", None) == np.dtype(bool):
-            which = np.flatnonzero(np.asarray(which))
-        indices = list(every[which]) if isinstance(which, slice) else [every[index] for index in which]
+        if isinstance(which, slice):
+            indices = list(every[which])
+        else:
+            picks = which.tolist() if hasattr(which, "tolist") else list(which)
+            indices = np.arange(len(self))[picks].tolist()
         some = Source([])
         some._items, some._columns, some.class_names = self._items.pick(indices), dict(self._columns), self.class_names
         some._labels = {new: self._labels[old] for new, old in enumerate(indices) if old in self._labels}

@@ -16,7 +16,9 @@ std::size_t roomFor(const Pass& pass, const Region& region) {
 }  // namespace
 
 Group::Group(Engine& engine, std::stop_token stop)
-    : evaluator_(engine, Purpose::sweep, std::move(stop)), pageBytes_(engine.state().budget.pageBytes) {}
+    : evaluator_(engine, Purpose::sweep, std::move(stop)),
+      cache_(engine.state().deviceCache()),
+      pageBytes_(engine.state().budget.pageBytes) {}
 
 Group::~Group() {
   try {
@@ -30,7 +32,12 @@ bool Group::add(const PassPtr& pass) {
   Line line{.result = pass};
   Stage stage{pass.get(), pass->whole()};
   double bytes = 0;
-  while (!stage.pass->source) {
+  // Planning may have left results behind, where it took statistics. For small ones the search costs more.
+  constexpr std::int64_t leastCellsToLookFor = 1 << 18;
+  const auto isCached = [&] {
+    return stage.region.cells() >= leastCellsToLookFor && cache_.holdsExactly(stage.pass->key, stage.region);
+  };
+  while (!stage.pass->source && !isCached()) {
     if (stage.pass->inputs.size() != 1 || stage.pass->framesPerFetch > 0) return false;
     const Region needed = stage.pass->neededOf(0, stage.region);
     bytes += roomFor(*stage.pass, stage.region) + stage.pass->scratchBytesPerInputCell * needed.cells();

@@ -27,13 +27,14 @@ class Group {
   };
   struct Line {
     PassPtr result;
-    std::vector<Stage> stages;  ///< From the result back to the first that is no source.
+    std::vector<Stage> stages;  ///< From the result back to the first that is not at hand.
     Tile source;
   };
 
   void makeRoom();
 
   Evaluator evaluator_;
+  TileCache& cache_;
   double pageBytes_;
   std::vector<Line> lines_, launched_;
   Buffer arena_;

@@ -5,6 +5,7 @@
 
 #include "core/data/intent.h"
 #include "core/engine/paging/reductions.h"
+#include "core/engine/passes/cropped_resize.h"
 #include "core/engine/passes/filter_pass.h"
 #include "core/engine/passes/mix_pass.h"
 #include "core/engine/passes/opacity.h"
@@ -125,6 +126,9 @@ void Chain::prepareResize(Vec3 sigmaCells) {
 }
 
 void Chain::regrid(const Affine& outputToInput, const Grid& output, detail::Smoothing smoothing) {
+  const PassPtr uncropped = image_;
+  const bool onlyMoves = held_.moves && held_.ops.empty() && !held_.resizes;
+  const auto window = onlyMoves ? detail::cellsCutOut(held_.map, image_->description, description_.grid) : std::nullopt;
   settle();
   key_ = key_.with("regridded");
   move(outputToInput, output);
@@ -135,8 +139,14 @@ void Chain::regrid(const Affine& outputToInput, const Grid& output, detail::Smoo
   if (description_.kind == Kind::labels || description_.display.cyclic || (picks && !smooths)) return settle();
 
   detail::Regridding regridding{outputToInput, sampling_.interpolation, smoothing, sampling_.border};
-  if (detail::leavesSource(outputToInput, image_->description.grid, output)) regridding.fills = fillsFor(image_);
-  image_ = detail::regridded(key_, smooths ? withNanDeclared(image_) : image_, description_, regridding);
+  const bool leaves = detail::leavesSource(outputToInput, image_->description.grid, output);
+  if (leaves) regridding.fills = fillsFor(image_);
+  if (window && !leaves && smoothing == detail::Smoothing::triangle &&
+      sampling_.interpolation == Interpolation::linear) {
+    image_ = detail::triangleWithin(key_, uncropped, *window, outputToInput, description_);
+  } else {
+    image_ = detail::regridded(key_, smooths ? withNanDeclared(image_) : image_, description_, regridding);
+  }
   labels_ = labels();
   held_ = {};
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/engine/passes/cropped_resize.h"
 #include "core/engine/passes/filter_pass.h"
 #include "core/engine/passes/fused_pass.h"
 #include "core/engine/passes/opacity.h"
@@ -33,13 +34,23 @@ Region cellsAround(const Bounds& bounds, const Region& within, Region region) {
   return region;
 }
 
+/// At least 1.
+Vec3 shrinkingOf(const Affine& toSource, const Region& source) {
+  Vec3 span = spanInSource(toSource);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (source.size(axis) == 1 || span[axis] < leastShrinking) span[axis] = 1;
+  }
+  return span;
+}
+
 std::vector<float> fillsOf(const Regridding& regridding, const Description& output) {
   return regridding.fills.empty() ? std::vector<float>(output.channels, kernels::notANumber) : regridding.fills;
 }
 
-Pass trianglePass(const Description& source, const Description& output, const Regridding& regridding, Vec3 radius) {
+Pass trianglePass(const Description& source, const Region& whole, const Description& output,
+                  const Regridding& regridding, Vec3 radius) {
   Pass pass{.description = output};
-  pass.needs = [toSource = regridding.toSource, radius, whole = source.whole()](std::size_t, const Region& region) {
+  pass.needs = [toSource = regridding.toSource, radius, whole](std::size_t, const Region& region) {
     return cellsAround(Bounds::of(region).mapped(toSource).grown(radius), whole, region);
   };
   const kernels::detail::TriangleMean common{
@@ -90,13 +101,27 @@ bool leavesSource(const Affine& toSource, const Grid& source, const Grid& output
   return false;
 }
 
+std::optional<Region> cellsCutOut(const CellMap& map, const Description& source, const Grid& output) {
+  if (!map.bends().empty() || !map.landsOnCells() || map.first().axes != Affine{}.axes) return std::nullopt;
+  Region window = source.whole();
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::int64_t first = std::llround(map.first().origin[axis]);
+    window = window.with(axis, first, first + output.size[axis]);
+  }
+  return source.whole().contains(window) ? std::optional(window) : std::nullopt;
+}
+
+PassPtr triangleWithin(Key key, const PassPtr& source, const Region& window, const Affine& toWindow,
+                       const Description& output) {
+  const Regridding regridding{.toSource = Affine::translation(Bounds::of(window).low) * toWindow};
+  return withInput(source, key,
+                   trianglePass(source->description, window, output, regridding, shrinkingOf(toWindow, window)));
+}
+
 PassPtr regridded(Key key, const PassPtr& source, const Description& output, const Regridding& regridding) {
   const Description& input = source->description;
-  Vec3 span = spanInSource(regridding.toSource);
-  for (int axis = 0; axis < 3; ++axis) {
-    const bool smooths = regridding.smoothing != Smoothing::none && input.grid.size[axis] > 1;
-    if (!smooths || span[axis] < leastShrinking) span[axis] = 1;
-  }
+  const Vec3 span =
+      regridding.smoothing == Smoothing::none ? Vec3{1, 1, 1} : shrinkingOf(regridding.toSource, input.whole());
   const bool shrinks = span != Vec3{1, 1, 1};
   const bool leaves = leavesSource(regridding.toSource, input.grid, output.grid);
   const bool extendsSource = leaves && regridding.border != Border::constant;
@@ -108,7 +133,7 @@ PassPtr regridded(Key key, const PassPtr& source, const Description& output, con
       throw usageError("filter=triangle fills what lies outside the input, and takes no other border.",
                        {"Choose another filter, or the constant border."});
     }
-    return withInput(source, key, trianglePass(input, output, regridding, span));
+    return withInput(source, key, trianglePass(input, input.whole(), output, regridding, span));
   }
 
   Fusion fusion{.sampler = {.interpolation = regridding.interpolation,
