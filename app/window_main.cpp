@@ -65,11 +65,15 @@ void saveScreenshot(const ViewArguments& arguments, Workbench& workbench, QWidge
 int runForRecipe(const ViewArguments& arguments, Workbench& workbench, MainWindow& window) {
   checkWritable(arguments.recipeOut, {.overwrite = arguments.overwrite});
   window.closeWithoutSaving();
-  const int status = QApplication::exec();
   const Document& document = workbench.document;
-  if (!document.isOpen())
-    throw Error(ErrorCode::file, "the window was closed with nothing open, so there is no recipe.");
-  writeTextFile(arguments.recipeOut, toJson(document.recipe()),
+  std::optional<Recipe> last;
+  const auto remembering = QObject::connect(&document, &Document::changed, &window, [&] {
+    if (document.isOpen()) last = document.recipe();
+  });
+  const int status = QApplication::exec();
+  QObject::disconnect(remembering);
+  if (!last) throw Error(ErrorCode::file, "the window was closed before anything was open, so there is no recipe.");
+  writeTextFile(arguments.recipeOut, toJson(*last),
                 {.overwrite = arguments.overwrite, .protectedFiles = document.filesInUse()});
   return status;
 }

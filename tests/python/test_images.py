@@ -137,3 +137,17 @@ def test_a_notebook_shows_a_picture(tmp_path):
     (tmp_path / "shown.png").write_bytes(dp.Image(orange)._repr_png_())
     shown = PIL.Image.open("shown.png")
     assert shown.getpixel((shown.width // 2, shown.height // 2)) == (250, 120, 10, 255)
+
+
+def test_labels_have_their_images_axes():
+    values = np.random.default_rng(0).random((6, 7, 8, 2), np.float32)
+    image = dp.Image(values, axes="xyzc", labels=values[..., 0] > 0.5)
+    assert_array_equal(image.labels, image[..., 0] > 0.5)
+    (batch,) = dp.Loader([values], axes="xyzc", labels=[values[..., 0] > 0.5], tensors="numpy")
+    assert_array_equal(batch.labels[0], image.labels)
+
+
+def test_imagenet_takes_wide_integers_as_levels():
+    levels = np.full((8, 8, 3), 200)
+    with pytest.warns(dp.DiptychWarning, match="levels up to 255"):
+        assert_allclose(dp.Recipe.preset("imagenet")(levels)[0, 0, 0], (200 / 255 - 0.485) / 0.229, atol=1e-5)

@@ -128,3 +128,10 @@ def test_skipping_gives_no_empty_batch_and_hides_no_wrong_recipe():
     assert [batch.keys for batch in loader] == [["1"]]
     with pytest.raises(dp.UsageError, match="every item"):
         list(dp.Loader(PICTURES, "slope", tensors="numpy", errors="skip"))
+
+
+def test_a_tar_that_is_cut_between_two_members_is_refused():
+    write_tar("a.tar", {"a.png": bytes(512), "b.png": bytes(512)})
+    Path("a.tar").write_bytes(Path("a.tar").read_bytes()[:1024])
+    with pytest.raises(dp.FileError, match="cut short"):
+        dp.tars("a.tar")

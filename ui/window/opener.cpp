@@ -63,6 +63,21 @@ std::vector<Message> openWhatLayersRemain(Work& work) {
   return failures;
 }
 
+bool needsAligning(const Inputs& inputs, const Sampling& sampling) {
+  return inputs.labels && !sampling.alignsLabels && !outline(inputs, {}).error.empty() &&
+         outline(inputs, {.sampling = {.alignsLabels = true}}).error.empty();
+}
+
+void offerToAlign(Workbench& workbench, const Dataset& image, const std::function<void()>& then) {
+  const auto align = [&workbench, source = std::weak_ptr(image.source), then] {
+    if (workbench.document.inputs().image.source != source.lock()) return;
+    workbench.document.edit([](Edits& edits) { edits.recipe.sampling.alignsLabels = true; });
+    then();
+  };
+  Q_EMIT workbench.notices.posted(
+      {Notice::Level::error, "The labels lie on another grid than the image.", "Take their nearest cells", align});
+}
+
 void present(Workbench& workbench, const Work& work) {
   if (!isSampleName(work.name())) rememberFile(toQt(work.name()));
   // Two tabs on one workspace would save over each other.
@@ -77,6 +92,8 @@ void present(Workbench& workbench, const Work& work) {
   for (const auto& [name, layer] : work.inputs.layers) warnings << sentences(layer.warnings.messages(), About::layer);
   warnings.removeAll("");
   if (!warnings.isEmpty()) workbench.notices.warn(warnings.join('\n'));
+  if (needsAligning(work.inputs, work.workspace.edits.recipe.sampling))
+    offerToAlign(workbench, work.inputs.image, [] {});
 }
 
 }  // namespace
@@ -163,22 +180,17 @@ void Opener::openLabels(const QString& name) {
   if (name.isEmpty()) return workbench_.document.setLabels(std::nullopt, "");
   const Work& work = workbench_.document.work();
   const auto load = [this, name, image = work.inputs.image, names = work.workspace.inputs,
-                     aligns = work.workspace.edits.recipe.sampling.alignsLabels](const Job&) -> Reply {
+                     sampling = work.workspace.edits.recipe.sampling](const Job&) -> Reply {
     const Inputs inputs{image, openInputs(names.image, name.toStdString(), names.options).labels};
     if (const Outline planned = outline(inputs, {.sampling = {.alignsLabels = true}}); !planned.error.empty())
       throw Error(planned.mistake, ErrorCode::usage);
-    const bool mustAsk = !aligns && !outline(inputs, {}).error.empty();
-    const auto take = [this, name, inputs, mustAsk] {
+    const auto take = [this, name, inputs] {
       if (workbench_.document.inputs().image.source != inputs.image.source) return;
-      if (mustAsk) workbench_.document.edit([](Edits& edits) { edits.recipe.sampling.alignsLabels = true; });
       workbench_.document.setLabels(inputs.labels, absoluteName(name.toStdString()));
       if (!inputs.labels->warnings.empty()) workbench_.notices.warn(sentences(inputs.labels->warnings.messages()));
     };
-    if (!mustAsk) return take;
-    return [this, take] {
-      Q_EMIT workbench_.notices.posted(
-          {Notice::Level::warning, "The labels lie on another grid than the image.", "Take their nearest cells", take});
-    };
+    if (!needsAligning(inputs, sampling)) return take;
+    return [this, image, take] { offerToAlign(workbench_, image, take); };
   };
   workbench_.jobs.load("Opening " + shortName(name.toStdString()), window_, load);
 }

@@ -29,6 +29,14 @@ def warn_if_channels_seem_first(shape: tuple[int, ...], words: list[str], axes: 
         warn(f"an array of shape {shape} is taken as axes='{guess}'. If its channels come first, pass axes='{other}'.")
 
 
+def axes_of_labels(image_axes: str, rank: int) -> str:
+    """Those of their image, less the ones that a label map does without."""
+    for dropped in "cwt":
+        if len(image_axes) > rank:
+            image_axes = image_axes.replace(dropped, "")
+    return image_axes
+
+
 def exported(array: Any) -> Any:
     """What the core can borrow. A GPU's producer holds up the stream that the core then waits for."""
     if isinstance(array, np.ndarray):

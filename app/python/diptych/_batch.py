@@ -55,7 +55,7 @@ class Batch:
         elif value is not None:
             origin = value._origin if isinstance(value, Image) else Array(value, words, loader._axes)
             if index in loader.source._labels:
-                origin = Labelled(origin, as_labels(loader.source._labels[index]))
+                origin = Labelled(origin, as_labels(loader.source._labels[index], loader._axes))
             name, labels, words = as_files(Image._of(origin), f"{stem}-input", overwrite)
         layers = {key: as_files(layer, f"{stem}-{key}", overwrite)[::2] for key, layer in loader._layers.items()}
         _core.save_workspace(os.fspath(path), name, labels, words, layers, self.recipe(sample)._core, overwrite)

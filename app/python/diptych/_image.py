@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self, Unpack
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from ._arrays import CUDA, is_array, warn_if_channels_seem_first
+from ._arrays import CUDA, axes_of_labels, is_array, warn_if_channels_seem_first
 from ._cuda import device_named
 from ._options import PathLike, Reading, Writing, anchored, words_of
 from ._origins import Array, File, Labelled, LabelsOf, Origin
@@ -36,13 +36,13 @@ class Image:
         axes: str = "",
         **options: Unpack[Reading],
     ) -> None:
-        if not is_array(array):
+        if not is_array(array) or isinstance(array, Image):
             raise TypeError(f"an Image is made of an array, not of a {type(array).__name__}; read() opens files")
         words = words_of(options, Reading)
         warn_if_channels_seem_first(tuple(array.shape), words, axes)
         values = Array(array, words, axes, spacing, origin)
         values.layout = options.get("layout")
-        self._origin: Origin = values if labels is None else Labelled(values, as_labels(labels))
+        self._origin: Origin = values if labels is None else Labelled(values, as_labels(labels, axes))
         self._origin.inputs().warn()
 
     @classmethod
@@ -220,7 +220,9 @@ def as_image(value: Image | PathLike | Any) -> Image:
     return read(value) if isinstance(value, str | os.PathLike) else Image(value)
 
 
-def as_labels(value: Image | PathLike | Any) -> Origin:
+def as_labels(value: Image | PathLike | Any, image_axes: str = "") -> Origin:
     if isinstance(value, Image):
         return value._origin
-    return (read(value, kind="labels") if isinstance(value, str | os.PathLike) else Image(value, kind="labels"))._origin
+    if isinstance(value, str | os.PathLike):
+        return read(value, kind="labels")._origin
+    return Image(value, kind="labels", axes=axes_of_labels(image_axes, value.ndim))._origin

@@ -10,14 +10,9 @@ from ._batch import Batch
 from ._cuda import device_named
 from ._errors import FileError, UsageError, warn
 from ._image import as_image
-from ._options import Reading, words_of
+from ._options import Reading, name_of, words_of
 from ._recipe import Recipe
 from ._sources import Source
-
-
-def _name_of(dtype: object) -> str:
-    """Of a type of NumPy, PyTorch or JAX."""
-    return "" if dtype is None else getattr(dtype, "__name__", str(dtype)).rpartition(".")[2]
 
 
 def _require(holds: bool, text: str) -> None:
@@ -83,7 +78,7 @@ class Loader:
             device_named(self.device, "nvjpeg")
         _require(tensors != "numpy" or self.device == "cpu", "NumPy's arrays lie on the host; give device='cpu'.")
         _require(tensors != "cupy" or self.device != "cpu", "CuPy's arrays need a GPU.")
-        _require(tensors != "numpy" or _name_of(dtype) != "bfloat16", "NumPy has no bfloat16.")
+        _require(tensors != "numpy" or name_of(dtype) != "bfloat16", "NumPy has no bfloat16.")
 
         self.recipe = Recipe(recipe) if isinstance(recipe, str) else recipe
         self.recipe = self.recipe if seed is None else self.recipe.set(seed=seed)
@@ -108,8 +103,8 @@ class Loader:
             "memory": str(memory),
             "cache": str(cache or ""),
             "decoder": decoder,
-            "dtype": _name_of(dtype),
-            "label_dtype": _name_of(label_dtype),
+            "dtype": name_of(dtype),
+            "label_dtype": name_of(label_dtype),
             "channels_first": bool(channels_first),
         }
         inputs = {name: layer._origin.inputs() for name, layer in self._layers.items()}

@@ -43,6 +43,11 @@ class Writing(TypedDict, total=False):
     layout: Literal["hwc", "chw"]
 
 
+def name_of(dtype: object) -> str:
+    """Of a type of NumPy, PyTorch or JAX."""
+    return "" if dtype is None else getattr(dtype, "__name__", str(dtype)).rpartition(".")[2]
+
+
 def text_of(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()

@@ -9,7 +9,7 @@ from typing import Any, Self, Unpack
 from . import _core
 from ._errors import warn
 from ._image import Image, as_image
-from ._options import PathLike, Sampling, text_of, words_of
+from ._options import PathLike, Sampling, name_of, text_of, words_of
 from ._origins import Applied
 
 
@@ -56,7 +56,7 @@ class Recipe:
         *,
         layers: Mapping[str, Image | PathLike | Any] | None = None,
         device: object = None,
-        type: str | None = None,
+        type: object = None,
         memory: str | None = None,
         **sampling: Unpack[Sampling],
     ) -> Image:
@@ -72,7 +72,7 @@ class Recipe:
             self.set(**sampling)._core,
             {name: as_image(layer)._origin for name, layer in (layers or {}).items()},
             str(device or source.device or "auto"),
-            words_of({"type": type, "memory": memory or source.memory, "layout": source.layout}),
+            words_of({"type": name_of(type) or None, "memory": memory or source.memory, "layout": source.layout}),
         )
         applied.layout, applied.memory = source.layout, memory or source.memory
         applied.check()

@@ -10,9 +10,9 @@ from typing import Any, overload
 import numpy as np
 
 from . import _core
-from ._arrays import exported, is_array, warn_if_channels_seem_first
+from ._arrays import axes_of_labels, exported, is_array, warn_if_channels_seem_first
 from ._errors import FileError, UsageError
-from ._image import Image, as_labels
+from ._image import Image, as_labels, read
 from ._options import PathLike, anchored
 
 type Given = list[tuple[_core.Inputs, list[int]]]
@@ -64,7 +64,9 @@ class Source:
             self._items.set_key(index, os.fsencode(key))
         if classes is not None:
             for index, number in enumerate(classes.tolist() if hasattr(classes, "tolist") else classes):
-                self._items.set_class(index, int(number) if number == int(number) else number)
+                if number != int(number):
+                    raise UsageError(f"a class is a whole number, not {number!r}.")
+                self._items.set_class(index, int(number))
         if labels is not None:
             self._add_labels(labels)
         if boxes is not None or points is not None:
@@ -87,7 +89,7 @@ class Source:
                 self._items.append(b"%d" % index, b"", None)
                 self._values[index] = item
             else:
-                raise TypeError(f"item {index} is a {type(item).__name__}, and no path, bytes, array or Image")
+                raise TypeError(f"item {index} is {type(item)}, and no path, bytes, array or diptych.Image")
 
     def _add_labels(self, labels: Any) -> None:
         for index, each in enumerate(labels):
@@ -131,16 +133,22 @@ class Source:
             return [(over([self._stack], stacked=True), list(range(len(self))))]
         given: Given = []
         bare: dict[int, Any] = {}
+        paired: dict[int, Any] = {}
         for index in self._values if self._stack is None else range(len(self)):
-            value = self._value(index)
-            if index in self._labels:
+            value, labels = self._value(index), self._labels.get(index)
+            if isinstance(value, Image) or isinstance(labels, Image | str | os.PathLike):
                 inputs = value._origin.inputs() if isinstance(value, Image) else over([value])
-                given.append((inputs.with_labels(as_labels(self._labels[index]).inputs()), [index]))
-            elif isinstance(value, Image):
-                given.append((value._origin.inputs(), [index]))
+                given.append((inputs if labels is None else inputs.with_labels(as_labels(labels).inputs()), [index]))
             elif not isinstance(value, bytes):
-                bare[index] = value
-        return [*given, (over(list(bare.values())), list(bare))] if bare else given
+                (bare if labels is None else paired)[index] = value
+        if bare:
+            given.append((over(list(bare.values())), list(bare)))
+        if paired:
+            maps = [self._labels[index] for index in paired]
+            own = ["--kind", "labels"], axes_of_labels(axes, maps[0].ndim)
+            all_labels = _core.Inputs.over_arrays([exported(each) for each in maps], False, *own, [], [])
+            given.append((over(list(paired.values())).with_labels(all_labels), list(paired)))
+        return given
 
     @property
     def keys(self) -> list[str]:
@@ -203,12 +211,17 @@ def tars(paths: PathLike | Iterable[PathLike]) -> Source:
     shards = list(paths)
     if not shards or any(Path(shard).suffix.lower() != ".tar" for shard in shards):
         raise FileError("a WebDataset is one or more files that end in .tar.")
+    if len({Path(shard).name for shard in shards}) < len(shards):
+        raise FileError("two shards have the same name, and so their samples would have the same keys.")
     return Source._found(shards)
 
 
 def nnunet(dataset: PathLike) -> Source:
     """The cases of `imagesTr`, each with all its channels and its map from `labelsTr`."""
-    return Source._found([Path(dataset, "imagesTr")], Path(dataset, "labelsTr"))
+    source = Source._found([Path(dataset, "imagesTr")], Path(dataset, "labelsTr"))
+    if "t" in read(source[0]).axes:
+        raise FileError(f"'{source[0]}' has frames, as the Decathlon's files do. nnU-Net has a file for each channel.")
+    return source
 
 
 def coco(images: PathLike, annotations: PathLike) -> Source:

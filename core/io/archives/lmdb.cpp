@@ -81,7 +81,9 @@ class Lmdb final : public Archive {
     return datasetOf(datumOf(record), name, options);
   }
 
-  std::optional<std::int64_t> classOf(const std::string& record) const override { return datumOf(record).label; }
+  std::optional<std::int64_t> classOf(const std::string& record) const override {
+    return datumOf(record).label.value_or(0);
+  }
 
  private:
   using Transaction = std::unique_ptr<MDB_txn, void (*)(MDB_txn*)>;

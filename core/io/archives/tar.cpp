@@ -34,7 +34,8 @@ class Tar final : public Archive {
     while (status >= ARCHIVE_WARN && (status = archive_read_next_header(tar.get(), &entry)) != ARCHIVE_EOF) {
       if (status >= ARCHIVE_WARN) add(entry, archive_filter_bytes(tar.get(), 0), file);
     }
-    if (status == ARCHIVE_EOF) return;
+    // A tar ends in blocks of zeros, and the library does not miss them.
+    if (status == ARCHIVE_EOF) return file.requireSize(archive_read_header_position(tar.get()) + 512.);
     if (members_.empty()) throw fileError(path_, "is no plain tar.", {"If it is compressed, unpack it to one."});
     throw cutShortError(path_, archive_error_string(tar.get()) ? archive_error_string(tar.get()) : "");
   }

@@ -29,10 +29,12 @@ double valuesPerLevel(StepContext& step) {
   if (!step.arguments.has("white")) return 1;
   const ValueType type = step.input.encoding.type;
   constexpr double farAboveOne = 2;
-  if (!isInteger(type) && pooled(colourStatistics(step)).maximum > farAboveOne) {
-    step.outcome.warnings.add({.cause = "its input is floats that run beyond 1, which are taken as levels up to " +
+  // No picture has a white of 32 bits.
+  if (isInteger(type) ? bytesOf(type) > 2 : pooled(colourStatistics(step)).maximum > farAboveOne) {
+    step.outcome.warnings.add({.cause = "its input is " + toText(type) +
+                                        " beyond 0..1, which is taken as levels up to " +
                                         toText(step.arguments.number("white")) + ".",
-                               .remedy = {"If they are not, stretch them to 0..1 first."}});
+                               .remedy = {"If it is not, stretch it to 0..1 first."}});
     return 1;
   }
   return fullRange(type).high / step.arguments.number("white");
