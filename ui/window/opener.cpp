@@ -236,7 +236,7 @@ void Opener::load(const OpenRequest& request) {
       const QString text = sentence(Message{error.message().file, error.message().cause});
       return [=, this] {
         Q_EMIT workbench_.notices.posted(
-            {Notice::Level::error, text, "Put them on the finest step", [=] { retry(evened); }});
+            {Notice::Level::error, text, "Interpolate across the gaps", [=] { retry(evened); }});
       };
     }
     return [=, this, work = std::move(*started)] {

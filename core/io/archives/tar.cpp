@@ -35,7 +35,10 @@ class Tar final : public Archive {
       if (status >= ARCHIVE_WARN) add(entry, archive_filter_bytes(tar.get(), 0), file);
     }
     // A tar ends in blocks of zeros, and the library does not miss them.
-    if (status == ARCHIVE_EOF) return file.requireSize(archive_read_header_position(tar.get()) + 512.);
+    if (status == ARCHIVE_EOF) {
+      file.requireSize(archive_read_header_position(tar.get()) + 512.);
+      return;
+    }
     if (members_.empty()) throw fileError(path_, "is no plain tar.", {"If it is compressed, unpack it to one."});
     throw cutShortError(path_, archive_error_string(tar.get()) ? archive_error_string(tar.get()) : "");
   }
