@@ -10,5 +10,6 @@ target_compile_options(diptych_kernels PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU>
 target_link_libraries(diptych_kernels PRIVATE CUDA::cudart_static TBB::tbb ${CMAKE_DL_LIBS})
 
 # Jump threading turns a formula's chained selections into branches, which keep its loop from vectorising.
-set_source_files_properties(formula/formula_cpu.cpp terrain/neighbourhood_cpu.cpp
+set_source_files_properties(formula/formula_cpu.cpp terrain/neighbourhood_cpu.cpp filter/local_cpu.cpp
+  labels/morphology_cpu.cpp labels/strips_cpu.cpp
   PROPERTIES COMPILE_OPTIONS -fno-thread-jumps)

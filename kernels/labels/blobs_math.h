@@ -36,15 +36,11 @@ DIPTYCH_PORTABLE int peek(int& shared) {
 #endif
 }
 
-/// A blob's ends are kept negated, so that both of its corners only ever go down.
-struct BlobCell {
-  enum class Stage { start, join, count, number, measure };
-  Stage stage;
-  View labels;
-  double background;
-  int* parents;  ///< Once numbered, a root holds -1 - its blob's number.
-  int* counter;
-  Blob* blobs;
+namespace detail {
+
+/// Sets that any number of threads may join at once. A root is its own parent, or has a negative one.
+struct Forest {
+  int* parents;
 
   DIPTYCH_PORTABLE int rootOf(int cell) const {
     for (int parent = peek(parents[cell]); parent >= 0 && parent != cell; parent = peek(parents[cell])) {
@@ -63,6 +59,22 @@ struct BlobCell {
       b = rootOf(earlier);
     }
   }
+};
+
+}  // namespace detail
+
+/// A blob's ends are kept negated, so that both of its corners only ever go down.
+struct BlobCell {
+  enum class Stage { start, join, count, number, measure };
+  Stage stage;
+  View labels;
+  double background;
+  int* parents;  ///< Once numbered, a root holds -1 - its blob's number.
+  int* counter;
+  Blob* blobs;
+
+  DIPTYCH_PORTABLE int rootOf(int cell) const { return detail::Forest{parents}.rootOf(cell); }
+  DIPTYCH_PORTABLE void join(int a, int b) const { detail::Forest{parents}.join(a, b); }
 
   DIPTYCH_PORTABLE void operator()(int x, int y, int z) const {
     const int width = labels.box.end[0], height = labels.box.end[1], cell = (z * height + y) * width + x;
