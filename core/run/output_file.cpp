@@ -51,8 +51,12 @@ Tile Converter::operator()(const Tile& tile) {
 
 std::vector<Message> Converter::losses() const {
   std::vector<Message> losses;
-  if (const auto saturation = saturationWarning(saturated_, values_, encoding_.type))
+  if (areLabels_ && saturated_ > 0) {
+    losses.push_back({.cause = "some labels do not fit " + toText(encoding_.type) + ", and have become one.",
+                      .remedy = {"Leave out --type, and write a format that holds 32 bits, such as .tif or .nii.gz."}});
+  } else if (const auto saturation = saturationWarning(saturated_, values_, encoding_.type)) {
     losses.push_back({.cause = *saturation});
+  }
   if (zeroed_ > 0) {
     losses.push_back({.cause = "nodata is written as 0, since " + toText(encoding_.type) + " has no value for it.",
                       .remedy = {"Keep float32, or have a step put another value there."}});
@@ -69,7 +73,7 @@ OutputFile::OutputFile(std::filesystem::path path, const Description& descriptio
     : path_(std::move(path)),
       region_(intersection(part, description.whole())),
       open_(sinkFor(path_, description, region_, options)),
-      converter_(open_.encoding) {}
+      converter_(open_.encoding, description.kind == Kind::labels) {}
 
 void OutputFile::write(const Tile& tile) {
   Region inFile;

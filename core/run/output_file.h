@@ -11,7 +11,7 @@ namespace diptych::detail {
 /// Puts dense tiles in host memory into another encoding, and counts what that loses. Thread-safe.
 class Converter {
  public:
-  explicit Converter(const Encoding& encoding) : encoding_(encoding) {}
+  explicit Converter(const Encoding& encoding, bool areLabels = false) : encoding_(encoding), areLabels_(areLabels) {}
 
   Tile operator()(const Tile& tile);
   /// Each has no file yet.
@@ -21,6 +21,7 @@ class Converter {
   void noteFractions(const Tile& tile);
 
   Encoding encoding_;
+  bool areLabels_;
   std::atomic<std::int64_t> values_ = 0, saturated_ = 0, zeroed_ = 0;
   std::atomic<bool> exceedsOne_ = false, hasFractions_ = false;
 };

@@ -21,6 +21,9 @@ constexpr const char* nnunetAugmentation =
     "gamma value=0.7..1.5 keep=statistics balanced=true draw=channel p=0.3 "
     "flip axes=x p=0.5 flip axes=y p=0.5 flip axes=z p=0.5";
 
+constexpr const char* countObjects =
+    "channels pick=0 median threshold morphology operation=fill-holes split components min-size=20";
+
 std::vector<Preset> makePresets() {
   return {
       {"relief", "A shaded map in colour", Kind::elevation, recipeOf("color-relief shade=0.75")},
@@ -32,6 +35,8 @@ std::vector<Preset> makePresets() {
       {"nnunet-ct", "The same for CT, on a common spacing and with fixed constants", Kind::volume,
        recipeOf(std::string("resample spacing=1.5 clip low=-1000 high=1000 normalize mean=0 std=400 ") +
                 nnunetAugmentation)},
+      {"count-objects", "Finds and numbers the bright objects of the first channel, such as nuclei", Kind::volume,
+       recipeOf(countObjects)},
       {"patato", "PATATO's default reconstruction", Kind::signals,
        recipeOf(
            "patato-preprocess backproject speed=file lookup=floor pixels=333,333,1 fov=24.975,24.975,0 center=0,0,0")},
@@ -66,6 +71,7 @@ Recipe startingRecipe(const Description& input) {
   if (input.kind == Kind::signals && input.acquisition) return reconstructionFor(*input.acquisition);
   // A sample opens with steps that show it off; the user's own pictures and volumes open as they are.
   if (!input.metadata.contains("synthetic")) return {};
+  if (input.metadata.contains("nuclei")) return recipeOf(countObjects);
   if (input.kind == Kind::picture) return recipeOf("water amplitude=6,6 wavelength=160,160 hue angle=40");
   return input.kind == Kind::volume ? recipeOf("rotate z=-25..25 elastic sigma=16 strength=3") : Recipe{};
 }

@@ -21,6 +21,7 @@
   step(translateStep) \
   step(flipStep) \
   step(affineStep) \
+  step(perspectiveStep) \
   step(elasticStep) \
   step(displaceStep) \
   step(waterStep) \
@@ -32,6 +33,10 @@
   step(resizedCropStep) \
   step(roiCropStep) \
   step(objectCropStep) \
+  step(cropForegroundStep) \
+  step(padStep) \
+  step(reorientStep) \
+  step(projectStep) \
   step(brightnessStep) \
   step(contrastStep) \
   step(hueStep) \
@@ -39,11 +44,26 @@
   step(gammaStep) \
   step(noiseStep) \
   step(blurStep) \
+  step(medianStep) \
+  step(bilateralStep) \
+  step(sharpenStep) \
+  step(edgesStep) \
   step(lowResolutionStep) \
+  step(biasFieldStep) \
+  step(eraseStep) \
   step(normalizeStep) \
   step(clipStep) \
   step(stretchStep) \
+  step(equalizeStep) \
   step(channelsStep) \
+  step(thresholdStep) \
+  step(classifyStep) \
+  step(morphologyStep) \
+  step(componentsStep) \
+  step(splitStep) \
+  step(distanceStep) \
+  step(relabelStep) \
+  step(argmaxStep) \
   step(formulaStep) \
   step(blendStep) \
   step(colorizeStep) \

@@ -156,7 +156,10 @@ std::vector<Offer> offersOf(const Offerer& offerer) {
   for (const Preset& preset : presets()) {
     // A whole chain in the middle of another would repeat its work.
     const StepType& first = findStepType(preset.recipe.steps.front().op);
-    if (preset.kind != (preset.recipe.steps.size() == 1 ? offerer.inputOf(first) : offerer.output()).kind) continue;
+    const Kind kind = (preset.recipe.steps.size() == 1 ? offerer.inputOf(first) : offerer.output()).kind;
+    // Objects are found in a plane as they are in a stack.
+    const bool findsObjects = findStepType(preset.recipe.steps.back().op).family == "labels";
+    if (preset.kind != kind && !(findsObjects && kind == Kind::picture)) continue;
     offers.push_back(offerer.place({"Preset: " + preset.name, preset.help}, preset.recipe.steps));
   }
   // Whoever has added a file wants to use it.

@@ -4,8 +4,8 @@
 
 #include "core/engine/paging/pass_graph.h"
 #include "core/engine/paging/source_reader.h"
+#include "core/engine/passes/gpu_raster.h"
 #include "core/engine/passes/sources.h"
-#include "core/engine/passes/whole_raster.h"
 #include "kernels/runtime/error.h"
 
 namespace diptych {
@@ -150,6 +150,10 @@ Tile Evaluator::obtain(const Pass& pass, const Region& region, Standing standing
     tile.encoding = pass.encoding;
     return tile;
   }
+  if (detail::staysOn(stream().device(), pass)) {
+    detail::makeWholeRasters(engine_, {&pass}, {.stop = stop_});
+    return detail::tileOnGpu(pass).within(region);
+  }
   TileCache& cache = state_.deviceCache();
   const Tiles cached = cache.find(pass.key, region);
   if (cached.size() == 1) return cached.front();
@@ -243,7 +247,7 @@ void Evaluator::visit(const Pass& pass, const Region& region, const Lattice& lat
 Tile Evaluator::onHost(const Pass& pass, const Region& region) {
   const std::size_t bytes = region.cells() * pass.cellBytes();
   Tile result{nullptr, region, region, pass.description.channels, pass.encoding};
-  if (pass.source) {
+  if (pass.source && !detail::staysOn(stream().device(), pass)) {
     Tile stored = read(pass, region, allocateOnHost);
     if (stored.layout == region) return stored;
     result.memory = allocateOnHost(bytes);

@@ -1,12 +1,14 @@
 #include "core/engine/paging/reductions.h"
 
 #include <algorithm>
+#include <climits>
 #include <numeric>
 
 #include "core/engine/paging/exact_statistics.h"
 #include "core/engine/paging/known_reductions.h"
 #include "core/engine/paging/sweep.h"
 #include "core/engine/passes/mix_pass.h"
+#include "core/engine/passes/surveys.h"
 #include "core/engine/passes/whole_raster.h"
 #include "kernels/reduce/reduce.h"
 #include "kernels/runtime/error.h"
@@ -141,6 +143,41 @@ std::shared_ptr<const std::vector<kernels::Blob>> blobsOf(Engine& engine, const 
     const Tile tile = evaluator.onDevice(*labels, first);
     const StageTimer timer(engine.state(), &Timings::computing);
     return kernels::findBlobs(evaluator.stream(), tile.firstView(), background);
+  });
+}
+
+std::vector<std::int64_t> detail::valueCountsOf(const Chain& chain, const PassPtr& values,
+                                                const kernels::detail::Bins& bins) {
+  std::vector<std::int64_t> total(bins.count);
+  if (chain.engine() == nullptr) return total;
+  return *chain.engine()->state().memo.obtain(values->key.with("value counts", bins.low, bins.high, bins.count), [&] {
+    std::mutex mutex;
+    visitAll(*chain.engine(), values, {}, chain.job(),
+             [&](Stream& stream, const kernels::View& view, std::int64_t, std::int64_t) {
+               const auto counts = countValues(stream, view, values->description.colourChannels(), bins);
+               const std::scoped_lock lock(mutex);
+               std::ranges::transform(total, counts, total.begin(), std::plus{});
+             });
+    return total;
+  });
+}
+
+kernels::Box detail::foregroundOf(const Chain& chain, const PassPtr& values, const std::vector<float>& lows,
+                                  bool eitherSide) {
+  if (chain.engine() == nullptr) return boxOf(values->whole());
+  return *chain.engine()->state().memo.obtain(values->key.with("foreground", lows, eitherSide), [&] {
+    kernels::Box all{{INT_MAX, INT_MAX, INT_MAX}, {0, 0, 0}};
+    std::mutex mutex;
+    visitAll(*chain.engine(), values, {}, chain.job(),
+             [&](Stream& stream, const kernels::View& view, std::int64_t, std::int64_t) {
+               const kernels::Box part = kernels::detail::boundForeground(stream, view, lows, eitherSide);
+               const std::scoped_lock lock(mutex);
+               for (int axis = 0; axis < 3; ++axis) {
+                 all.begin[axis] = std::min(all.begin[axis], part.begin[axis]);
+                 all.end[axis] = std::max(all.end[axis], part.end[axis]);
+               }
+             });
+    return all;
   });
 }
 

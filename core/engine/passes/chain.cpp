@@ -173,6 +173,16 @@ void Chain::continueFrom(PassPtr pass) {
   image_ = std::move(pass);
 }
 
+void Chain::continueFrom(PassPtr pass, PassPtr labels) {
+  labels_ = nullptr;
+  continueFrom(std::move(pass));
+  labels_ = std::move(labels);
+}
+
+void Chain::changeLabels(const std::function<PassPtr(const PassPtr&)>& change) {
+  if (labels_) labels_ = change(labels_);
+}
+
 PassPtr Chain::withNanDeclared(const PassPtr& values) const {
   const Description& data = values->description;
   if (engine_ == nullptr || data.encoding.hasNodata || data.grid.space == Space::ground) return values;

@@ -52,6 +52,10 @@ class Chain {
   void append(Pass pass);
   /// A step whose passes were built on `image()`, with keys from `key()`.
   void continueFrom(PassPtr pass);
+  /// The same onto another grid, with the labels that lie on it. They may be null.
+  void continueFrom(PassPtr pass, PassPtr labels);
+  /// Gives the labels other values. What is held back stays held back, and moves the new ones.
+  void changeLabels(const std::function<PassPtr(const PassPtr&)>& change);
   Key key() const { return key_; }
 
   /// The passes so far. What is held back stays held back.

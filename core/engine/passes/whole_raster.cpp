@@ -7,6 +7,8 @@
 
 #include "core/engine/paging/pass_graph.h"
 #include "core/engine/paging/sweep.h"
+#include "core/engine/passes/gpu_raster.h"
+#include "kernels/runtime/error.h"
 
 namespace diptych::detail {
 namespace {
@@ -15,12 +17,36 @@ namespace {
 constexpr int mostSpilledStores = 8;
 /// Writing a result and reading it again costs about as much as computing a few passes once more.
 constexpr double mostRepetition = 2;
+/// The rasters that stay on a GPU take this much beside its cache, as a share of that.
+constexpr double gpuRasterShare = 1. / 6;
 
 /// A store, and the work that fills it.
 class WholeRaster final : public Store {
  public:
+  using DeviceWork = std::function<void(const RasterRoom&)>;
+
   WholeRaster(const Description& output, std::size_t memoryBytes, std::vector<PassPtr> inputs, WholeRasterWork work)
       : Store(output, memoryBytes), inputs_(std::move(inputs)), work_(std::move(work)) {}
+
+  /// With a GPU for `home`, the values are kept there instead of in the store.
+  WholeRaster(const Description& output, std::size_t memoryBytes, PassPtr input, DeviceWork work, Device home)
+      : Store(output, memoryBytes),
+        inputs_{std::move(input)},
+        deviceWork_(std::move(work)),
+        home_(home),
+        onGpu_{nullptr, output.whole(), output.whole(), output.channels, output.encoding} {}
+
+  Device home() const { return home_; }
+  const Tile& onGpu() const { return onGpu_; }
+
+  Access access() const override { return home_.isGpu() ? Access::random : Store::access(); }
+
+  void read(const Region& region, std::byte* values, std::stop_token stop) const override {
+    if (!home_.isGpu()) return Store::read(region, values, stop);
+    Stream stream(home_);
+    copyCommon(stream, onGpu_, {Buffer(Buffer(), values), region, region, onGpu_.channels, onGpu_.encoding});
+    stream.wait();
+  }
 
   bool isMade() const { return made_; }
 
@@ -44,25 +70,60 @@ class WholeRaster final : public Store {
       if (made_) inputs_.clear();
       idle_.notify_all();
     });
-    open();
-    work_({engine, inputs_, *this, job});
+    home_.isGpu() ? allocateOnGpu(engine) : open();
+    work_ ? work_({engine, inputs_, *this, job}) : deviceWork_({engine, inputs_.front(), *this, onGpu_, job});
     work_ = {};
+    deviceWork_ = {};
     made_ = true;
   }
 
  private:
+  void allocateOnGpu(Engine& engine) {
+    if (engine.device() != home_) throw usageError("a plan must be computed on the device that it was made for.");
+    const std::shared_ptr<Stream> stream = engine.state().borrowStream();
+    try {
+      if (!onGpu_.memory) onGpu_.memory = stream->allocate(bytes());
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::outOfMemory) throw;
+      engine.state().gpuCache.clear();
+      onGpu_.memory = stream->allocate(bytes());
+    }
+    stream->wait();
+  }
+
   mutable std::mutex mutex_;
   std::condition_variable_any idle_;
   bool busy_ = false;
   std::atomic<bool> made_ = false;
   std::vector<PassPtr> inputs_;
   WholeRasterWork work_;
+  DeviceWork deviceWork_;
+  Device home_;
+  Tile onGpu_;
 };
 
 using WholeRasterPtr = std::shared_ptr<WholeRaster>;
 
 PassPtr passOf(Key key, const Description& description, const Encoding& encoding, const WholeRasterPtr& raster) {
   return std::make_shared<Pass>(Pass{key, description, encoding, raster});
+}
+
+/// The raster that an engine knows under a key, or else a new one.
+PassPtr remembered(EngineState& state, Key key, const Description& output,
+                   const std::function<WholeRasterPtr()>& make) {
+  const std::scoped_lock lock(state.mutex);
+  auto raster = std::const_pointer_cast<WholeRaster>(state.stores.find<WholeRaster>(key));
+  if (!raster) {
+    raster = make();
+    const Budget& budget = state.budget;
+    double bytes = raster->spills() ? budget.storeBytes / mostSpilledStores : raster->bytes();
+    if (raster->home().isGpu()) {
+      const double share = raster->bytes() / (gpuRasterShare * budget.gpuCacheBytes);
+      bytes = std::max(share, 1. / mostSpilledStores) * budget.storeBytes;
+    }
+    state.stores.keep(key, raster, static_cast<std::size_t>(bytes));
+  }
+  return passOf(key, output, output.encoding, raster);
 }
 
 /// Each after those that it needs.
@@ -160,15 +221,30 @@ PassPtr wholeRasterPass(Engine* engine, Key key, const Description& output, std:
     return passOf(key, output, output.encoding,
                   std::make_shared<WholeRaster>(output, 0, std::move(inputs), std::move(work)));
   }
-  EngineState& state = engine->state();
-  const std::scoped_lock lock(state.mutex);
-  auto raster = std::const_pointer_cast<WholeRaster>(state.stores.find<WholeRaster>(key));
-  if (!raster) {
-    raster = std::make_shared<WholeRaster>(output, state.budget.storeBytes, std::move(inputs), std::move(work));
-    state.stores.keep(key, raster, raster->spills() ? state.budget.storeBytes / mostSpilledStores : raster->bytes());
-  }
-  return passOf(key, output, output.encoding, raster);
+  return remembered(engine->state(), key, output, [&] {
+    return std::make_shared<WholeRaster>(output, engine->state().budget.storeBytes, std::move(inputs), std::move(work));
+  });
 }
+
+PassPtr deviceRasterPass(Engine* engine, Key key, const Description& output, PassPtr input,
+                         std::function<void(const RasterRoom&)> work) {
+  const auto make = [&](std::size_t memoryBytes, Device home) {
+    return std::make_shared<WholeRaster>(output, memoryBytes, std::move(input), std::move(work), home);
+  };
+  if (engine == nullptr) return passOf(key, output, output.encoding, make(0, {}));
+  const Budget& budget = engine->state().budget;
+  // A few are alive at once: a step's input, its result, and the result before a slider moved.
+  const bool fits = 4. * output.whole().cells() * output.cellBytes() <= gpuRasterShare * budget.gpuCacheBytes;
+  return remembered(engine->state(), key, output,
+                    [&] { return make(budget.storeBytes, fits ? engine->device() : Device{}); });
+}
+
+bool staysOn(Device device, const Pass& pass) {
+  const auto* raster = device.isGpu() ? dynamic_cast<const WholeRaster*>(pass.source.get()) : nullptr;
+  return raster != nullptr && raster->home() == device;
+}
+
+Tile tileOnGpu(const Pass& pass) { return static_cast<const WholeRaster&>(*pass.source).onGpu(); }
 
 bool isStillToBeMade(const Pass& pass) {
   const auto* raster = dynamic_cast<const WholeRaster*>(pass.source.get());

@@ -10,6 +10,10 @@ Inputs photoSample();
 Inputs headSample();
 Inputs photoacousticSample();
 
+namespace detail {
+Inputs cellsSample();
+}
+
 /// A dataset whose values `generate` returns as a vector, when they are first needed.
 template <class Generate>
 Dataset generatedDataset(const Description& description, const Generate& generate) {

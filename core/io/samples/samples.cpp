@@ -12,6 +12,7 @@ const std::vector<Sample>& samples() {
       {"sample:photo", "Balloons over a lake", photoSample},
       {"sample:head", "Head with labels", headSample},
       {"sample:photoacoustic", "Ring scan of two vessel trees", photoacousticSample},
+      {"sample:cells", "Stack of stained cells", detail::cellsSample},
   };
   return all;
 }

@@ -1,9 +1,21 @@
 #include "core/steps/geometry/geometry.h"
+#include "core/steps/labels/labels.h"
 
 namespace diptych {
 namespace {
 
+/// A name stays with its number: what was the left kidney is now the right one.
+void swapLabels(StepContext& step) {
+  const detail::LabelMap pairs = detail::labelMapOf(step, "swap", true);
+  const auto swapped = [&](const PassPtr& labels) { return detail::relabelled(labels, pairs, true, false); };
+  const bool isLabels = step.input.kind == Kind::labels;
+  if (!isLabels && !step.labels()) step.warn("there are no labels to swap.");
+  step.chain.changeLabels(swapped);
+  if (isLabels) step.chain.continueFrom(swapped(step.chain.image()));
+}
+
 void build(StepContext& step) {
+  if (step.arguments.has("swap")) swapLabels(step);
   const Grid& grid = step.input.grid;
   Affine mirror;
   for (const std::string& name : split(step.arguments.text("axes"), ",")) {
@@ -27,7 +39,11 @@ StepType flipStep() {
           .family = "geometry",
           .help = "Mirrors the content, exactly",
           .kinds = movableKinds(),
-          .parameters = {axes},
+          .parameters = {axes,
+                         {.name = "swap",
+                          .type = ParameterType::text,
+                          .help = "Pairs of labels that change places, such as left and right: 1:2,5:6",
+                          .advanced = true}},
           .skippable = true,
           .build = build};
 }

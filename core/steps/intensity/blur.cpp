@@ -5,6 +5,7 @@
 #include "core/engine/passes/opacity.h"
 #include "core/steps/declare.h"
 #include "core/steps/intensity/intensity.h"
+#include "core/steps/neighbourhood.h"
 
 namespace diptych {
 namespace {
@@ -32,9 +33,19 @@ void addBlur(StepContext& step, const detail::Mixing& blur) {
 void build(StepContext& step) {
   if (step.input.display.cyclic)
     step.warn("it averages directions across north, where they wrap; blur the heights instead.");
+  detail::addGaussianBlur(step, sigmaOf(step), step.arguments.is("unit", "cells"));
+}
+
+void fitSigma(Parameter& sigma, const Description& input) {
+  sigma.measureOn(input.grid);
+  sigma.initial = toText(finestCellLength(input), 2);
+  sigma.slider = {0, tidy(20 * finestCellLength(input))};
+}
+
+}  // namespace
+
+void detail::addGaussianBlur(StepContext& step, Vec3 sigma, bool inCells) {
   const Grid& grid = step.input.grid;
-  const Vec3 sigma = sigmaOf(step);
-  const bool inCells = step.arguments.is("unit", "cells");
   const Vec3 cell = inCells ? Vec3{1, 1, 1} : cellLengths(grid);
   Vec3 sigmaCells{sigma.x / cell.x, sigma.y / cell.y, sigma.z / cell.z};
   if (const double widest = std::max({sigmaCells.x, sigmaCells.y, sigmaCells.z}); widest > widestSigmaCells) {
@@ -54,14 +65,6 @@ void build(StepContext& step) {
     return withInput(values, key, blurPass(values->description, sigmaCells, rowSigma));
   });
 }
-
-void fitSigma(Parameter& sigma, const Description& input) {
-  sigma.measureOn(input.grid);
-  sigma.initial = toText(finestCellLength(input), 2);
-  sigma.slider = {0, tidy(20 * finestCellLength(input))};
-}
-
-}  // namespace
 
 StepType blurStep() {
   return {.name = "blur",
