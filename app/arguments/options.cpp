@@ -13,9 +13,9 @@ bool Option::appliesTo(const std::string& command) const {
 const std::vector<Option>& options() {
   static const std::string writing = "apply batch";
   static const std::string stepping = writing + " view stats";
-  static const std::string reading = stepping + " gallery info";
+  static const std::string reading = stepping + " gallery info compare";
   static const std::vector<Option> all{
-      {"-o", "FILE", "apply gallery stats", "The output; its extension picks the format, but stats writes CSV."},
+      {"-o", "FILE", "apply gallery stats compare", "The output; its extension picks the format, but tables are CSV."},
       {"--recipe", "FILE", stepping, "Stands for the steps in a recipe file."},
       {"--preset", "NAME", stepping, "Stands for the steps of a preset; `diptych ops` lists them."},
       {"--set", "STEP.KEY=VALUE", stepping, "Changes one value of a recipe or preset."},
@@ -55,7 +55,7 @@ const std::vector<Option>& options() {
       {"--labels-out", "FILE", "apply", "Writes the labels after the steps."},
       {"--displacement-out", "FILE", "apply", "Writes the geometric steps as an ITK displacement field."},
       {"--record", "FILE", "apply", "Writes the recipe with every draw filled in."},
-      {"--overwrite", "", stepping + " gallery", "Replaces outputs that exist. An input is never replaced."},
+      {"--overwrite", "", stepping + " gallery compare", "Replaces outputs that exist. An input is never replaced."},
 
       {"--out-dir", "DIR", "batch", "Receives the outputs, in the inputs' folder structure."},
       {"--count", "N", "batch", "Samples of each input, named <stem>_<sample>."},
@@ -70,6 +70,9 @@ const std::vector<Option>& options() {
 
       {"--regions", "FILE", "stats", "A workspace with the regions to measure; without it, all cells."},
       {"--integral", "", "stats", "Adds the sum of each value times its cell's area or volume."},
+      {"--zones", "NAME", "stats", "A row for each label of a layer, with its name, size, median and centroid."},
+      {"--percentiles", "P,P...", "stats", "Adds these percentiles, such as 0.5,50,99.5."},
+      {"--pooled", "", "stats", "One row for each channel, over all frames, zones and inputs, which may be folders."},
       {"--compare", "wipe|side|difference", "view", "How before and after are shown."},
       {"--screenshot", "PNG", "view", "Saves the window once the result is final, and exits."},
       {"--recipe-out", "FILE", "view", "Writes the recipe as it was left when the window closes."},

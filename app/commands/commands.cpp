@@ -17,10 +17,17 @@ const std::vector<Command>& commands() {
        "--device also takes all.\n\n"
        "  diptych batch photos --out-dir augmented --count 10 -- rotate angle=-30..30 hue angle=-20..20\n",
        runBatchCommand},
-      {"stats", "INPUT... [--regions FILE] [-o CSV] [-- STEP...]", "statistics per region, frame and channel",
+      {"stats", "INPUT... [--regions FILE] [-o CSV] [-- STEP...]", "statistics per region or label, frame and channel",
        "With --regions, inputs open as the workspace's did; with no steps, its recipe is applied first.\n\n"
-       "  diptych stats day1.nii.gz day2.nii.gz --regions tumour.diptych -o tumour.csv\n",
+       "  diptych stats day1.nii.gz day2.nii.gz --regions tumour.diptych -o tumour.csv\n"
+       "  diptych stats ct.nii.gz --with organs=seg.nii.gz --zones organs\n",
        runStats},
+      {"compare", "A B [-o CSV]", "Dice and Hausdorff distance of labels, or the differences of values",
+       "A and B are files on the same cells, or folders of them that are paired by name. Files of few whole numbers "
+       "in\n"
+       "large patches are taken for labels, unless --kind says what they are.\n\n"
+       "  diptych compare predicted labelsTr --kind labels -o scores.csv\n",
+       runCompare},
       {"gallery", "INPUT -o PNG", "a captioned sheet: the input, and each step that suits it",
        "  diptych gallery sample:photo -o gallery.png\n", runGallery},
       {"info", "INPUT", "kind, size, spacing, type, range, georeferencing", "  diptych info dem.tif --json\n", runInfo},

@@ -20,6 +20,7 @@ const std::vector<Command>& commands();
 
 int runApply(CommandLine& line);
 int runBatchCommand(CommandLine& line);
+int runCompare(CommandLine& line);
 int runCompletion(CommandLine& line);
 int runDevices(CommandLine& line);
 int runGallery(CommandLine& line);

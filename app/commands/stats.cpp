@@ -8,6 +8,7 @@
 #include "app/commands/console.h"
 #include "core/batch/items.h"
 #include "core/batch/tiles.h"
+#include "core/data/text.h"
 #include "core/engine/engine.h"
 #include "core/io/storage/file.h"
 #include "core/run/answered_warnings.h"
@@ -15,7 +16,9 @@
 #include "core/run/output_pass.h"
 #include "core/workspace/csv.h"
 #include "core/workspace/measure.h"
+#include "core/workspace/tables.h"
 #include "core/workspace/workspace_file.h"
+#include "core/workspace/zones.h"
 
 namespace diptych {
 
@@ -61,6 +64,110 @@ class LayerOpener {
   std::map<std::string, Dataset> opened_;
 };
 
+std::vector<double> percentsFrom(const CommandLine& line) {
+  std::vector<double> percents;
+  if (!line.has("--percentiles")) return percents;
+  for (const std::string& text : split(line.text("--percentiles"), ",")) {
+    const double percent = percents.emplace_back(toNumber(trimmed(text)).value_or(NAN));
+    if (!(percent >= 0 && percent <= 100))
+      throw usageError("--percentiles takes numbers from 0 to 100, such as 0.5,50,99.5, not '" + text + "'.");
+  }
+  return percents;
+}
+
+/// A folder that is no dataset stands for those in it, as in a batch.
+std::vector<std::string> withFoldersListed(const std::vector<std::string>& names, const CommandLine& line) {
+  std::vector<std::string> listed;
+  for (const std::string& name : names) {
+    if (!detail::isPairedFolder(name)) {
+      listed.push_back(name);
+      continue;
+    }
+    Batch batch{.inputs = {name}};
+    batch.open = openOptionsFrom(line);
+    Warnings warnings;
+    for (const BatchItem& item : listItems(batch, warnings)) listed.push_back(item.input);
+    printWarnings(warnings);
+  }
+  return listed;
+}
+
+/// The tables with zones, percentiles or pooling, for which the inputs may be read several times.
+class Tabulator {
+ public:
+  /// Opens an input, and with `speaks` warns of what it finds.
+  using Open = std::function<Inputs(const std::string& name, bool speaks)>;
+
+  Tabulator(const CommandLine& line, Engine& engine, const Recipe& recipe, std::vector<Mark> marks, Open open,
+            WriteOptions& writing)
+      : columns{line.has("--integral"), line.has("--zones"), percentsFrom(line), line.has("--pooled")},
+        engine_(engine),
+        recipe_(recipe),
+        marks_(std::move(marks)),
+        open_(std::move(open)),
+        writing_(writing) {
+    std::erase_if(marks_, [](const Mark& mark) { return mark.shape == Mark::Shape::line; });
+    if (columns.zones) zones_ = line.text("--zones");
+    if (columns.zones && !marks_.empty())
+      throw usageError("give either --zones or a workspace with regions, not both.");
+  }
+
+  std::string rowsOf(const std::vector<std::string>& names, const Job& job) {
+    std::vector<double> percents = columns.percents;
+    if (columns.zones) percents.insert(percents.begin(), 50);
+    detail::Tallies tallies(percents, detail::tallyBytesOf(engine_), columns.pooled);
+    detail::Zoning zoning;
+    Inputs inputs;
+    // Most percentiles take two rounds, and each further one gets half of what is left.
+    double done = 0, share = percents.empty() ? 1 : 0.5;
+    do {
+      for (std::size_t i = 0; i < names.size(); ++i) {
+        if (done == 0 || names.size() > 1)
+          zoning = plan(names[i], done == 0, i > 0 ? &zoning.data : nullptr, inputs, job);
+        const Job part = job.part(done + share * i / names.size(), done + share * (i + 1) / names.size());
+        marks_.empty() ? detail::tallyZones(engine_, zoning, tallies, part)
+                       : detail::tallyRegions(engine_, inputs, recipe_, marks_, tallies, part);
+      }
+      done += std::exchange(share, share / 2);
+    } while (tallies.nextRound());
+
+    const std::string input = columns.pooled ? "pooled" : names.front();
+    const std::vector<detail::GroupRow> rows = tallies.rows();
+    if (rows.empty()) printWarnings({"the layer '" + zones_.value_or("") + "' has no labels in " + input + "."});
+    if (columns.zones && !columns.pooled)
+      return detail::tallyRows(input, zoning.data, rows, columns, detail::byLabel(zoning.names));
+    return detail::tallyRows(input, zoning.data, rows, columns, [&](std::int64_t region) {
+      return std::array<std::string, 2>{marks_.empty() ? "all" : marks_[region].name, ""};
+    });
+  }
+
+  const detail::TallyColumns columns;
+
+ private:
+  detail::Zoning plan(const std::string& name, bool speaks, const Description* earlier, Inputs& inputs,
+                      const Job& job) {
+    inputs = open_(name, speaks);
+    detail::Zoning zoning = detail::planZones(engine_, inputs, recipe_, zones_, "", {.stop = job.stop});
+    if (!speaks) return zoning;
+    printWarnings(zoning.warnings);
+    writing_.protect(zoning.files);
+    if (earlier != nullptr && earlier->channels != zoning.data.channels)
+      throw fileError(name,
+                      "has another number of channels than the inputs before it, and cannot be pooled with them.");
+    if (earlier != nullptr && earlier->unit != zoning.data.unit && !earlier->unit.empty() && !zoning.data.unit.empty())
+      printWarnings(
+          {aboutFile(name, "is in " + zoning.data.unit + ", and is pooled with values in " + earlier->unit + ".")});
+    return zoning;
+  }
+
+  Engine& engine_;
+  const Recipe& recipe_;
+  std::vector<Mark> marks_;
+  Open open_;
+  WriteOptions& writing_;
+  std::optional<std::string> zones_;
+};
+
 }  // namespace
 
 int runStats(CommandLine& line) {
@@ -87,22 +194,33 @@ int runStats(CommandLine& line) {
   ProgressBar bar(line.has("--quiet"));
   const Job job{.stop = stop, .progress = [&](double done) { bar.show(done); }};
   LayerOpener opener(layersFrom(line, workspace.inputs.layers));
-  const RegionColumns columns{.integral = line.has("--integral")};
   std::vector<Footprint> footprints;
-  std::string csv = regionHeader(columns);
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    Inputs inputs = open(names[i]);
-    inputs.layers = opener.layersOf(names[i]);
+  const auto openAll = [&](const std::string& name, bool speaks) {
+    Inputs inputs = open(name);
+    inputs.layers = opener.layersOf(name);
+    if (!speaks) return inputs;
     bar.clear();
     printWarnings(detail::unansweredBy({&recipe, 1}, inputs.warnings()));
     printWarnings(warningsOfLayers(line, inputs));
+    const Description& input = inputs.image.description;
+    if (input.kind == Kind::elevation && !recipe.steps.empty()) footprints.push_back(footprintOf(name, input.grid));
+    return inputs;
+  };
+  Tabulator tabulator(line, engine, recipe, edits.marks, openAll, writing);
+  const detail::TallyColumns& columns = tabulator.columns;
+  std::string csv = detail::tallyHeader(columns);
+  if (columns.pooled) csv += tabulator.rowsOf(withFoldersListed(names, line), job);
+  for (std::size_t i = 0; i < names.size() && !columns.pooled; ++i) {
+    const Job part = job.part(1.0 * i / names.size(), (i + 1.0) / names.size());
+    if (columns.zones || !columns.percents.empty()) {
+      csv += tabulator.rowsOf({names[i]}, part);
+      continue;
+    }
+    const Inputs inputs = openAll(names[i], true);
     const Plan plan = makePlan(engine, inputs, recipe, {.stop = stop});
     printWarnings(warningsOf(plan, recipe));
     writing.protect(filesRead(inputs, plan.steps));
-    const Description& input = inputs.image.description;
-    if (input.kind == Kind::elevation && !recipe.steps.empty()) footprints.push_back(footprintOf(names[i], input.grid));
-    const Job part = job.part(1.0 * i / names.size(), (i + 1.0) / names.size());
-    csv += regionRows(names[i], measureRegions(engine, inputs, recipe, edits.marks, part), columns);
+    csv += regionRows(names[i], measureRegions(engine, inputs, recipe, edits.marks, part), {columns.integral});
   }
   bar.clear();
   if (const auto pair = findNeighbours(footprints)) {

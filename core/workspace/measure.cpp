@@ -5,45 +5,13 @@
 
 #include "core/view/sides.h"
 #include "core/workspace/cell_reader.h"
+#include "core/workspace/zones.h"
 
 namespace diptych {
 namespace {
 
 /// Cells are fetched in squares of this side, so that memory stays bounded.
 constexpr std::int64_t squareSide = 1024;
-
-/// Sums are taken from the first value, so that large values with a small spread lose nothing.
-class Tally {
- public:
-  explicit Tally(const DisplayHint& display) {
-    if (display.cyclic && display.range) directions_.emplace(display.range->low, display.range->high);
-  }
-
-  void add(double value, double cellSize) {
-    if (std::isnan(value)) return;
-    if (directions_) directions_->add(value);
-    integral_ += value * cellSize;
-    minimum_ = std::min(minimum_, value);
-    maximum_ = std::max(maximum_, value);
-    if (count_++ == 0) first_ = value;
-    sum_ += value - first_;
-    squares_ += (value - first_) * (value - first_);
-  }
-
-  double integral() const { return integral_; }
-
-  Statistics statistics() const {
-    if (count_ == 0) return {0, NAN, NAN, NAN, NAN};
-    if (directions_) return {count_, minimum_, maximum_, directions_->mean(), directions_->deviation()};
-    const double shift = sum_ / count_;
-    return {count_, minimum_, maximum_, first_ + shift, std::sqrt(std::max(squares_ / count_ - shift * shift, 0.0))};
-  }
-
- private:
-  std::int64_t count_ = 0;
-  double minimum_ = INFINITY, maximum_ = -INFINITY, first_ = 0, sum_ = 0, squares_ = 0, integral_ = 0;
-  std::optional<detail::DirectionSums> directions_;
-};
 
 /// Of any length; zero if the region has no area.
 Vec3 normalOf(const Mark& region) {
@@ -90,39 +58,39 @@ void forEachCell(const detail::CellReader& reader, const Region& box, int depth,
   });
 }
 
-/// Areas, or volumes in 3D. In degrees they vary with the latitude.
-std::vector<double> cellSizesByRow(const Grid& grid, const Region& region) {
-  std::vector<double> sizes;
-  const int flat = flatAxis(grid);
-  for (std::int64_t row = region.begin[yAxis]; row < region.end[yAxis]; ++row) {
-    const Affine cell = grid.metricAt({grid.centreIndex().x, static_cast<double>(row), 0});
-    sizes.push_back(isVolume(grid) ? std::abs(cell.determinant())
-                                   : length(cross(cell.axes[(flat + 1) % 3], cell.axes[(flat + 2) % 3])));
-  }
-  return sizes;
-}
-
-void measureRegion(const detail::CellReader& reader, const Mark& region, std::vector<RegionRow>& rows, const Job& job) {
+/// Calls `visit(frame, wavelength, forEachValue)`, whose last argument calls `add(channels, cellSize)` for each cell.
+template <class Visit>
+void forEachImageOf(const detail::CellReader& reader, const Mark& region, const Job& job, const Visit& visit) {
   const Description& data = reader.data;
   const bool everything = region.points.empty();
   const bool isDrawnOnSlice = isVolume(data.grid) && length(normalOf(region)) > 0;
   const int depth = isDrawnOnSlice ? axisAlong(data.grid, normalOf(region)) : flatAxis(data.grid);
   const Region bounds = everything ? data.whole() : boundsOf(region, data, depth);
-  const std::vector<double> cellSizes = cellSizesByRow(data.grid, bounds);
+  const std::vector<double> cellSizes = detail::cellSizesByRow(data.grid, bounds);
   for (std::int64_t frame = 0; frame < data.frames; ++frame) {
     for (std::int64_t wavelength = 0; wavelength < data.wavelengths; ++wavelength) {
-      std::vector<Tally> tallies(data.channels, Tally(data.display));
       const Region box = bounds.with(frameAxis, frame, frame + 1).with(wavelengthAxis, wavelength, wavelength + 1);
-      forEachCell(reader, box, depth, [&](const Index& cell, const double* channels) {
-        if (!everything && !holds(region, worldOf(data.grid, cell))) return;
-        for (int c = 0; c < data.channels; ++c)
-          tallies[c].add(channels[c], cellSizes[cell[yAxis] - bounds.begin[yAxis]]);
+      visit(frame, wavelength, [&](const auto& add) {
+        forEachCell(reader, box, depth, [&](const Index& cell, const double* channels) {
+          if (everything || holds(region, worldOf(data.grid, cell)))
+            add(channels, cellSizes[cell[yAxis] - bounds.begin[yAxis]]);
+        });
       });
-      for (int c = 0; c < data.channels; ++c)
-        rows.push_back({region.name, frame, wavelength, c, tallies[c].statistics(), tallies[c].integral()});
     }
     job.report((frame + 1.0) / data.frames);
   }
+}
+
+void measureRegion(const detail::CellReader& reader, const Mark& region, std::vector<RegionRow>& rows, const Job& job) {
+  const Description& data = reader.data;
+  forEachImageOf(reader, region, job, [&](std::int64_t frame, std::int64_t wavelength, const auto& forEachValue) {
+    std::vector<detail::Tally> tallies(data.channels, detail::Tally(data.display));
+    forEachValue([&](const double* channels, double cellSize) {
+      for (int c = 0; c < data.channels; ++c) tallies[c].add(channels[c], cellSize);
+    });
+    for (int c = 0; c < data.channels; ++c)
+      rows.push_back({region.name, frame, wavelength, c, tallies[c].statistics(), tallies[c].integral()});
+  });
 }
 
 std::vector<std::vector<double>> sampleAt(const detail::CellReader& reader, const std::vector<Vec3>& positions,
@@ -198,6 +166,24 @@ RegionTable measureRegions(Engine& engine, const Inputs& inputs, const Recipe& r
     measureRegion(reader, regions[i], table.rows, job.part(1.0 * i / regions.size(), (i + 1.0) / regions.size()));
   }
   return table;
+}
+
+void detail::tallyRegions(Engine& engine, const Inputs& inputs, const Recipe& recipe, const std::vector<Mark>& marks,
+                          Tallies& tallies, const Job& job) {
+  const CellReader reader(engine, inputs, recipe, Side::after, job, {});
+  const Description& data = reader.data;
+  for (std::size_t i = 0; i < marks.size(); ++i) {
+    if (marks[i].shape == Mark::Shape::line) continue;
+    const Job part = job.part(1.0 * i / marks.size(), (i + 1.0) / marks.size());
+    forEachImageOf(reader, marks[i], part, [&](std::int64_t frame, std::int64_t wavelength, const auto& forEachValue) {
+      std::vector<Tallies::Group*> groups(data.channels);
+      for (int c = 0; c < data.channels; ++c)
+        groups[c] = &tallies.group({static_cast<std::int64_t>(i), frame, wavelength, c}, data.display);
+      forEachValue([&](const double* channels, double cellSize) {
+        for (int c = 0; c < data.channels; ++c) tallies.add(*groups[c], {channels + c, 1}, cellSize, {});
+      });
+    });
+  }
 }
 
 Profile measureProfile(Engine& engine, const Inputs& inputs, const Recipe& recipe, const Mark& line, std::int64_t frame,
