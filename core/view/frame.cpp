@@ -5,6 +5,7 @@
 
 #include "core/data/names.h"
 #include "core/view/difference.h"
+#include "core/view/label_source.h"
 #include "core/view/sides.h"
 
 namespace diptych {
@@ -16,11 +17,19 @@ std::vector<std::string> compareNames() { return {"wipe", "side", "difference", 
 struct Order {
   std::vector<ViewRequest> requests;
   std::vector<std::size_t> slices;
+  Recipe recipe;
+  /// If the result is labels that lie over an image: for each slice that shows them, the request for that.
+  std::map<std::size_t, std::size_t> underlays;
 };
 
 Order orderFor(const Inputs& inputs, const FrameRequest& request) {
-  const BySide<Description> sides = detail::describeSides(inputs, outline(inputs, request.recipe), request.layers);
-  Order order;
+  const Outline planned = outline(inputs, request.recipe);
+  const BySide<Description> sides = detail::describeSides(inputs, planned, request.layers);
+  // Tints would be taken for changes.
+  const bool tints = request.labels && request.compare != Compare::difference;
+  const auto source =
+      tints && request.layers.after.empty() ? detail::sourceOfLabels(planned, request.recipe) : std::nullopt;
+  Order order{.recipe = source ? source->recipe : request.recipe};
   for (std::size_t slice = 0; slice < request.slices.size(); ++slice) {
     for (const Side side : bothSides) {
       if (!request.slices[slice].wanted[side]) continue;
@@ -37,8 +46,13 @@ Order orderFor(const Inputs& inputs, const FrameRequest& request) {
       add(Layer::values);
       // The labels and the warp belong to the image, and say nothing of another layer.
       if (!request.layers[side].empty()) continue;
-      // Their tints would be taken for changes.
-      if (request.labels && inputs.labels && request.compare != Compare::difference) add(Layer::labels);
+      if (source && side == Side::after) {
+        order.underlays[slice] = order.requests.size();
+        add(Layer::values);
+        order.requests.back().name = source->layer;
+      } else if (tints && inputs.labels) {
+        add(Layer::labels);
+      }
       if (request.gridSpacing > 0 && side == Side::after) add(Layer::displacement);
     }
   }
@@ -61,7 +75,9 @@ void takePatches(const Preview& preview, const Order& order, Frame& frame) {
     Panel& panel = frame.slices[order.slices[i]][order.requests[i].side];
     const std::shared_ptr<const Patch>& patch = preview.patches[i];
     switch (order.requests[i].layer) {
-      case Layer::values: panel.patch = patch; break;
+      case Layer::values:
+        if (!panel.patch) panel.patch = patch;
+        break;
       case Layer::labels:
         panel.labels = pictureFor(*patch, {.method = Colouring::Method::labels}, frame.request, order.slices[i],
                                   order.requests[i].side);
@@ -93,11 +109,40 @@ std::shared_ptr<const Picture> pictureOf(const Frame& frame, std::size_t slice, 
   const std::shared_ptr<const Patch>& patch = frame.slices[slice][side].patch;
   if (!patch) return nullptr;
   const Colouring& colouring = frame.legends[side].colouring;
+  if (colouring.method == Colouring::Method::labels && side == Side::after) previous = nullptr;
   if (previous != nullptr && slice < previous->slices.size() && previous->slices[slice][side].patch == patch &&
       previous->legends[side].colouring == colouring && previous->request.compare == frame.request.compare) {
     return previous->slices[slice][side].picture;
   }
   return pictureFor(*patch, colouring, frame.request, slice, side);
+}
+
+/// The image is coloured as the side before is, if it shows the same.
+void layLabelsOverImage(const Preview& preview, const Order& order, Frame& frame) {
+  std::vector<const Patch*> patches;
+  patches.reserve(order.underlays.size());
+  for (const auto& [slice, request] : order.underlays) patches.push_back(preview.patches[request].get());
+  if (patches.empty()) return;
+  const Description& image = patches.front()->full;
+  const Legend& before = frame.legends.before;
+  const auto nameOf = [&](const Description& data) {
+    const int channel = std::max(shownChannel(data, frame.request.channel), 0);
+    return data.channelNames.empty() ? std::to_string(channel) : data.channelNames[channel];
+  };
+  const bool isSame = subjectOf(image) == before.subject && nameOf(image) == nameOf(before.description) &&
+                      isColour(image) == isColour(before.description) && image.encoding == before.description.encoding;
+  const auto look = frame.request.looks.find(subjectOf(image));
+  const Interval automatic =
+      isSame && before.histogram.count > 0
+          ? before.automatic
+          : automaticRange(image, histogramOf(patches, shownChannel(image, frame.request.channel)));
+  const Colouring colouring =
+      colouringOf(image, look == frame.request.looks.end() ? Look{} : look->second, automatic, frame.request.channel);
+  for (const auto& [slice, request] : order.underlays) {
+    Panel& panel = frame.slices[slice].after;
+    panel.labels = std::exchange(panel.picture,
+                                 pictureFor(*preview.patches[request], colouring, frame.request, slice, Side::after));
+  }
 }
 
 std::string subjectOfSide(const BySide<Legend>& legends, Side side, const FrameRequest& request) {
@@ -161,12 +206,13 @@ void makeFrames(Engine& engine, const Inputs& inputs, const FrameRequest& reques
         frame->slices[slice][side].picture = pictureOf(*frame, slice, side, previous.get());
       }
     }
+    layLabelsOverImage(preview, order, *frame);
     frame->begun = start;
     frame->ready = std::chrono::steady_clock::now();
     previous = frame;
     show(frame);
   };
-  preview(engine, inputs, request.recipe, order.requests, colour, job);
+  preview(engine, inputs, order.recipe, order.requests, colour, job);
 }
 
 std::shared_ptr<const Frame> finalFrame(Engine& engine, const Inputs& inputs, const FrameRequest& request,

@@ -24,6 +24,11 @@ void colourCells(const Patch& patch, const Colouring& colouring, std::uint32_t* 
   if (colouring.method == Colouring::Method::labels && channels == 1) {
     return colouriseLabels(patch.values.data(), cells, labelColours().data(), pixels);
   }
+  if (colouring.method == Colouring::Method::labels) {
+    std::vector<float> labels(cells);
+    for (std::int64_t i = 0; i < cells; ++i) labels[i] = patch.values[i * channels + std::max(colouring.channel, 0)];
+    return colouriseLabels(labels.data(), cells, labelColours().data(), pixels);
+  }
   const bool mapped = colouring.method != Colouring::Method::colours;
   colourise(patch.values.data(), cells,
             {.channels = channels,

@@ -9,7 +9,7 @@
 namespace diptych {
 namespace {
 
-constexpr double labelOpacity = 0.3;
+constexpr double labelOpacity = 0.3, resultOpacity = 0.6;
 
 Camera cameraFor(const Description& data, int width, int height) {
   const Camera fitted = fittedCamera(data, mainPlane(data.grid), width, height);
@@ -69,7 +69,8 @@ Thumbnail makeThumbnail(Engine& engine, const Inputs& inputs, const Recipe& reci
   Thumbnail thumbnail{width, height, std::vector<std::uint32_t>(static_cast<std::size_t>(width) * height)};
   const Panel& panel = frame->slices[0].after;
   draw(*panel.picture, frame->request.slices[0].camera, 1, thumbnail);
-  if (panel.labels) draw(*panel.labels, frame->request.slices[0].camera, labelOpacity, thumbnail);
+  const double opacity = expected.kind == Kind::labels ? resultOpacity : labelOpacity;
+  if (panel.labels) draw(*panel.labels, frame->request.slices[0].camera, opacity, thumbnail);
   return thumbnail;
 }
 

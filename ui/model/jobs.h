@@ -18,7 +18,8 @@ using Reply = std::function<void()>;
 using Send = std::function<void(Reply)>;
 
 /// Who asks for urgent work. New work on the first two lets running work show something; on the others it cancels it.
-enum class Channel { slices, cursor, solids, thumbnails, measurements, layers };
+/// `histograms` is the first of one channel for each step.
+enum class Channel { slices, cursor, solids, thumbnails, measurements, layers, objects, histograms };
 
 /// A job that the user sees and can cancel.
 struct Task {

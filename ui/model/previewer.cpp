@@ -58,7 +58,7 @@ FrameRequest Previewer::currentRequest() const {
           .frame = view.frame,
           .wavelength = view.wavelength,
           .channel = view.channel,
-          .labels = view.labelOpacity > 0,
+          .labels = view.labelOpacity > 0 || document_.output().kind == Kind::labels,
           .gridSpacing = view.deformedGrid && comparable ? height / gridLinesDown : 0,
           .looks = document_.edits().looks,
           .heldRanges = heldRanges_,

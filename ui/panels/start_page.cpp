@@ -67,7 +67,7 @@ StartPage::StartPage(Workbench& workbench, QAction* open)
       recentHeading_(makeLabel("Recent", "heading")),
       recent_(new QListWidget) {
   for (const Sample& sample : samples()) samples_->addTile(toQt(sample.title), toQt(sample.name));
-  samples_->setFixedSize(samples_->sizeFor(4, 1));
+  samples_->setFixedSize(samples_->sizeFor(static_cast<int>(samples().size()), 1));
   recent_->setAccessibleName("Recent files");
   recent_->setProperty("tiles", true);
   recent_->setTextElideMode(Qt::ElideMiddle);

@@ -44,7 +44,10 @@ ViewBar::ViewBar(Workbench& workbench) : workbench_(workbench) {
   addAmount(
       "Labels", &ViewSettings::labelOpacity, {0, 1},
       [](double share) { return QString("%1%").arg(qRound(100 * share)); },
-      [&document] { return document.inputs().labels.has_value(); });
+      [&document] {
+        return document.inputs().labels.has_value() ||
+               (document.output().kind == Kind::labels && document.input().kind != Kind::labels);
+      });
   addAmount(
       "Exaggeration", &ViewSettings::exaggeration, {0.5, 10}, [](double factor) { return numberText(factor, 3) + "×"; },
       [&document] {

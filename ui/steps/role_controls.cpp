@@ -9,6 +9,7 @@
 #include "ui/controls/sun_dial.h"
 #include "ui/controls/widgets.h"
 #include "ui/model/workbench.h"
+#include "ui/steps/limits_control.h"
 #include "ui/style/icons.h"
 #include "ui/style/text.h"
 #include "ui/style/theme.h"
@@ -152,7 +153,9 @@ std::vector<RoleControl> makeRoleControls(Workbench& workbench, std::size_t inde
   if (withRole(Role::boxStart) != nullptr && withRole(Role::boxSize) != nullptr) {
     controls.push_back(makeBoxButton(workbench.pointer, index));
   }
-  if (const Parameter* searchable = withRole(Role::searchable)) {
+  if (const std::vector<Parameter> limits = limitsAmong(parameters); limits.size() == 2) {
+    controls.push_back(makeLimitsControl(workbench, index, limits[0], limits[1]));
+  } else if (const Parameter* searchable = withRole(Role::searchable)) {
     auto* search = new Search(workbench, index, *searchable);
     controls.push_back({search, std::bind_front(&Search::refresh, search)});
   }

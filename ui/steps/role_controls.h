@@ -19,8 +19,8 @@ struct RoleControl {
   std::function<void(const Step&, const StepOutcome&)> refresh;
 };
 
-/// A dial for a direction, a button for dragging a box, and a search with its plot: those that the parameters of the
-/// step at `index` call for.
+/// A dial for a direction, a button for dragging a box, a search with its plot, and limits on a histogram: those that
+/// the parameters of the step at `index` call for.
 std::vector<RoleControl> makeRoleControls(Workbench& workbench, std::size_t index,
                                           const std::vector<Parameter>& parameters);
 

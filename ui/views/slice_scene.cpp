@@ -45,8 +45,11 @@ std::vector<Quad> SliceScene::quads() const {
     const Panel* shown = panel(half.side);
     if (shown == nullptr) continue;
     const Legend& legend = frame->legends[half.side];
-    place(shown->picture, 1, legend.colouring.method != Colouring::Method::labels);
-    place(shown->labels, labelOpacity, false);
+    const bool isLabels = legend.colouring.method == Colouring::Method::labels;
+    // Labels that are the result, and lie over the image that they came from, stand out more than a mere tint.
+    const bool isOverImage = isLabels && shown->labels && frame->legends.before.description.kind != Kind::labels;
+    place(shown->picture, 1, !isLabels || isOverImage);
+    place(shown->labels, isOverImage ? std::sqrt(labelOpacity) : labelOpacity, false);
   }
   return quads;
 }

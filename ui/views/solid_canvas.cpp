@@ -29,17 +29,22 @@ namespace {
 
 constexpr double viewAngleDegrees = 24;
 
+/// VTK's ray caster shows next to nothing of a volume as small as a micrograph is in millimetres.
+double magnificationFor(double radius) { return radius > 0 && radius < 1 ? 100 / radius : 1; }
+
 vtkSmartPointer<vtkVolume> volumeOf(const Voxels& voxels, double radius) {
+  const Affine indexToScene = Affine::scaling(Vec3{1, 1, 1} * magnificationFor(radius)) * voxels.indexToScene;
+  radius *= magnificationFor(radius);
   // The image carries the spacing, which sampling and shading need, and the matrix carries the rest.
   const vtkSmartPointer<vtkImageData> image = imageOver(voxels.colours.data(), voxels.size);
-  const Vec3 spacing = Grid{.indexToWorld = voxels.indexToScene}.spacing();
+  const Vec3 spacing = Grid{.indexToWorld = indexToScene}.spacing();
   image->SetSpacing(spacing.x, spacing.y, spacing.z);
   vtkNew<vtkMatrix4x4> placement;
   for (int row = 0; row < 3; ++row) {
     for (int axis = 0; axis < 3; ++axis) {
-      placement->SetElement(row, axis, voxels.indexToScene.axes[axis][row] / spacing[axis]);
+      placement->SetElement(row, axis, indexToScene.axes[axis][row] / spacing[axis]);
     }
-    placement->SetElement(row, 3, voxels.indexToScene.origin[row]);
+    placement->SetElement(row, 3, indexToScene.origin[row]);
   }
 
   vtkNew<vtkGPUVolumeRayCastMapper> mapper;
@@ -134,6 +139,7 @@ struct Stage {
     renderer->SetViewport(left, 0, right, 1);
     renderer->SetBackground(settings.background.redF(), settings.background.greenF(), settings.background.blueF());
     if (terrain) terrain->SetScale(1, 1, settings.exaggeration);
+    if (volume) radius *= magnificationFor(radius);
 
     // The corners of a box are mostly empty, so the sphere around it need not quite fit.
     const double aspect = settings.size.width() * (settings.wipes ? 1 : right - left) / settings.size.height();

@@ -16,6 +16,7 @@
 #include "ui/panels/display_panel.h"
 #include "ui/panels/measure_panel.h"
 #include "ui/panels/notice_bar.h"
+#include "ui/panels/objects_panel.h"
 #include "ui/panels/start_page.h"
 #include "ui/panels/status_bar.h"
 #include "ui/panels/view_bar.h"
@@ -89,6 +90,7 @@ QSplitter* MainWindow::makeWorkPage() {
   left->addWidget(makeWorkTabs(workbench_.document, commands_["close"]));
   left->addWidget(views_, 1);
   left->addWidget(new ViewBar(workbench_));
+  left->addWidget(makeObjectsPanel(workbench_));
   left->addWidget(new MeasurePanel(workbench_));
 
   auto* controls = new QWidget;
