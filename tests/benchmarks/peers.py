@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 
 import numpy as np
+from analysis_peers import CALLS, scipy_like
 from formula_peers import cupy_formula, numpy_formula
 from photoacoustic_peers import jax_backprojection, patato_backprojection, patato_chain
 from picture_peers import dali_pictures, torch_pictures
@@ -48,6 +49,7 @@ PEERS: dict[str, list[Callable[[Workload], Iterator[Measured]]]] = {
     "cpu/patato": [patato_chain],
     "cpu/slope": [linked_peer("gdaldem", 8192, 2)],
     "cpu/rotate": [linked_peer("ITK", 256, 3)],
+    **{f"{device}/{name}": [scipy_like] for device in ("gpu", "cpu") for name in CALLS},
 }
 
 

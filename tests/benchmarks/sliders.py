@@ -14,6 +14,7 @@ from timing import milliseconds_of
 DRAGS = {
     "azimuth": ("sample:terrain", "16384,16384", "dem.tif", "hillshade"),
     "strength": ("sample:head", "256,256,256", "head.nii", "elastic"),
+    "low": ("sample:head", "512,512,512", "large-head.nii", "threshold low=300"),
     "speed": ("sample:photoacoustic", "", "", "patato-preprocess backproject speed=1500"),
 }
 

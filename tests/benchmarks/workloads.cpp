@@ -65,6 +65,7 @@ void timeWorkload(benchmark::State& state, Device device, const std::string& nam
     const auto planned = Clock::now();
     for (std::size_t i = 0; i < plans.size(); ++i) {
       workload.recipes[i].sample += workload.drawsAnew ? 1 : 0;
+      workload.recipes[i].sampling.labelFill += workload.isWholeRaster ? 1 : 0;
       plans[i] = makePlan(engine, {.image = workload.inputs[i], .layers = workload.layers}, workload.recipes[i]);
       passes[i] = rounded(plans[i].image);
     }

@@ -16,6 +16,7 @@ struct Workload {
   std::vector<Recipe> recipes;
   bool drawsAnew = false;                 ///< Each run is another sample, so that nothing random comes from the cache.
   std::map<std::string, Dataset> layers;  ///< For every input. They are saved after the inputs.
+  bool isWholeRaster = false;             ///< The engine would remember the result, so each run gets another key.
 };
 
 /// Times the engine from the call until the result is complete on the device: "gpu/NAME" or "cpu/NAME". Planning and
