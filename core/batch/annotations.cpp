@@ -9,6 +9,8 @@
 namespace diptych::detail {
 namespace {
 
+constexpr Vec3 half{0.5, 0.5, 0.5};
+
 class Mover {
  public:
   Mover(Engine& engine, const Plan& plan, bool relative, const Job& job)
@@ -32,11 +34,16 @@ class Mover {
       if (!(low[axis] <= high[axis]) || !std::isfinite(high[axis] - low[axis]))
         throw usageError("a box ends before it begins.", {"Give the low corner and then the high one, and no width."});
     }
+    const Bounds box{low - half, high - half};
+    const std::optional<Bounds> left = map_.surviving(box);
+    if (!left) return std::nullopt;
     const Bounds hull = hullOf(low, high);
+    const bool isWhole = left->low == box.low && left->high == box.high;
+    const Bounds shown = isWhole ? hull : hullOf(left->low + half, left->high + half);
     double visible = 1;
     for (int axis = 0; axis < dimensions_; ++axis) {
-      const double first = row[axis] = std::clamp<double>(hull.low[axis], 0, output_.size[axis]);
-      const double last = row[dimensions_ + axis] = std::clamp<double>(hull.high[axis], 0, output_.size[axis]);
+      const double first = row[axis] = std::clamp<double>(shown.low[axis], 0, output_.size[axis]);
+      const double last = row[dimensions_ + axis] = std::clamp<double>(shown.high[axis], 0, output_.size[axis]);
       visible *= last > first ? (last - first) / (hull.high[axis] - hull.low[axis]) : 0;
     }
     return visible > 0 && visible >= leastVisible - 1e-12 ? std::optional(row) : std::nullopt;
@@ -56,10 +63,7 @@ class Mover {
     return position;
   }
 
-  Vec3 forward(Vec3 position) const {
-    constexpr Vec3 half{0.5, 0.5, 0.5};
-    return map_(position - half) + half;
-  }
+  Vec3 forward(Vec3 position) const { return map_(position - half) + half; }
 
   /// Of the moved corners; or, where edges bend, of points all over the box's surface.
   Bounds hullOf(Vec3 low, Vec3 high) const {

@@ -14,7 +14,9 @@ constexpr double closeCells = 1e-4;
 }  // namespace
 
 ForwardMap::ForwardMap(Engine& engine, const Plan& plan, const Job& job) {
-  const CellMap map = plan.mapToInput();
+  const InputMap back = plan.mapToInput();
+  const CellMap& map = back.map;
+  cuts_ = back.cuts;
   affine_ = map.withoutBends();
   inverse_ = affine_.inverse();
   if (map.bends().empty()) return;
@@ -83,6 +85,27 @@ Vec3 ForwardMap::nearestCellTo(Vec3 inputIndex) const {
     }
   }
   return nearest;
+}
+
+std::optional<Bounds> ForwardMap::surviving(Bounds box) const {
+  const auto narrow = [](Bounds& bounds, const Bounds& within) {
+    bool isLeft = true;
+    for (int axis = 0; axis < 3; ++axis) {
+      bounds.low[axis] = std::max(bounds.low[axis], within.low[axis]);
+      bounds.high[axis] = std::min(bounds.high[axis], within.high[axis]);
+      isLeft &= bounds.low[axis] <= bounds.high[axis] + closeCells;
+    }
+    return isLeft;
+  };
+  for (const auto& [toInput, size] : cuts_) {
+    const Bounds grid{{-0.5, -0.5, -0.5}, {size[0] - 0.5, size[1] - 0.5, size[2] - 0.5}},
+        whole = box.mapped(toInput.inverse());
+    Bounds there = whole;
+    if (!narrow(there, grid)) return std::nullopt;
+    const bool isCut = there.low != whole.low || there.high != whole.high;
+    if (isCut && !narrow(box, there.mapped(toInput))) return std::nullopt;
+  }
+  return box;
 }
 
 Vec3 ForwardMap::operator()(Vec3 inputIndex) const {

@@ -6,6 +6,7 @@
 
 #include "core/data/intent.h"
 #include "core/engine/engine_state.h"
+#include "core/run/input_map.h"
 #include "core/run/plan_sources.h"
 #include "core/steps/channel_draws.h"
 #include "core/steps/layers/layer_table.h"
@@ -70,7 +71,8 @@ class Planner {
   Plan plan(const std::vector<std::string>& shown) && {
     const std::vector<bool> needed = neededSteps(recipe_, shown);
     for (std::size_t index = 0; index < recipe_.steps.size(); ++index) follow(index, needed[index]);
-    plan_.mapToInput = [map = unmappedBy_.empty() ? *current_.chain.mapToStart() : CellMap{}, step = unmappedBy_] {
+    detail::InputMap map{unmappedBy_.empty() ? *current_.chain.mapToStart() : CellMap{}, std::move(cuts_)};
+    plan_.mapToInput = [map = std::move(map), step = unmappedBy_] {
       if (step.empty()) return map;
       throw usageError("boxes and points cannot follow it onto other cells; leave them out.").within(step);
     };
@@ -116,9 +118,17 @@ class Planner {
   /// Only what is made of the input by moves that can be retraced has a map back to it.
   void noteMapping(std::size_t index) {
     const Step& step = recipe_.steps[index];
-    if (!step.from.empty()) unmappedBy_ = mappedLayers_.contains(step.from) ? "" : stepId(recipe_, index);
-    if (unmappedBy_.empty() && !current_.chain.mapToStart()) unmappedBy_ = stepId(recipe_, index);
-    if (unmappedBy_.empty() && !step.as.empty()) mappedLayers_.insert(step.as);
+    if (!step.from.empty()) {
+      const auto layer = cutsOfMappedLayers_.find(step.from);
+      unmappedBy_ = layer == cutsOfMappedLayers_.end() ? stepId(recipe_, index) : "";
+      if (unmappedBy_.empty()) cuts_ = layer->second;
+    }
+    const CellMap* map = current_.chain.mapToStart();
+    if (unmappedBy_.empty() && map == nullptr) unmappedBy_ = stepId(recipe_, index);
+    if (!unmappedBy_.empty()) return;
+    if (plan_.steps[index].applied && map->bends().empty() && findStepType(step.op).family != "geometry")
+      cuts_.push_back({map->first(), current_.chain.description().grid.size});
+    if (!step.as.empty()) cutsOfMappedLayers_[step.as] = cuts_;
   }
 
   template <class Work>
@@ -202,7 +212,8 @@ class Planner {
   std::int64_t coarseness_;
   bool isSketch_;
   bool keepsIntent_ = true;
-  std::set<std::string> mappedLayers_{inputLayer};
+  std::vector<detail::Cut> cuts_;
+  std::map<std::string, std::vector<detail::Cut>> cutsOfMappedLayers_{{inputLayer, {}}};
   std::string unmappedBy_;
   detail::LayerTable layers_;
   Branch current_;

@@ -8,8 +8,11 @@
 
 namespace diptych {
 
-class CellMap;
 class Engine;
+
+namespace detail {
+struct InputMap;
+}
 
 /// A recipe as passes, with its draws made and its reductions done.
 struct Plan {
@@ -26,7 +29,7 @@ struct Plan {
   /// The layers that the plan was asked to show, each as the plan of a recipe that ends with it.
   std::map<std::string, std::shared_ptr<const Plan>> shown;
   /// From the result's cells to the input's. Throws a usage error that names the step after which there is none.
-  std::function<CellMap()> mapToInput;
+  std::function<detail::InputMap()> mapToInput;
 };
 
 /// Throws for a wrong recipe.

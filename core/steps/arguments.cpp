@@ -71,8 +71,7 @@ Arguments::Arguments(const StepType& type, const Step& step, const Description& 
     Compiled fresh{checkedParameters(type, step, input)};
     for (const Parameter& parameter : fresh.parameters) {
       const std::string& text = isGiven(parameter.name) ? step.values.at(parameter.name) : parameter.initial;
-      fresh.values[parameter.name] = resolve(parameter, text, random, 1);
-      fresh.values[parameter.name].text = text;
+      fresh.values[parameter.name] = parsed(parameter, text);
     }
     known[key] = std::move(fresh);
   }
@@ -96,8 +95,7 @@ Arguments::Arguments(const StepType& type, const Step& step, const Description& 
   }
 }
 
-Arguments::Value Arguments::resolve(const Parameter& parameter, const std::string& text, Random /*random*/,
-                                    std::int64_t /*coarseness*/) {
+Arguments::Value Arguments::parsed(const Parameter& parameter, const std::string& text) {
   Value value{.text = text};
   const auto keyword = std::ranges::find(parameter.choices, text);
   value.choice = static_cast<int>(keyword - parameter.choices.begin());

@@ -53,7 +53,8 @@ class Arguments {
     bool drawn = false;
   };
 
-  static Value resolve(const Parameter& parameter, const std::string& text, Random random, std::int64_t coarseness);
+  /// With nothing drawn yet.
+  static Value parsed(const Parameter& parameter, const std::string& text);
   const Value& value(const std::string& name) const { return values_.at(name); }
 
   Step step_;

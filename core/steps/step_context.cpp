@@ -32,6 +32,8 @@ StepContext::StepContext(detail::Branch& branch, const detail::LayerTable& layer
   layers_ = &layers;
 }
 
+void StepContext::beginStage(const std::string& name) { chain.dependOn(Key{}.with(name)); }
+
 Random StepContext::random() {
   chain.dependOn(random_.key());
   return random_;

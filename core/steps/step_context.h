@@ -32,6 +32,9 @@ class StepContext {
   const Description input;
   StepOutcome& outcome;
 
+  /// For a step that measures between two of its own operations: what follows gets other keys than what came before.
+  void beginStage(const std::string& name);
+
   /// The step's own draws.
   Random random();
 

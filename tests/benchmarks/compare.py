@@ -2,6 +2,7 @@
 """Runs Diptych's benchmarks beside each peer that is installed, checks that the outputs agree, and prints a table."""
 
 import argparse
+import importlib.util
 import json
 import os
 import re
@@ -75,7 +76,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory(dir=arguments.scratch) as name:
         rows += jobs.measure(arguments.programs, Path(name), arguments.pattern)
         rows += growth.measure(arguments.programs, Path(name), arguments.pattern)
-        if sys.version_info >= (3, 12):  # noqa: UP036
+        if sys.version_info >= (3, 12) and importlib.util.find_spec("diptych"):
             import training
 
             rows += training.measure(Path(name), arguments.pattern)

@@ -69,7 +69,7 @@ def dali_milliseconds(root: Path, threads: int, hardware_share: float) -> float:
 def photograph_rows(folder: Path) -> Iterator[Row]:
     write_photographs(folder / "train/all")
     source, recipe = dp.folders(folder / "train"), dp.Recipe.preset("imagenet")
-    settings = [(threads, share) for threads in (4, len(os.sched_getaffinity(0))) for share in (0.65, 0.8, 1)]
+    settings = [(threads, share) for threads in (4, len(os.sched_getaffinity(0))) for share in (0.8, 0.9, 1)]
     has_dali = importlib.util.find_spec("nvidia.dali") is not None
     theirs = min(dali_milliseconds(folder / "train", *each) for each in settings) if has_dali else 0
     expected = None

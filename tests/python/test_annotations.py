@@ -36,6 +36,7 @@ def test_boxes_are_clipped_and_dropped():
         ((90, 120), "elastic sigma=12 strength=2 rotate angle=15"),
         ((90, 120), "water amplitude=4,4 wavelength=60,60"),
         ((90, 120), "sphere"),
+        ((90, 120), "perspective amount=0.4"),
         ((40, 44, 48), "rotate x=10 elastic sigma=8 strength=1.5"),
     ],
 )
@@ -53,6 +54,12 @@ def test_a_point_stays_on_its_content_through_smooth_steps(device, shape, steps)
     found = torch.nn.functional.grid_sample(batch.images.cpu(), grid, align_corners=False).reshape(len(shape), -1).T
     assert_allclose(found, points, atol=0.05)
     assert np.abs(batch.points[0].cpu().numpy() - points).max() > 1
+
+
+def test_what_was_cut_away_on_the_way_stays_away():
+    boxes = [[[0, 0, 10, 10, 1], [30, 25, 50, 30, 2]]]
+    assert moved("crop size=20 blur crop size=100,60", boxes=boxes).boxes[0].tolist() == [[40, 25, 50, 30, 2]]
+    assert len(moved("crop size=20 crop size=100,60", boxes=boxes).boxes[0]) == 2
 
 
 def test_a_box_holds_its_bent_content():

@@ -214,7 +214,7 @@ TEST_F(Volumes, LabelsOnAnotherGridAreRefused) {
   open(realFile("volumes/totalseg_example_ct_sm.nii.gz"));
   press({"Ctrl+L"});
   chooseFile(realFile("volumes/mni152_labels_derived.nii.gz"));
-  EXPECT_THAT(notice(), HasSubstr("197x233x189"));
+  EXPECT_THAT(notice(), HasSubstr("another grid"));
   EXPECT_FALSE(document().inputs().labels);
   press({"Ctrl+L"});
   chooseFile(realFile("volumes/totalseg_example_seg.nii.gz"));

@@ -183,7 +183,7 @@ bool needsTiffPagesReader(const fs::path& path) {
         (form.photometric != PHOTOMETRIC_MINISWHITE || form.bits <= 8)) {
       return false;
     }
-  } catch (const Error&) {
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
     // A broken chain of pages is this reader's to report, unless the file is a map.
   }
   const GdalDataset dataset = openWithGdal(fs::absolute(path));

@@ -10,8 +10,8 @@ bool TiffStack::isOne(const GdalRaster& first) {
          (first.pages().size() > 1 || detail::isImageJ({.description = first.tag("TIFFTAG_IMAGEDESCRIPTION")}));
 }
 
-TiffStack::TiffStack(const GdalRaster& /*first*/, std::filesystem::path path, bool asIndices)
-    : stack_(datasetOver(detail::newTiffPagesReader(), std::move(path),
+TiffStack::TiffStack(const GdalRaster& /*first*/, const std::filesystem::path& path, bool asIndices)
+    : stack_(datasetOver(detail::newTiffPagesReader(), path,
                          {.kind = asIndices ? std::optional(Kind::labels) : std::nullopt})) {}
 
 void TiffStack::read(std::byte* values, const std::stop_token& stop) const {

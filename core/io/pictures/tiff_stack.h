@@ -10,7 +10,7 @@ class TiffStack {
   /// True if a file has more to it than its first page shows.
   static bool isOne(const GdalRaster& first);
 
-  TiffStack(const GdalRaster& first, std::filesystem::path path, bool asIndices);
+  TiffStack(const GdalRaster& first, const std::filesystem::path& path, bool asIndices);
 
   const Description& description() const { return stack_.description; }
   /// All values, with the pages decoded in parallel.

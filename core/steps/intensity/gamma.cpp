@@ -20,7 +20,7 @@ void restoreStatistics(StepContext& step, const std::vector<Statistics>& before)
   for (std::size_t c = 0; c < lines.size(); ++c) {
     lines[c] = {after[c].mean, after[c].deviation > 0 ? before[c].deviation / after[c].deviation : 1, before[c].mean};
   }
-  step.chain.dependOn(Key{}.with("statistics restored"));
+  step.beginStage("statistics restored");
   addColourOp(step, {}, lines);
 }
 
