@@ -32,6 +32,18 @@ std::vector<Pair> pairsOf(const Pair& names) {
   return pairs;
 }
 
+/// One pair is enough, since a mask may be empty.
+bool anySeemLabels(Engine& engine, const std::vector<Pair>& pairs, const OpenOptions& options, const Job& job) {
+  for (const auto& [a, b] : pairs) {
+    job.checkpoint();
+    const Dataset first = openDataset(a, options);
+    if (detail::seemToBeLabels(engine, first, openDataset(b, options))) return true;
+    if (first.description.channels > 1 || !isInteger(first.description.encoding.type)) return false;
+  }
+  printWarnings({"the whole numbers are compared as values. For Dice scores, pass --kind labels."});
+  return false;
+}
+
 }  // namespace
 
 int runCompare(CommandLine& line) {
@@ -46,8 +58,7 @@ int runCompare(CommandLine& line) {
   const Job job{.stop = interruption(), .progress = [&](double done) { bar.show(done); }};
 
   const std::vector<Pair> pairs = pairsOf(names);
-  std::optional<bool> areLabels;
-  if (options.kind) areLabels = options.kind == Kind::labels;
+  const bool areLabels = options.kind ? options.kind == Kind::labels : anySeemLabels(engine, pairs, options, job);
   std::string rows;
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     const auto& [a, b] = pairs[i];
@@ -55,9 +66,8 @@ int runCompare(CommandLine& line) {
     bar.clear();
     printWarnings(both.warnings());
     writing.protect(filesRead(both));
-    if (!areLabels) areLabels = detail::seemToBeLabels(engine, both.image, *both.labels);
     const Job part = job.part(1.0 * i / pairs.size(), (i + 1.0) / pairs.size());
-    if (*areLabels) {
+    if (areLabels) {
       const auto scores = detail::compareLabels(engine, both.image, *both.labels, part);
       if (scores.empty()) printWarnings({aboutFile(a, "and '" + b + "' are all background, and have no row.")});
       rows += detail::comparisonRows(a, b, scores);
@@ -72,7 +82,7 @@ int runCompare(CommandLine& line) {
     rows += detail::comparisonRows(a, b, channels);
   }
   bar.clear();
-  const std::string csv = detail::comparisonHeader(*areLabels) + rows;
+  const std::string csv = detail::comparisonHeader(areLabels) + rows;
   if (path != "-") {
     writeTextFile(path, csv, writing);
   } else {

@@ -133,7 +133,9 @@ class Tabulator {
 
     const std::string input = columns.pooled ? "pooled" : names.front();
     const std::vector<detail::GroupRow> rows = tallies.rows();
-    if (rows.empty()) printWarnings({"the layer '" + zones_.value_or("") + "' has no labels in " + input + "."});
+    if (rows.empty())
+      printWarnings(
+          {"the layer '" + zones_.value_or("") + "' has no labels in " + (columns.pooled ? "any input" : input) + "."});
     if (columns.zones && !columns.pooled)
       return detail::tallyRows(input, zoning.data, rows, columns, detail::byLabel(zoning.names));
     return detail::tallyRows(input, zoning.data, rows, columns, [&](std::int64_t region) {

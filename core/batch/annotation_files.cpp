@@ -47,6 +47,7 @@ AnnotationFiles readCoco(const fs::path& path) try {
     crowd == 1 || crowd == true ? void(++crowds) : addObject(object, *image->second);
   }
   if (crowds > 0) read.warnings.add({path, "has " + std::to_string(crowds) + " crowds, which are left out."});
+  read.categories = json.value("categories", nlohmann::json::array()).dump();
   for (const auto& category : json.value("categories", nlohmann::json::array()))
     read.classes.emplace_back(category.at("id"), category.at("name"));
   return read;
@@ -97,7 +98,7 @@ std::string yoloText(const AnnotatedOutput& output) {
 }
 
 std::string cocoText(const AnnotationFiles& read, const std::vector<AnnotatedOutput>& outputs) {
-  Json images = Json::array(), objects = Json::array(), categories = Json::array();
+  Json images = Json::array(), objects = Json::array();
   for (const auto& [name, size, boxes] : outputs) {
     images.push_back({{"id", images.size() + 1}, {"file_name", name}, {"width", size[0]}, {"height", size[1]}});
     for (const std::vector<double>& box : boxes) {
@@ -108,10 +109,16 @@ std::string cocoText(const AnnotationFiles& read, const std::vector<AnnotatedOut
                          {"bbox", {box[0], box[1], width, height}},
                          {"area", width * height},
                          {"iscrowd", 0}});
+      int marked = 0;
+      for (std::size_t i = 5; i + 3 <= box.size(); i += 3) {
+        for (const Json& number : {Json(box[i]), Json(box[i + 1]), Json(std::llround(box[i + 2]))})
+          objects.back()["keypoints"].push_back(number);
+        marked += box[i + 2] > 0;
+        objects.back()["num_keypoints"] = marked;
+      }
     }
   }
-  for (const auto& [id, name] : read.classes) categories.push_back({{"id", id}, {"name", name}});
-  return jsonText({{"images", images}, {"annotations", objects}, {"categories", categories}}) + "\n";
+  return jsonText({{"images", images}, {"annotations", objects}, {"categories", Json::parse(read.categories)}}) + "\n";
 }
 
 }  // namespace
@@ -124,6 +131,25 @@ const Annotations* AnnotationFiles::find(const std::string& stem) const {
 
 AnnotationFiles readAnnotations(const fs::path& path) {
   return fs::is_directory(path) ? readYolo(path) : readCoco(path);
+}
+
+Rows movedObjects(Engine& engine, const Plan& plan, Annotations annotations, double leastVisible, const Job& job) {
+  if (!annotations.boxes) return {};
+  for (std::size_t i = 0; i < annotations.boxes->size(); ++i) (*annotations.boxes)[i].push_back(static_cast<double>(i));
+  const Annotations result = moved(engine, plan, annotations, leastVisible, job);
+  const auto& size = plan.output.grid.size;
+  std::map<double, std::vector<double>> keypoints;
+  for (const std::vector<double>& point : result.points.value_or(Rows{})) {
+    const bool isShown = point[0] >= 0 && point[0] <= size[0] && point[1] >= 0 && point[1] <= size[1];
+    for (int i = 0; i < 3; ++i) keypoints[point[3]].push_back(isShown ? point[i] : 0);
+  }
+  Rows objects = result.boxes.value_or(Rows{});
+  for (std::vector<double>& object : objects) {
+    const std::vector<double>& own = keypoints[object.back()];
+    object.pop_back();
+    object.insert(object.end(), own.begin(), own.end());
+  }
+  return objects;
 }
 
 void writeAnnotations(const fs::path& folder, const AnnotationFiles& read,

@@ -12,6 +12,7 @@ struct AnnotationFiles {
   std::map<std::string, Annotations> byStem;
   bool isCoco = false;
   std::vector<std::pair<std::int64_t, std::string>> classes;  ///< COCO's.
+  std::string categories;                                     ///< COCO's JSON of them, which names the keypoints.
   Files files;
   Warnings warnings;
 
@@ -22,13 +23,16 @@ struct AnnotationFiles {
 /// A folder is YOLO's, and a file COCO's.
 AnnotationFiles readAnnotations(const std::filesystem::path& path);
 
-/// An output of a batch, with its boxes in cells.
+/// An output of a batch, with its boxes in cells. A box's class is followed by its keypoints, as COCO has them.
 struct AnnotatedOutput {
   std::string name;
   std::array<std::int64_t, 2> size{};
   Rows boxes;
   bool operator==(const AnnotatedOutput&) const = default;
 };
+
+/// As `moved` gives them, with the keypoints of each box that is left. One outside the result is unmarked.
+Rows movedObjects(Engine& engine, const Plan& plan, Annotations annotations, double leastVisible, const Job& job);
 
 /// In the format that was read: `annotations.json` in the folder, or a `.txt` beside each output.
 void writeAnnotations(const std::filesystem::path& folder, const AnnotationFiles& read,

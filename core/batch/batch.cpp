@@ -203,10 +203,10 @@ class BatchRun {
     const std::optional<detail::AnnotationFiles>& annotations = planner_.annotations();
     if (!annotations) return truth;
     const Plan plan = makePlan(engine, sample.open->inputs, sample.output.recipe, innerJob(), batch_.type);
-    const auto boxes =
-        detail::moved(engine, plan, *annotations->find(item.stem), batch_.leastVisible, innerJob()).boxes;
     truth.annotated = {
-        sample.files.front(), {plan.output.grid.size[0], plan.output.grid.size[1]}, boxes.value_or(detail::Rows{})};
+        sample.files.front(),
+        {plan.output.grid.size[0], plan.output.grid.size[1]},
+        detail::movedObjects(engine, plan, *annotations->find(item.stem), batch_.leastVisible, innerJob())};
     return truth;
   }
 

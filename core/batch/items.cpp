@@ -73,10 +73,16 @@ class ItemFinder {
     }
   }
 
+  /// What an earlier batch left beside its outputs.
+  static bool isBookkeeping(const fs::path& file) {
+    return file.filename() == "batch.json" ||
+           (file.filename().string().starts_with("manifest") && file.extension() == ".jsonl");
+  }
+
   void addFolder(const fs::path& folder, const fs::path& name) {
     if (isDataset(folder)) return add(folder, name);
     for (const fs::path& file : filesIn(folder)) {
-      if (detail::isSideCar(file)) continue;
+      if (detail::isSideCar(file) || isBookkeeping(file)) continue;
       isDataset(file) ? add(file, name / file.filename()) : unread.push_back(file);
     }
     // A link may lead back to a folder that is being listed.

@@ -50,8 +50,10 @@ void SamplePlanner::openAnnotations(const std::vector<BatchItem>& items) {
   if (std::ranges::none_of(items, [&](const BatchItem& item) { return read.byStem.contains(item.stem); }))
     throw fileError(batch_.annotations, "names none of the inputs, such as '" + items.front().name + "'.");
   passOn(read.warnings);
-  if (std::ranges::any_of(read.byStem, [](const auto& image) { return image.second.points.has_value(); }))
-    warn_({batch_.annotations, "has keypoints, and only its boxes are written."});
+  const bool flips = std::ranges::count(batch_.recipe.steps, "flip", &Step::op) > 0;
+  if (flips && std::ranges::any_of(read.byStem, [](const auto& image) { return image.second.points.has_value(); }))
+    warn_({batch_.annotations,
+           "has keypoints, which keep their names in a mirror: left and right do not change places."});
   sharedStamp_ += detail::stampOf(read.files);
 }
 

@@ -53,7 +53,7 @@ std::vector<Message> Converter::losses() const {
   std::vector<Message> losses;
   if (areLabels_ && saturated_ > 0) {
     losses.push_back({.cause = "some labels do not fit " + toText(encoding_.type) + ", and have become one.",
-                      .remedy = {"Leave out --type, and write a format that holds 32 bits, such as .tif or .nii.gz."}});
+                      .remedy = {"Write 32 bits, in a format such as .tif or .nii.gz."}});
   } else if (const auto saturation = saturationWarning(saturated_, values_, encoding_.type)) {
     losses.push_back({.cause = *saturation});
   }

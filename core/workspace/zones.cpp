@@ -57,6 +57,15 @@ Zoning planZones(Engine& engine, const Inputs& inputs, const Recipe& recipe, con
     throw otherSize(*zones, own.grid, input);
   zoning.zones = aligned(*zones, layer, data, cellsToLayer(*zones, own.grid, data.grid, zoning.warnings),
                          Interpolation::nearest, zoning.warnings);
+  if (own.channels > 1) {
+    zoning.warnings.add(
+        {.cause = "each channel of '" + *zones + "' has its own zones, so one number may be several objects.",
+         .remedy = {"Make the zones from one channel, with channels pick=."}});
+  }
+  if (layer->key == zoning.values->key && data.kind == Kind::labels) {
+    zoning.warnings.add({.cause = "what is measured is the zones themselves, so the means are their numbers.",
+                         .remedy = {"To measure the input, end with formula from=input value=v."}});
+  }
   zoning.names = own.labelNames;
   zoning.zoneChannels = own.channels;
   return zoning;

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <mutex>
+#include <numeric>
 #include <queue>
 #include <span>
 #include <tuple>
@@ -28,6 +29,8 @@ class Splitter : Watershed {
   void run() {
     std::fill_n(parts, grid_.cells(), 0);
     findSummits();
+    joined_.resize(summits_.size() + 1);
+    std::iota(joined_.begin(), joined_.end(), 0);
     std::vector<std::size_t> firsts;
     for (std::size_t i = 0; i <= summits_.size(); ++i) {
       if (i == 0 || i == summits_.size() || summits_[i].blob != summits_[i - 1].blob) firsts.push_back(i);
@@ -106,8 +109,21 @@ class Splitter : Watershed {
     return peaks;
   }
 
+  Label rootOf(Label part) {
+    while (joined_[part] != part) part = joined_[part] = joined_[joined_[part]];
+    return part;
+  }
+
+  /// A ridge ripples by up to a cell's half diagonal, so a shallower dip between two peaks is no neck.
+  void joinUnlessNecked(Label first, Label second, float saddle) {
+    constexpr double rippleCells = 0.75;
+    const auto [higher, lower] = std::minmax({rootOf(first), rootOf(second)});
+    if (-summits_[lower - 1].depth - saddle < rippleCells * std::min(cellLengths[0], cellLengths[1]))
+      joined_[lower] = higher;
+  }
+
   /// A blob with one peak is left to `renumber`.
-  void flood(std::span<const std::int64_t> peaks) const {
+  void flood(std::span<const std::int64_t> peaks) {
     if (peaks.size() == 1) {
       parts[peaks.front()] = 0;
       return;
@@ -124,15 +140,18 @@ class Splitter : Watershed {
       const Int3 at = placeOf(cell);
       for (const auto& [axis, step] : {std::pair{2, -1}, {1, -1}, {0, -1}, {0, 1}, {1, 1}, {2, 1}}) {
         const std::int64_t next = cell + step * pitch_[axis];
-        if (at[axis] + step < 0 || at[axis] + step >= size[axis] || blobs[next] != blobs[cell] || parts[next] != 0)
+        if (at[axis] + step < 0 || at[axis] + step >= size[axis] || blobs[next] != blobs[cell]) continue;
+        if (parts[next] != 0) {
+          if (parts[next] != parts[cell]) joinUnlessNecked(parts[cell], parts[next], std::min(-depth, distances[next]));
           continue;
+        }
         parts[next] = parts[cell];
         front.emplace(std::max(depth, -distances[next]), age++, next);
       }
     }
   }
 
-  void renumber() const {
+  void renumber() {
     std::vector<Label> numbers;
     Label count = 0;
     for (std::int64_t cell = 0; cell < grid_.cells(); ++cell) {
@@ -140,7 +159,7 @@ class Splitter : Watershed {
         parts[cell] = blobs[cell];
         continue;
       }
-      const std::size_t part = parts[cell] != 0 ? parts[cell] : summits_.size() + blobs[cell];
+      const std::size_t part = parts[cell] != 0 ? rootOf(parts[cell]) : summits_.size() + blobs[cell];
       if (part >= numbers.size()) numbers.resize(part + 1);
       if (numbers[part] == 0) numbers[part] = ++count;
       parts[cell] = numbers[part];
@@ -150,6 +169,7 @@ class Splitter : Watershed {
   Box grid_;
   std::array<std::int64_t, 3> pitch_;
   std::vector<Summit> summits_;
+  std::vector<Label> joined_;  ///< For each part, a higher one that it belongs to, or itself.
 };
 
 }  // namespace

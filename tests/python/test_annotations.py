@@ -112,6 +112,23 @@ def test_coco_is_read_and_written(pictures, command):
         moved("", dp.coco("set/images", "coco.json"))
 
 
+def test_a_batch_writes_the_keypoints_of_the_boxes_that_are_left(pictures, command):
+    coco = {
+        "images": [{"id": 1, "file_name": "a.png"}, {"id": 2, "file_name": "b.png"}],
+        "annotations": [
+            {"image_id": 1, "category_id": 1, "bbox": [0, 0, 5, 5], "keypoints": [1, 1, 2, 2, 2, 2, 3, 3, 2]},
+            {"image_id": 1, "category_id": 1, "bbox": [45, 25, 20, 10], "keypoints": [50, 30, 1, 0, 0, 0, 64, 30, 2]},
+        ],
+        "categories": [{"id": 1, "name": "fish", "keypoints": ["eye", "fin", "tail"]}],
+    }
+    Path("coco.json").write_text(json.dumps(coco))
+    command("batch set/images --annotations coco.json --out-dir out -- crop size=20 resize size=40")
+    written = json.loads(Path("out/annotations.json").read_text())
+    (fish,) = written["annotations"]
+    assert_allclose(fish["keypoints"], [20, 20, 1, 0, 0, 0, 0, 0, 0])
+    assert (fish["num_keypoints"], written["categories"]) == (1, coco["categories"])
+
+
 def test_yolo_is_read_and_written(pictures, command):
     Path("set/labels").mkdir()
     Path("set/labels/a.txt").write_text("3 0.25 0.5 0.1 0.2\n")

@@ -1,15 +1,14 @@
 #include "ui/panels/object_model.h"
 
+#include "core/data/microscopic.h"
 #include "core/view/camera.h"
 #include "ui/style/text.h"
 
 namespace diptych {
 namespace {
 
-/// Microscopy is measured in millimetres too, and is read in micrometres.
 std::pair<QString, double> shownUnitOf(const Grid& grid) {
-  constexpr double microscopic = 0.02, micronsPerMillimetre = 1000;
-  if (grid.lengthUnit() == "mm" && grid.spacing().x < microscopic) return {"µm", micronsPerMillimetre};
+  if (detail::isMicroscopic(grid)) return {"µm", detail::micronsPerMillimetre};
   return {toQt(grid.lengthUnit()), 1};
 }
 
@@ -51,7 +50,7 @@ void ObjectModel::makeColumns() {
   }
   columns_.push_back({dimensions == 3 ? "Volume (" + unit + "³)" : "Area (" + unit + "²)",
                       [scale = std::pow(factor, dimensions)](Object object) { return object->size * scale; }});
-  columns_.push_back({"Cells", [](Object object) { return object->statistics.count; }});
+  columns_.push_back({dimensions == 3 ? "Voxels" : "Pixels", [](Object object) { return object->statistics.count; }});
   const int channels = data.kind == Kind::labels ? 0 : table_->zoneChannels > 1 ? 1 : data.colourChannels();
   for (int c = 0; c < channels; ++c) {
     columns_.push_back(

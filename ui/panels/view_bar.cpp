@@ -145,6 +145,10 @@ void ViewBar::addChannelPicker() {
       const QStringList colourNames{"Red", "Green", "Blue", "Opacity"};
       for (int c = 0; c < richer.channels; ++c) box->addItem(colour ? colourNames[c] : QString::number(c), c);
     }
+    const auto& names = before.channels == richer.channels ? before.channelNames : richer.channelNames;
+    for (int c = 0; c < richer.channels && !colour; ++c)
+      box->setItemText(c,
+                       QString::number(c) + (c < std::ssize(names) && !names[c].empty() ? ": " + toQt(names[c]) : ""));
     box->setCurrentIndex(box->findData(shownChannel(richer, document.view().channel)));
     // A step that paints a map in colour should not make a bar appear.
     return before.channels > 1 || (richer.channels > 1 && !colour);

@@ -32,6 +32,7 @@ class LimitsView : public QWidget {
     connect(search, &QPushButton::clicked, this, [this] { setLimit(0, keyword()); });
     connect(&workbench.document, &Document::inputsChanged, this, [this] {
       asked_.reset();
+      findings_.clear();
       found_ = {};
     });
   }
@@ -40,6 +41,7 @@ class LimitsView : public QWidget {
     values_ = step.values;
     const Document& document = workbench_.document;
     if (step.enabled && !document.isDragging()) survey(detail::upTo(document.recipe(), index_));
+    if (!findings_.empty()) found_ = findings_[std::clamp<int>(document.view().channel, 0, std::ssize(findings_) - 1)];
     search_->setText(titleOf(keyword()) + (isKnown() ? ": " + withUnit(numberText(found_.value, 5), found_.unit) : ""));
     update();
   }
@@ -149,7 +151,8 @@ class LimitsView : public QWidget {
                           Engine& engine, const Job& job, const Send& send) {
       send([this, serial, findings = makePlan(engine, inputs, recipe, job).steps.back().findings] {
         if (serial != serial_) return;
-        found_ = findings.empty() ? Finding{} : findings.front();
+        findings_ = findings;
+        found_ = {};
         if (isVisible()) refresh(workbench_.document.recipe().steps[index_]);
       });
     };
@@ -164,6 +167,7 @@ class LimitsView : public QWidget {
   std::map<std::string, std::string> values_;
   std::optional<Recipe> asked_;
   std::uint64_t serial_ = 0;
+  std::vector<Finding> findings_;  ///< One for each channel, unless they share it.
   Finding found_;
   std::optional<int> held_;
 };

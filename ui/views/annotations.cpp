@@ -3,6 +3,7 @@
 #include <QPainter>
 #include <algorithm>
 
+#include "core/data/microscopic.h"
 #include "core/view/ticks.h"
 #include "ui/style/text.h"
 #include "ui/style/theme.h"
@@ -16,9 +17,10 @@ void paintScaleBar(QPainter& painter, const SliceScene& scene) {
   const Vec3 unit = scene.grid.unitLengthAt(scene.grid.indexToWorld.inverse()(scene.camera.centre));
   const double lengthPerPixel = length(Affine::scaling(unit).direction(scene.camera.right));
   const double barLength = roundLength(lengthPerPixel * std::min(120.0, scene.size.width() / 5));
-  const bool inKilometres = scene.grid.space == Space::ground && barLength >= 1000;
-  const QString text =
-      inKilometres ? numberText(barLength / 1000) + " km" : withUnit(numberText(barLength), scene.grid.lengthUnit());
+  QString text = withUnit(numberText(barLength), scene.grid.lengthUnit());
+  if (scene.grid.space == Space::ground && barLength >= 1000) text = numberText(barLength / 1000) + " km";
+  if (detail::isMicroscopic(scene.grid) && barLength < 1)
+    text = numberText(barLength * detail::micronsPerMillimetre) + " µm";
   const QFontMetricsF metrics(painter.font());
   const double pixels = barLength / lengthPerPixel, height = metrics.height() + 6;
   const QRectF area(captionMargin, scene.size.height() - captionMargin - height,
@@ -107,7 +109,7 @@ void paintAnnotations(QPainter& painter, const SliceScene& scene) {
   }
   if (scene.wipeX) paintWipe(painter, *scene.wipeX, scene.size.height(), !scene.isFigure);
   if (scene.grid.space == Space::ground) paintNorthArrow(painter, scene);
-  if (scene.grid.space == Space::patient) paintLetters(painter, scene);
+  if (scene.grid.space == Space::patient && !detail::isMicroscopic(scene.grid)) paintLetters(painter, scene);
   if (isVolume(scene.grid)) paintSliceNumber(painter, scene);
   std::vector<Half> clear = scene.halves;
   if (hasAxes(scene.grid)) {

@@ -15,6 +15,8 @@ using kernels::detail::Bins;
 using kernels::detail::Classify;
 
 void addClasses(StepContext& step, const Description& output, const std::vector<double>& levels, int breaks) {
+  if (step.input.encoding.hasNodata && !output.encoding.hasNodata)
+    step.warn("nodata becomes the background, which later steps may fill or measure to.");
   step.chain.append(detail::labelPass(output, [=](Stream& stream, const kernels::View& from, const kernels::View& to) {
     if (from.codec.isWide() && !from.codec.isScaled)
       return forEachStrip(stream, to.box, Classify<double>{from, to, stream.send(levels), breaks});
@@ -77,14 +79,17 @@ void buildThreshold(StepContext& step) {
     const PassPtr values = together ? step.chain.image() : detail::channelOf(step.chain.image(), channel);
     if (!isOtsu(name)) return step.percentile(values, given.number(name));
     Finding found = findOtsu(step, values);
-    found.parameter = name;
-    if (!together) found.scoreName += " of channel 0";
-    if (step.measures() && std::isfinite(found.value) && channel == 0) {
+    // A step's card looks for the first channel's under the parameter's own name.
+    found.parameter = channel == 0 ? name : name + " of channel " + toText(channel);
+    if (step.measures() && std::isfinite(found.value)) {
       step.outcome.findings.push_back(found);
       if (together) step.recordValue(name, toText(found.value));
     }
     return found.value;
   };
+
+  if (step.input.frames * step.input.wavelengths > 1 && (isOtsu("low") || isOtsu("high")))
+    step.warn("Otsu's level is one for the whole series, so objects that fade may fall below it.");
 
   std::vector<double> levels;
   double low = 0, high = 0;

@@ -62,6 +62,27 @@ TEST_F(Analysis, PoolingTakesTheForegroundOfAFolderAsOne) {
   EXPECT_THAT(run("stats scans/a.asc --zones none -- threshold low=99 as=none").err, HasSubstr("has no labels"));
 }
 
+TEST_F(Analysis, WhatWouldMisleadOnAMicrographIsSaid) {
+  ASSERT_THAT(run("apply sample:cells crop size=40,40,4 -o c.ome.tif"), succeeds());
+  EXPECT_THAT(run("apply c.ome.tif threshold morphology radius=2 -o a.nrrd").err,
+              HasSubstr("For micrometres, give 0.002."));
+  EXPECT_THAT(run("apply c.ome.tif sharpen sigma=2 -o b.nrrd").err, HasSubstr("For micrometres, give 0.002."));
+  const Result levels = run("apply c.ome.tif blur sigma=0.002 threshold -o c.nrrd");
+  EXPECT_THAT(levels.err, testing::Not(HasSubstr("micrometres")));
+  EXPECT_THAT(levels.out, HasSubstr("low of channel 1 = "));
+  EXPECT_THAT(run("stats c.ome.tif --zones blobs -- threshold components as=blobs").err,
+              testing::AllOf(HasSubstr("has its own zones"), HasSubstr("the means are their numbers")));
+}
+
+TEST_F(Analysis, AnEmptyFirstMaskDoesNotHideTheScores) {
+  ASSERT_THAT(runInShell("mkdir a\n"
+                         "diptych apply sample:head threshold low=1e9 -o a/healthy.npy\n"
+                         "diptych apply sample:head threshold -o a/ill.npy"),
+              succeeds());
+  EXPECT_THAT(columnOf(run("compare a a"), "dice"), testing::ElementsAre("1"));
+  EXPECT_THAT(run("compare a/healthy.npy a/healthy.npy").err, HasSubstr("--kind labels"));
+}
+
 TEST_F(Analysis, LabelsThatDoNotFitTheirTypeAreNeverMergedInSilence) {
   const Result narrow =
       run("apply sample:head formula value=(x==0.5)*(y==0.5)*(z==1) threshold low=0 relabel map=1:70000 --type uint16 "

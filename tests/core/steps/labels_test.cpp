@@ -256,6 +256,17 @@ TEST_P(Labels, TouchingBallsAreSplitAtTheirNeck) {
   expectPageless(pair, recipeOf("split distance=3"), 0);
 }
 
+TEST_P(Labels, ARodHasNoNeckToBeSplitAt) {
+  for (const double angle : {0., 0.1, 0.4, 0.785}) {
+    const Dataset rod = filled(labelled(volume({140, 140, 1}, {1, 1, 1})), [=](Vec3 p) {
+      const double x = p.x - 70, y = p.y - 70;
+      return std::abs(x * std::cos(angle) + y * std::sin(angle)) < 60 &&
+             std::abs(y * std::cos(angle) - x * std::sin(angle)) < 7.5;
+    });
+    EXPECT_EQ(run(rod, "split").values, Result(rod).values) << angle;
+  }
+}
+
 TEST_P(Labels, EachChannelAndFrameHasItsOwnObjects) {
   Description series = picture(3, 1, 2);
   series.frames = 2;
