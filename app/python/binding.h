@@ -51,6 +51,7 @@ class Held {
   Held& operator=(const Held&) = delete;
   Held& operator=(Held&&) = delete;
   /// A forked process has none of the threads that the value may wait for, and so never lets go of it.
+  // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new)
   ~Held() { isInherited() ? void(new std::shared_ptr<T>(std::move(value_))) : release(std::move(value_)); }
 
   bool isInherited() const { return process_ != getpid(); }

@@ -51,7 +51,7 @@ void rewriteStrings(Json& json, const Write& write) {
   for (std::size_t next = 0; next < text.size();) {
     const std::size_t start = next;
     UChar32 character = 0;
-    U8_NEXT(text.data(), next, text.size(), character);
+    U8_NEXT(text.data(), next, text.size(), character);  // NOLINT(bugprone-inc-dec-in-conditions)
     write(character, text.substr(start, next - start), result);
   }
   json = std::move(result);

@@ -34,7 +34,7 @@ struct PhotographMean {
         const float weight = rowWeight * fmaf(-fabsf(apartX), slopeX, 1);
         // The conversion unit is slow, so the bytes go into the low bits of 2^23 instead.
         for (int c = 0; c < 3; ++c)
-          sum[c] = fmaf(weight, __uint_as_float(0x4B000000 | __ldg(line + 3 * i + c)) - 0x1p23F, sum[c]);
+          sum[c] = fmaf(weight, __uint_as_float(0x4B000000 | __ldg(line + (3 * i + c))) - 0x1p23F, sum[c]);
         total += weight;
       }
     }

@@ -114,9 +114,9 @@ class Splitter : Watershed {
     return part;
   }
 
-  /// A ridge ripples by up to a cell's half diagonal, so a shallower dip between two peaks is no neck.
+  /// A slanted ridge ripples by up to a cell, so such a dip between two peaks is no neck.
   void joinUnlessNecked(Label first, Label second, float saddle) {
-    constexpr double rippleCells = 0.75;
+    constexpr double rippleCells = 1.001;
     const auto [higher, lower] = std::minmax({rootOf(first), rootOf(second)});
     if (-summits_[lower - 1].depth - saddle < rippleCells * std::min(cellLengths[0], cellLengths[1]))
       joined_[lower] = higher;

@@ -184,7 +184,7 @@ void Opener::openLabels(const QString& name) {
     const Inputs inputs{image, openInputs(names.image, name.toStdString(), names.options).labels};
     if (const Outline planned = outline(inputs, {.sampling = {.alignsLabels = true}}); !planned.error.empty())
       throw Error(planned.mistake, ErrorCode::usage);
-    const auto take = [this, name, inputs] {
+    auto take = [this, name, inputs] {
       if (workbench_.document.inputs().image.source != inputs.image.source) return;
       workbench_.document.setLabels(inputs.labels, absoluteName(name.toStdString()));
       if (!inputs.labels->warnings.empty()) workbench_.notices.warn(sentences(inputs.labels->warnings.messages()));

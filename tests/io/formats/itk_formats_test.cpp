@@ -8,14 +8,14 @@
 namespace diptych::test {
 namespace {
 
-const Affine upright = Affine::translation({1, 2, 3}) * Affine::scaling({0.5, 2, 4});
+Affine upright() { return Affine::translation({1, 2, 3}) * Affine::scaling({0.5, 2, 4}); }
 
 class ItkFormat : public testing::TestWithParam<std::string> {
  protected:
   /// Where ITK's own numbers put the cells, in LPS millimetres.
   static Affine truePlace() {
-    if (GetParam() == "mrc") return Affine::scaling({1e-7, 1e-7, 1e-7}) * upright;
-    return GetParam() == "mnc" ? Affine::scaling({-1, -1, 1}) * upright : upright;
+    if (GetParam() == "mrc") return Affine::scaling({1e-7, 1e-7, 1e-7}) * upright();
+    return GetParam() == "mnc" ? Affine::scaling({-1, -1, 1}) * upright() : upright();
   }
 
   TemporaryFolder folder;
@@ -26,7 +26,7 @@ INSTANTIATE_TEST_SUITE_P(, ItkFormat, testing::Values("hdr", "mgh", "mgz", "mnc"
                          [](const auto& each) { return each.param; });
 
 TEST_P(ItkFormat, IsReadInPlaceAndRefusedWhenShort) {
-  writeVolume(path, {{16, 15, 14}, 1, "short", upright, counting(3360)});
+  writeVolume(path, {{16, 15, 14}, 1, "short", upright(), counting(3360)});
   const Dataset dataset = openDataset(path);
   EXPECT_EQ(valuesOf(dataset), counting(3360));
   EXPECT_LT(largestDifference(truePlace().inverse() * dataset.description.grid.indexToWorld, Affine{}), 1e-5);
@@ -43,12 +43,12 @@ TEST_P(ItkFormat, IsReadInPlaceAndRefusedWhenShort) {
 
 TEST(ItkFormats, MrcAndVtkAreWrittenAsItkReadsThem) {
   const TemporaryFolder folder;
-  Description data{.kind = Kind::volume, .grid = {{4, 3, 2}, upright, Space::patient}};
+  Description data{.kind = Kind::volume, .grid = {{4, 3, 2}, upright(), Space::patient}};
   for (const auto& [name, unit] : {std::pair("a.vtk", 1.0), std::pair("a.mrc", 1e-7)}) {
     EXPECT_EQ(save(folder / name, data, counting(24)), "");
     const Volume read = readVolume(folder / name);
     EXPECT_EQ(read.values, counting(24));
-    EXPECT_LT(largestDifference(Affine::scaling({unit, unit, unit}) * read.indexToWorld, upright), 1e-5);
+    EXPECT_LT(largestDifference(Affine::scaling({unit, unit, unit}) * read.indexToWorld, upright()), 1e-5);
   }
   data.grid.indexToWorld = awkwardPlace();
   EXPECT_THAT(save(folder / "b.vtk", data, counting(24)), HasSubstr("loses the directions"));
@@ -64,14 +64,14 @@ TEST(ItkFormats, AnMrcsOrderOfAxesIsFollowed) {
 
 TEST(ItkFormats, TheComponentsOfAnMghAreFrames) {
   const TemporaryFolder folder;
-  writeVolume(folder / "a.mgz", {{2, 1, 1}, 2, "float", upright, {1, 10, 2, 20}});
+  writeVolume(folder / "a.mgz", {{2, 1, 1}, 2, "float", upright(), {1, 10, 2, 20}});
   EXPECT_EQ(openDataset(folder / "a.mgz").description.frames, 2);
   EXPECT_THAT(valuesOf(folder / "a.mgz"), ElementsAre(1, 2, 10, 20));
 }
 
 TEST(ItkFormats, AnAnalyzePairIsPlacedAsSpmDoesWithAWarning) {
   const TemporaryFolder folder;
-  writeVolume(folder / "a.hdr", {{3, 3, 3}, 1, "short", upright, counting(27)});
+  writeVolume(folder / "a.hdr", {{3, 3, 3}, 1, "short", upright(), counting(27)});
   writeFile(folder / "a.hdr", readFile(folder / "a.hdr").substr(0, 252).append(96, '\0'));
   const Dataset pair = openDataset(folder / "a.img");
   EXPECT_EQ(pair.description.grid.indexToWorld, Affine::translation({-0.5, 2, -4}) * Affine::scaling({0.5, -2, 4}));
