@@ -26,6 +26,7 @@ std::vector<std::string> commandsOf(const fs::path& page) {
   bool inExample = false;
   for (const std::string& line : split(join(split(readFile(page), "\\\n"), ""), "\n")) {
     if (trimmed(line).starts_with("```")) inExample = trimmed(line) != "```";
+    if (inExample && line.starts_with("mkdir -p ")) commands.push_back(line);
     if (std::smatch parts; inExample && std::regex_match(line, parts, call))
       commands.push_back("diptych " + parts.str(3));
   }
