@@ -19,6 +19,7 @@ dependencies:
   - icu=78
   - lmdb
   - libarchive
+  - libmatio
   # Captions
   - freetype
   - font-ttf-ubuntu

@@ -34,6 +34,7 @@ requirements:
     - libgdal-core ${{ env.get("DIPTYCH_GDAL") }}  # The module has a copy of this very build.
     - libitk 5.4.*
     - libjpeg-turbo
+    - libmatio 1.5.*
     - libopengl
     - libpng 1.6.*
     - libstdcxx >=14

@@ -28,6 +28,7 @@ struct DisplayHint {
   std::optional<Interval> range;  ///< Nothing leaves it to the data.
   bool centredOnZero = false;     ///< A range taken from the data should be symmetric.
   bool cyclic = false;            ///< The ends of `range` meet, as with a direction: such values have no mean.
+  bool logarithmic = false;       ///< Equal ratios get equal steps of colour.
   bool operator==(const DisplayHint&) const = default;
 };
 
@@ -42,6 +43,10 @@ struct LabelName {
 };
 
 struct Acquisition;
+
+namespace detail {
+struct Contours;
+}
 
 /// Everything about some data except its values.
 struct Description {
@@ -68,6 +73,8 @@ struct Description {
   std::map<std::int64_t, LabelName> labelNames;    ///< For labels, by their values.
   /// The file calls these values labels and the user has not, so a step for intensities may still take them as such.
   bool labelsByFile = false;
+  /// Lines of equal height that lie on these values, and stay with them through later steps. May be null.
+  std::shared_ptr<const detail::Contours> contours;
 
   Region whole() const { return {.end = {grid.size[0], grid.size[1], grid.size[2], wavelengths, frames}}; }
   /// 3 if there is more than one slice, else 2.

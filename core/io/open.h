@@ -30,6 +30,12 @@ struct OpenOptions {
   int band = 0;  ///< Opens one band of a raster alone, counted from 1 as GDAL does.
   HeightColours heightColours = HeightColours::none;
   bool resampleUneven = false;  ///< Puts unevenly spaced DICOM slices on their finest step, instead of refusing them.
+  std::string variable;         ///< The array of a MATLAB or HDF5 file; by default the largest.
+  std::optional<int> timeAxis;  ///< Which axis of bare traces is time, counted from 0.
+  std::optional<double> delayMicroseconds;    ///< The time of a trace's first sample after the pulse.
+  std::vector<double> wavelengthsNanometres;  ///< Of traces whose file does not name them.
+  std::filesystem::path impulseResponse;      ///< Likewise.
+  std::string field;  ///< The attribute that gives a file's polygons their labels; by default each has its own.
 };
 
 /// As `--heights` spells it; empty for none.

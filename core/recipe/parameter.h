@@ -32,6 +32,7 @@ enum class Role {
   boxSize,      ///< Its size in cells.
   searchable,   ///< The keyword "auto" finds the best value and reports it as a `Finding`.
   probability,  ///< The "p" of a step that may be skipped.
+  place,        ///< A position on the map, in the world coordinates of the step's input.
 };
 
 /// The one declaration from which sliders, validation and the reference are made.

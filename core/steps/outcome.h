@@ -50,6 +50,7 @@ struct StepOutcome {
   std::function<std::vector<Overlay>(Vec3)> pointedAt;
   Message mistake;     ///< The fields of `error`.
   bool needed = true;  ///< False on a branch that nothing uses, which is not computed.
+  std::vector<std::string> remarks;  ///< What it measured on the way, for people.
 };
 
 }  // namespace diptych

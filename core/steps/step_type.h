@@ -12,6 +12,7 @@
 namespace diptych {
 
 class StepContext;
+struct Step;
 
 /// A step, declared once.
 struct StepType {
@@ -29,6 +30,8 @@ struct StepType {
   std::function<std::string(const Description&)> objection;
   /// Adds the step's work to a plan.
   std::function<void(StepContext&)> build;
+  /// For a step that is slow on the CPU: quick ones whose result a preview may show first, marked as approximate.
+  std::function<std::vector<Step>(const Step&)> standIn;
 };
 
 /// Every step, by family. The parameters of skippable ones end with "p".
