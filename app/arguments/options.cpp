@@ -42,6 +42,8 @@ const std::vector<Option>& options() {
        "Whether unevenly spaced DICOM slices are put on their finest step (refuse)."},
       {"--band", "N", reading, "Opens one band of a raster alone, counted from 1."},
       {"--heights", "terrain-rgb|terrarium", reading, "Reads a picture's colours as heights, as web maps encode them."},
+      {"--field", "ATTRIBUTE", reading,
+       "Gives polygons their labels, by its numbers or its texts; else each has its own."},
       {"--join-channels", "", reading, "Opens case_0000.nii.gz with case_0001.nii.gz and the rest as its channels."},
       {"--detectors", "CSV", reading, "Makes a .npy photoacoustic traces: the detectors' x, y, z in millimetres."},
       {"--sampling-rate", "HZ", reading, "The rate of those traces, such as 40e6."},

@@ -37,6 +37,7 @@ OpenOptions openOptionsFrom(const CommandLine& line, OpenOptions options) {
   if (line.has("--kind")) options.kind = parseKind(line.choice("--kind"));
   if (line.has("--layout")) options.layout = layoutFrom(line);
   if (line.has("--exif")) options.ignoreExif = line.choice("--exif") == "ignore";
+  options.field = line.text("--field", options.field);
   options.joinChannels |= line.has("--join-channels");
   options.series = line.text("--series", options.series);
   if (line.has("--band")) options.band = static_cast<int>(line.whole("--band", 1, 1 << 16).value_or(0));

@@ -15,6 +15,7 @@
 #include "core/batch/store.h"
 #include "core/engine/engine_state.h"
 #include "core/io/archives/archive.h"
+#include "core/io/maps/vector_files.h"
 #include "core/io/samples/samples.h"
 #include "core/io/storage/scratch.h"
 #include "core/steps/layers/layer_table.h"
@@ -133,7 +134,9 @@ class BatchRun {
       attempt(task.open->item, [&] {
         PlannedSample sample = planner_.plan(std::exchange(task, {}));
         all += sample.bytes;
-        if (sample.output.region || sample.bytes > share) return makeInPages(engine, sample);
+        // Contours are traced on other values than the result's, which only an export knows.
+        const bool isVector = detail::namesVectorFormat(sample.output.path);
+        if (sample.output.region || sample.bytes > share || isVector) return makeInPages(engine, sample);
         held += sample.bytes;
         group.push_back(std::move(sample));
       });

@@ -11,6 +11,7 @@
 #include "core/data/text.h"
 #include "core/io/archives/archive.h"
 #include "core/io/channel_files.h"
+#include "core/io/maps/vector_files.h"
 #include "core/io/samples/samples.h"
 #include "core/io/side_cars.h"
 #include "core/io/storage/file.h"
@@ -230,6 +231,12 @@ std::map<std::string, std::string> detail::layersByStem(const fs::path& folder,
     if (whole && channelFile(*whole, 0) == file) cases[fs::path(stem).replace_filename(stemOf(*whole))] = *whole;
   }
   files.merge(cases);
+  // Polygons are no inputs of a batch, but they are layers.
+  ItemFinder finder(passedOver);
+  finder.addArgument(folder);
+  for (const fs::path& file : finder.unread) {
+    if (namesVectorFormat(file)) files.emplace(withoutExtension(file.lexically_relative(folder)), file);
+  }
   return files;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/data/text.h"
+#include "core/io/maps/vector_files.h"
 #include "core/io/storage/file.h"
 
 namespace diptych {
@@ -28,7 +29,8 @@ std::string imageExtension(const Batch& batch, const BatchItem& item, Descriptio
   result.encoding.type = batch.type.value_or(result.encoding.type);
   if (result.grid.space == Space::pixels && result.kind == Kind::picture && !isInteger(result.encoding.type))
     return ".npy";
-  return firstThatSuits({extensionOf(item.name)}, result);
+  // A GeoPackage is read as a raster, but written as lines or polygons.
+  return firstThatSuits({detail::namesVectorFormat(item.name) ? ".tif" : extensionOf(item.name)}, result);
 }
 
 std::string labelsExtension(const Batch& batch, const BatchItem& item, const Description& result) {

@@ -19,6 +19,7 @@ void noteOpening(const OpenOptions& open, Json& json) {
   note("join-channels", open.joinChannels);
   note("series", !open.series.empty(), open.series);
   note("uneven", open.resampleUneven, "resample");
+  note("field", !open.field.empty(), open.field);
   note("band", open.band > 0, open.band);
   note("heights", open.heightColours != HeightColours::none, toText(open.heightColours));
   note("detectors", !open.detectors.empty(), open.detectors.filename().string());

@@ -7,6 +7,7 @@
 #include "core/io/channel_files.h"
 #include "core/io/formats.h"
 #include "core/io/image_reader.h"
+#include "core/io/maps/vector_files.h"
 #include "core/io/microscopy/readers.h"
 #include "core/io/overrides.h"
 #include "core/io/read_formats.h"
@@ -62,6 +63,8 @@ Dataset openPath(const fs::path& path, const OpenOptions& options) {
   if (failure) throw fileError(path, "cannot be read: " + failure.message() + ".");
   if (fs::is_directory(status)) return openFolder(path, options);
   if (!fs::is_regular_file(status)) throw fileError(path, "is not an ordinary file.");
+  if (detail::isVectorFile(path)) return detail::openPolygons(path, options);
+  if (!options.field.empty()) throw Error({path, "holds no polygons, so --field does not apply."}, ErrorCode::usage);
   return datasetOver(detail::readerFor(path), path, options);
 }
 
@@ -144,6 +147,9 @@ std::vector<FileFormat> readableFormats() {
     if (!formats.empty() && formats.back().extensions == read.format.extensions) formats.pop_back();
     formats.push_back(read.format);
   }
+  for (const FileFormat& format : detail::vectorFormats()) {
+    if (std::ranges::count(formats, format.extensions, &FileFormat::extensions) == 0) formats.push_back(format);
+  }
   return formats;
 }
 
@@ -151,6 +157,7 @@ std::vector<SeriesChoice> listSeries(const fs::path& folder) {
   std::error_code ignored;
   const bool isFile = fs::is_regular_file(folder, ignored);
   if (!isFile && !fs::is_directory(folder, ignored)) return {};
+  if (isFile && detail::isVectorFile(folder)) return detail::polygonLayersOf(folder);
   const ReaderHandle reader = isFile                   ? detail::readerFor(folder)
                               : detail::isZarr(folder) ? detail::newZarrReader()
                                                        : newDicomReader();

@@ -6,6 +6,7 @@
 #include "core/data/text.h"
 #include "core/io/channel_files.h"
 #include "core/io/formats.h"
+#include "core/io/maps/vector_files.h"
 #include "core/io/microscopy/writers.h"
 #include "core/io/notes.h"
 #include "core/io/storage/file.h"
@@ -34,6 +35,9 @@ const std::vector<WrittenFormat>& writtenFormats() {
       {{"ESRI ASCII grid", {".asc"}}, newAsciiGridWriter},
       {{"HDF5", {".h5", ".hdf5"}}, newHdf5Writer},
       {{"NumPy array", {".npy"}}, newNpyWriter},
+      {detail::vectorFormats()[0], detail::newVectorWriter},
+      {detail::vectorFormats()[1], detail::newVectorWriter},
+      {detail::vectorFormats()[2], detail::newVectorWriter},
   };
   return formats;
 }
@@ -68,6 +72,11 @@ std::vector<std::string> extensionsFor(const Description& description) {
   if (plane) offer(".png");
   if (plane && description.kind != Kind::labels) offer(".jpg");
   offer(".npy");
+  const bool areMapLabels = description.kind == Kind::labels && description.grid.space == Space::ground &&
+                            description.channels == 1 && !isStack(description);
+  if (description.contours || areMapLabels) {
+    for (const FileFormat& format : detail::vectorFormats()) offer(format.extensions.front().c_str());
+  }
   return extensions;
 }
 
@@ -94,6 +103,7 @@ void checkFormat(const std::filesystem::path& path) { formatOf(path); }
 std::vector<std::filesystem::path> filesWrittenFor(const std::filesystem::path& path) {
   static const std::map<std::string, std::string> companions{
       {".asc", ".prj"}, {".mhd", ".raw"}, {".nhdr", ".nhdr.raw"}};
+  if (extensionOf(path) == ".shp") return detail::shapefilePartsOf(path);
   const auto companion = companions.find(extensionOf(path));
   if (companion == companions.end()) return {path};
   return {path, path.parent_path() / (stemOf(path) + companion->second)};
@@ -110,7 +120,11 @@ OpenSink createSink(const std::filesystem::path& path, const Description& descri
   if (options.cloudOptimised && newWriter != newTiffWriter && description.kind != Kind::labels) {
     throw usageError("'" + path.string() + "' is not a GeoTIFF, so --cog does not apply.");
   }
-  return sinkOver(newWriter(), path, description, options);
+  OpenSink open = sinkOver(newWriter(), path, description, options);
+  if (description.contours && !detail::namesVectorFormat(path))
+    open.warnings.add(
+        {path, "does not hold the contours.", {"Write .gpkg for the lines, or a figure from the window."}});
+  return open;
 }
 
 void writeTextFile(const std::filesystem::path& path, const std::string& text, const WriteOptions& options) {

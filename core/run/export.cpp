@@ -5,9 +5,11 @@
 #include <map>
 #include <set>
 
+#include "core/data/contours.h"
 #include "core/engine/paging/restaging.h"
 #include "core/engine/paging/sweep.h"
 #include "core/engine/passes/whole_raster.h"
+#include "core/io/maps/vector_files.h"
 #include "core/run/output_file.h"
 #include "core/run/output_pass.h"
 #include "core/steps/json.h"
@@ -55,7 +57,14 @@ class Exporter {
       }
       return region;
     };
-    if (!output.path.empty()) {
+    if (plan.output.contours && detail::namesVectorFormat(output.path)) {
+      const PassPtr& heights = plan.output.contours->heights;
+      Description lines = heights->description;
+      lines.contours = std::make_shared<detail::Contours>(plan.output.contours->levels);
+      addTarget(output.path, heights, lines, spatially(heights));
+      if (plan.output.kind == Kind::labels)
+        warnings_.add({output.path, "holds the contours alone.", {"For the labels' polygons, leave contours out."}});
+    } else if (!output.path.empty()) {
       const OutputPass image = outputPassOf(plan, output.type);
       addTarget(output.path, image.pass, image.description, output.region.value_or(image.description.whole()));
     }
@@ -92,6 +101,7 @@ class Exporter {
   }
 
   void commit(ExportReport& report) {
+    report.warnings.append(warnings_);
     for (Target& target : targets_) target.file.commit(report.warnings);
   }
 
@@ -128,6 +138,7 @@ class Exporter {
   Engine& engine_;
   WriteOptions options_;
   std::list<Target> targets_;
+  Warnings warnings_;
 };
 
 }  // namespace

@@ -13,6 +13,7 @@
 #include "core/steps/layers/names.h"
 #include "core/steps/named_labels.h"
 #include "core/steps/step_context.h"
+#include "core/steps/terrain/carried_contours.h"
 #include "kernels/runtime/error.h"
 
 namespace diptych {
@@ -76,6 +77,7 @@ class Planner {
       if (step.empty()) return map;
       throw usageError("boxes and points cannot follow it onto other cells; leave them out.").within(step);
     };
+    showContours("", current_.chain.description(), shown);
     takeResult(std::move(current_.chain), plan_);
     if (!keepsIntent_) plan_.output.metadata.erase(detail::intentKey);
     for (const auto& [name, branch, step] : layers_.entries()) {
@@ -84,11 +86,18 @@ class Planner {
       const auto ofLayer = std::make_shared<Plan>();
       takeResult(branch.chain, *ofLayer);
       plan_.shown[name] = ofLayer;
+      showContours(name, branch.chain.description(), shown);
     }
     return std::move(plan_);
   }
 
  private:
+  void showContours(const std::string& layer, const Description& data, const std::vector<std::string>& shown) {
+    if (shown.empty() || std::ranges::count(shown, detail::contourHeightsOf(layer)) == 0) return;
+    plan_.shown[detail::contourHeightsOf(layer)] =
+        std::make_shared<Plan>(Plan{.image = data.contours ? data.contours->heights : nullptr});
+  }
+
   /// A step that is wrong passes its input on, in a sketch, so that the mistake is reported once.
   void follow(std::size_t index, bool needed) {
     const Step& step = recipe_.steps[index];
@@ -166,6 +175,7 @@ class Planner {
     next.chain.beginStep();
     next.chain.dependOn(arguments.key());
     detail::buildStep(type, context, random, coarseness_);
+    detail::carryContours(type, context, current_, layers_, random, coarseness_);
     if (probability < 1 && next.chain.description().whole() != input.whole()) {
       throw usageError("'p' is only for steps that keep the size of their input; remove it.");
     }

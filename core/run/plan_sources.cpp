@@ -5,6 +5,7 @@
 #include "core/data/description_key.h"
 #include "core/engine/engine_state.h"
 #include "core/engine/passes/fused_pass.h"
+#include "core/engine/passes/reprojection.h"
 #include "core/io/crs.h"
 #include "core/steps/layers/names.h"
 #include "kernels/runtime/error.h"
@@ -32,6 +33,10 @@ bool hasSameCells(const Grid& image, const Grid& labels) {
 
 PassPtr labelsOn(const Dataset& image, Dataset labels, const Sampling& sampling) {
   const Grid& grid = image.description.grid;
+  if (const PassPtr polygons = sourcePass(labels); isPolygons(*polygons) && needsProjecting(*polygons, grid)) {
+    requireMeeting(labelsLayer, *polygons, grid);
+    return rasterisedOn(*polygons, grid);
+  }
   Grid& own = labels.description.grid;
   if (coincide(grid, own)) return sourcePass(labels);
   const Placing placing = placingOf(labels, 1);
@@ -95,8 +100,9 @@ PlanSources coarsened(Engine& engine, PlanSources sources, std::int64_t factor) 
   const Grid& image = sources.image->description.grid;
   for (auto& [name, layer] : sources.layers) {
     const Grid& own = layer.pass->description.grid;
-    const double finer =
-        isPlaced(layer.placing, own) && own.space == image.space ? image.spacing().x / own.spacing().x : 1;
+    if (isPolygons(*layer.pass)) continue;
+    const auto width = [](const Grid& grid) { return grid.spacing().x * grid.unitLengthAt(grid.centreIndex()).x; };
+    const double finer = isPlaced(layer.placing, own) && own.space == image.space ? width(image) / width(own) : 1;
     layer.pass = overviewOf(engine, layer.pass, std::clamp<double>(std::round(factor * finer), 1, own.size[0]));
   }
   if (sources.labels) sources.labels = shrunk(sources.labels, {factor, factor, 1});

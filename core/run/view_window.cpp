@@ -61,7 +61,7 @@ PassPtr passOf(const Plan& plan, Side side, Layer layer, const std::string& name
   if (name == inputLayer) return passOf(plan, Side::before, layer);
   const auto shown = plan.shown.find(name);
   if (shown == plan.shown.end()) throw usageError("there is no layer '" + name + "' to show.");
-  return passOf(*shown->second, Side::after, layer);
+  return shown->second->image ? passOf(*shown->second, Side::after, layer) : nullptr;
 }
 
 Region imageRegion(const Description& description, std::int64_t wavelength, std::int64_t frame) {

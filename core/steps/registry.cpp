@@ -10,10 +10,13 @@
   step(triStep) \
   step(tpiStep) \
   step(roughnessStep) \
+  step(contoursStep) \
+  step(fillVoidsStep) \
   step(colorReliefStep) \
   step(skyViewStep) \
   step(opennessStep) \
   step(localReliefStep) \
+  step(localDominanceStep) \
   step(castShadowStep) \
   step(vatStep) \
   step(rotateStep) \
@@ -30,6 +33,7 @@
   step(cropStep) \
   step(resizeStep) \
   step(resampleStep) \
+  step(reprojectStep) \
   step(resizedCropStep) \
   step(roiCropStep) \
   step(objectCropStep) \

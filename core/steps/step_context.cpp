@@ -6,6 +6,8 @@
 #include "core/engine/paging/evaluator.h"
 #include "core/engine/paging/reductions.h"
 #include "core/engine/passes/alignment.h"
+#include "core/engine/passes/reprojection.h"
+#include "core/io/maps/crs_transform.h"
 #include "core/io/open.h"
 #include "core/io/storage/file_key.h"
 #include "core/steps/layers/label_likeness.h"
@@ -93,8 +95,14 @@ PassPtr StepContext::wholeLayer(const std::string& name) {
 PassPtr StepContext::layer(const std::string& name, std::optional<Interpolation> interpolation) {
   const PassPtr whole = wholeLayer(name);
   Warnings warnings;
-  const Affine toLayer = cellsToLayer(name, warnings);
   const Interpolation chosen = interpolation.value_or(chain.sampling().interpolation);
+  if (detail::needsProjecting(*whole, input.grid)) {
+    const PassPtr projected = detail::alignedThroughCrs(name, whole, input, chosen, warnings);
+    warnOnce(warnings);
+    if (chosen != Interpolation::nearest) warnOfMixedLabels(whole, name);
+    return keyed(projected);
+  }
+  const Affine toLayer = cellsToLayer(name, warnings);
   const PassPtr onGrid = detail::aligned(name, whole, input, toLayer, chosen, warnings);
   warnOnce(warnings);
   if (chosen != Interpolation::nearest && !detail::copiesCells(toLayer, input.grid)) warnOfMixedLabels(whole, name);
@@ -102,6 +110,8 @@ PassPtr StepContext::layer(const std::string& name, std::optional<Interpolation>
 }
 
 bool StepContext::covers(const std::string& name) const {
+  const PassPtr layer = findLayer(name).chain.withoutEngine().image();
+  if (detail::needsProjecting(*layer, input.grid)) return detail::isPolygons(*layer);
   Warnings ignored;
   return !detail::leavesSource(cellsToLayer(name, ignored), findLayer(name).chain.description().grid, input.grid);
 }
@@ -109,6 +119,15 @@ bool StepContext::covers(const std::string& name) const {
 void StepContext::moveOnto(const std::string& name, detail::Smoothing smoothing) {
   const detail::Branch layer = findLayer(name);
   const Grid& own = layer.chain.description().grid;
+  if (detail::isPolygons(*layer.chain.withoutEngine().image())) {
+    throw usageError("the layer '" + name + "' is polygons, which have no cells to take.",
+                     {"To cut out their box, use crop-foreground with=" + name + "."});
+  }
+  if (own.space == Space::ground && detail::needsReprojecting(own.crs, input.grid.crs)) {
+    detail::requireMeeting(name, *layer.chain.withoutEngine().image(), input.grid);
+    warnOfMixedLabels(chain.image());
+    return detail::reproject(chain, own);
+  }
   Warnings warnings;
   const std::optional<Grid> grid = placeOf(name, warnings);
   if (!grid) throw detail::otherSize(name, own, input.grid);

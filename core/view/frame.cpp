@@ -4,6 +4,8 @@
 #include <chrono>
 
 #include "core/data/names.h"
+#include "core/steps/terrain/carried_contours.h"
+#include "core/view/contours_in_view.h"
 #include "core/view/difference.h"
 #include "core/view/label_source.h"
 #include "core/view/sides.h"
@@ -20,6 +22,8 @@ struct Order {
   Recipe recipe;
   /// If the result is labels that lie over an image: for each slice that shows them, the request for that.
   std::map<std::size_t, std::size_t> underlays;
+  /// A side's contours, and the request for their heights.
+  BySide<std::pair<std::shared_ptr<const detail::Contours>, std::size_t>> contours;
 };
 
 Order orderFor(const Inputs& inputs, const FrameRequest& request) {
@@ -44,6 +48,13 @@ Order orderFor(const Inputs& inputs, const FrameRequest& request) {
         order.slices.push_back(slice);
       };
       add(Layer::values);
+      if (data.contours && (side == Side::after || !request.layers[side].empty())) {
+        order.contours[side] = {data.contours, order.requests.size()};
+        add(Layer::values);
+        order.requests.back().name = detail::contourHeightsOf(request.layers[side]);
+        // A line needs no corner at every pixel.
+        order.requests.back().viewport = request.slices[slice].camera.refined(0.5).viewport();
+      }
       // The labels and the warp belong to the image, and say nothing of another layer.
       if (!request.layers[side].empty()) continue;
       if (source && side == Side::after) {
@@ -145,6 +156,17 @@ void layLabelsOverImage(const Preview& preview, const Order& order, Frame& frame
   }
 }
 
+void traceContours(const Preview& preview, const Order& order, const Frame* previous, const Job& job, Frame& frame) {
+  for (const Side side : bothSides) {
+    const auto& [asked, request] = order.contours[side];
+    frame.legends[side].description.contours =
+        asked ? detail::contoursInView(
+                    *asked, preview.patches[request], frame.request.slices[order.slices[request]].camera,
+                    previous != nullptr ? previous->legends[side].description.contours : nullptr, job.stop)
+              : nullptr;
+  }
+}
+
 std::string subjectOfSide(const BySide<Legend>& legends, Side side, const FrameRequest& request) {
   const Description &data = legends[side].description,
                     &other = legends[side == Side::after ? Side::before : Side::after].description;
@@ -207,6 +229,7 @@ void makeFrames(Engine& engine, const Inputs& inputs, const FrameRequest& reques
       }
     }
     layLabelsOverImage(preview, order, *frame);
+    traceContours(preview, order, previous.get(), job, *frame);
     frame->begun = start;
     frame->ready = std::chrono::steady_clock::now();
     previous = frame;

@@ -39,6 +39,7 @@ void addOpening(Words& words, const OpenOptions& open, const std::string& prefix
   add("--exif", open.ignoreExif ? "ignore" : "");
   add("--series", open.series);
   add("--uneven", open.resampleUneven ? "resample" : "");
+  add("--field", open.field);
   add("--band", open.band > 0 ? std::to_string(open.band) : "");
   add("--heights", toText(open.heightColours));
 }

@@ -79,6 +79,7 @@ Json inputJson(const std::string& name, const OpenOptions& options, const fs::pa
   if (options.joinChannels) json["joinChannels"] = true;
   if (!options.series.empty()) json["series"] = options.series;
   if (options.resampleUneven) json["uneven"] = "resample";
+  if (!options.field.empty()) json["field"] = options.field;
   if (options.band > 0) json["band"] = options.band;
   if (options.heightColours != HeightColours::none) json["heights"] = toText(options.heightColours);
   if (!options.detectors.empty()) json["detectors"] = pathJson(options.detectors, folder);
@@ -96,6 +97,7 @@ OpenOptions readOptions(const Json& json, const fs::path& folder) {
   options.joinChannels = json.value("joinChannels", false);
   options.series = json.value("series", "");
   options.resampleUneven = json.value("uneven", "") == "resample";
+  options.field = json.value("field", "");
   options.band = json.value("band", 0);
   options.heightColours = parseHeightColours(json.value("heights", ""));
   if (json.contains("detectors")) options.detectors = readPath(json["detectors"], folder);

@@ -4,6 +4,7 @@
 #include "core/engine/engine_state.h"
 #include "core/engine/paging/paired_slabs.h"
 #include "core/engine/passes/alignment.h"
+#include "core/engine/passes/reprojection.h"
 #include "core/run/output_pass.h"
 #include "core/view/label_source.h"
 
@@ -55,8 +56,10 @@ Zoning planZones(Engine& engine, const Inputs& inputs, const Recipe& recipe, con
   const Grid& input = inputs.image.description.grid;
   if (inputs.layers.contains(*zones) && !(hasPlace(own.grid) && hasPlace(input)) && own.grid.size != input.size)
     throw otherSize(*zones, own.grid, input);
-  zoning.zones = aligned(*zones, layer, data, cellsToLayer(*zones, own.grid, data.grid, zoning.warnings),
-                         Interpolation::nearest, zoning.warnings);
+  zoning.zones = needsProjecting(*layer, data.grid)
+                     ? alignedThroughCrs(*zones, layer, data, Interpolation::nearest, zoning.warnings)
+                     : aligned(*zones, layer, data, cellsToLayer(*zones, own.grid, data.grid, zoning.warnings),
+                               Interpolation::nearest, zoning.warnings);
   if (own.channels > 1) {
     zoning.warnings.add(
         {.cause = "each channel of '" + *zones + "' has its own zones, so one number may be several objects.",

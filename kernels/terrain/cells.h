@@ -45,19 +45,21 @@ struct ColourRelief {
   }
 };
 
-/// The Relief Visualization Toolbox's blend for archaeology, with its settings for general terrain (Kokalj and Somrak,
-/// 2019). Over a hillshade lie slope at 50% by luminosity, openness at 50% by overlay, and sky view at 25% by
-/// multiplying.
+/// The Relief Visualization Toolbox's blend for archaeology, by default with its settings for general terrain (Kokalj
+/// and Somrak, 2019). Over a hillshade lie slope at 50% by luminosity, openness at 50% by overlay, and sky view at 25%
+/// by multiplying.
 struct BlendForArchaeology {
   View shade, slope, openness, skyView, output;
+  float blackSlope = 50, blackOpenness = 68, blackSkyView = 0.7F;
 
   DIPTYCH_PORTABLE void operator()(int x, int y, int z) const {
     const auto stretched = [&](const View& view, float black, float white) {
       return clamped((view.load(view.offset(x, y, z)) - black) / (white - black), 0.F, 1.F);
     };
-    const float base = mix(stretched(shade, 1, 255), stretched(slope, 50, 0), 0.5F), open = stretched(openness, 68, 93);
+    const float base = mix(stretched(shade, 1, 255), stretched(slope, blackSlope, 0), 0.5F),
+                open = stretched(openness, blackOpenness, 93);
     const float overlaid = mix(base, base > 0.5F ? 1 - 2 * (1 - base) * (1 - open) : 2 * base * open, 0.5F);
-    output.store(output.offset(x, y, z), mix(overlaid, overlaid * stretched(skyView, 0.7F, 1), 0.25F));
+    output.store(output.offset(x, y, z), mix(overlaid, overlaid * stretched(skyView, blackSkyView, 1), 0.25F));
   }
 };
 

@@ -56,6 +56,9 @@ void askHowToOpen(QWidget* parent, const InputNames& names, const OpenWith& open
   QLineEdit* band = dialog->addTextRow("Band", "All, or one counted from 1");
   band->setValidator(new QIntValidator(1, 1 << 16, band));
   if (old.band > 0) band->setText(QString::number(old.band));
+  QLineEdit* attribute = dialog->addTextRow("Labels from", "An attribute; else each polygon has its own");
+  attribute->setText(toQt(old.field));
+  dialog->form()->setRowVisible(attribute, lowerName.contains(QRegularExpression(R"(\.(gpkg|geojson|shp|zip)$)")));
   auto* colours = new ChoiceBox("Colours");
   colours->addItems({"Are colours", "Are heights, as Terrain-RGB", "Are heights, as Terrarium"});
   colours->setCurrentIndex(static_cast<int>(old.heightColours));
@@ -84,6 +87,7 @@ void askHowToOpen(QWidget* parent, const InputNames& names, const OpenWith& open
     options.detectors = toPath(detectors->text());
     options.samplingHertz = numberIn(rate).value_or(0) * 1e6;
     options.layout = channelsFirst->isChecked() ? Layout::channelsFirst : Layout::channelsLast;
+    options.field = attribute->text().trimmed().toStdString();
     options.band = band->text().toInt();
     options.heightColours = static_cast<HeightColours>(colours->currentIndex());
     options.ignoreExif = asStored->isChecked();

@@ -9,6 +9,7 @@
 #include "ui/style/theme.h"
 #include "ui/views/annotations.h"
 #include "ui/views/captions.h"
+#include "ui/views/contour_lines.h"
 #include "ui/views/glass.h"
 #include "ui/views/marks.h"
 
@@ -156,6 +157,7 @@ void SliceView::pointAt(QPointF point) {
 void SliceView::paintOverPicture(QPainter& painter, const SliceScene& scene) const {
   const Document& document = workbench_.document;
   const Pointer& pointer = workbench_.pointer;
+  paintContours(painter, scene);
   paintDeformedGrid(painter, scene);
   if (scene.frame) {
     paintOverlays(painter, scene,

@@ -15,6 +15,7 @@ class Reading(TypedDict, total=False):
     series: int | str
     uneven: Literal["refuse", "resample"]
     band: int
+    field: str
     heights: Literal["terrain-rgb", "terrarium"]
     join_channels: bool
     detectors: PathLike

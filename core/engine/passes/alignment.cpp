@@ -6,6 +6,7 @@
 #include "core/data/height_unit.h"
 #include "core/data/text.h"
 #include "core/engine/passes/chain.h"
+#include "core/engine/passes/reprojection.h"
 #include "core/io/crs.h"
 #include "core/io/formats.h"
 #include "kernels/runtime/error.h"
@@ -66,7 +67,7 @@ void requireRelated(const std::string& name, const Grid& layer, const Grid& targ
   } else if (!isSameCrs(layer.crs, target.crs)) {
     throw usageError(
         layerText + " is in " + layer.crs.name + ", and the data that it meets is in " + target.crs.name + ".",
-        {"Bring one into the other's CRS first, for instance with gdalwarp."});
+        {"Only a map of one slice can be reprojected."});
   }
 }
 
@@ -153,6 +154,12 @@ Affine cellsFromLayer(const std::string& name, const Grid& layer, const Grid& so
 }
 
 bool copiesCells(const Affine& map, const Grid& from) { return !shrinks(map) && onWholeCells(map, from); }
+
+PassPtr alignedThroughCrs(const std::string& name, const PassPtr& layer, const Description& target,
+                          Interpolation interpolation, Warnings& warnings) {
+  warnOfHeightUnits(name, layer->description, target, warnings);
+  return projectedOnto(name, layer, target.grid, interpolation, warnings);
+}
 
 PassPtr aligned(const std::string& name, const PassPtr& layer, const Description& target, const Affine& toLayer,
                 Interpolation interpolation, Warnings& warnings) {

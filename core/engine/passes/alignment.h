@@ -24,5 +24,8 @@ bool copiesCells(const Affine& map, const Grid& from);
 /// A layer on the grid of `target`, with nodata where it does not reach. A layer on the same cells is itself.
 PassPtr aligned(const std::string& name, const PassPtr& layer, const Description& target, const Affine& toLayer,
                 Interpolation interpolation, Warnings& warnings);
+/// The same for a layer that `needsProjecting`.
+PassPtr alignedThroughCrs(const std::string& name, const PassPtr& layer, const Description& target,
+                          Interpolation interpolation, Warnings& warnings);
 
 }  // namespace diptych::detail

@@ -15,6 +15,8 @@ class Renamed final : public NamedSource {
   const std::byte* resident(std::stop_token stop) const override { return values_->resident(stop); }
   std::shared_ptr<const Source> overview(std::int64_t factor) const override { return values_->overview(factor); }
 
+  const Source& values() const { return *values_; }
+
  private:
   std::shared_ptr<const Source> values_;
 };
@@ -38,6 +40,11 @@ Dataset withValuesOn(Device device, Buffer values, Dataset dataset) {
 Dataset named(Dataset dataset, Key name) {
   dataset.source = std::make_shared<Renamed>(name, dataset.source);
   return dataset;
+}
+
+const Source& withoutName(const Source& source) {
+  const auto* renamed = dynamic_cast<const Renamed*>(&source);
+  return renamed != nullptr ? withoutName(renamed->values()) : source;
 }
 
 }  // namespace diptych::detail

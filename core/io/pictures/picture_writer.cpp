@@ -7,6 +7,7 @@
 
 #include "core/data/upright.h"
 #include "core/io/pictures/exif.h"
+#include "core/io/pictures/proportions.h"
 #include "core/io/terrain/side_cars.h"
 
 namespace diptych {
@@ -104,6 +105,9 @@ WritePlan PictureWriter::plan() {
   }
   if (data.hasAlpha && !abilities_.alpha) plan.losses.emplace_back("loses the transparency. Use .png to keep it.");
   if (!writesWorldFile()) notePlaceLost(data.grid, plan);
+  if (!writesWorldFile() && detail::inTrueProportions(data.grid) != data.grid.size)
+    plan.losses.emplace_back(
+        "is stretched to the proportions of the ground. Use --co WORLDFILE=YES to keep the cells.");
   return plan;
 }
 
@@ -121,12 +125,21 @@ void PictureWriter::encode(std::byte* values, std::stop_token stop) {
   if (data.hasAlpha && !abilities_.alpha) dropAlpha(values, data.whole().cells(), pixels.channels--);
 
   if (writesWorldFile()) detail::writePlaceBeside(path(), data);
+  Bytes stretched;
+  if (const auto shown = detail::inTrueProportions(data.grid); shown != size && !writesWorldFile()) {
+    Description levels = data;
+    levels.channels = pixels.channels;
+    levels.encoding.type = pixels.type;
+    stretched = detail::stretchedTo(shown, levels, values, options().memoryBytes);
+    pixels = {shown[xAxis], shown[yAxis], pixels.channels, pixels.type, stretched.get()};
+  }
   // Without that the file cannot say where its cells lie, so they are put as the window shows them.
   const int orientation = writesWorldFile() ? 1 : orientationOf(data, rowAxis, columnAxis);
   const Bytes turned =
       orientation > 1 ? allocateScratch(pixels.rowBytes() * pixels.height, options().memoryBytes) : nullptr;
   if (turned) {
-    turnUpright(orientation, values, pixels.width, pixels.height, pixels.channels * bytesOf(pixels.type), turned.get());
+    turnUpright(orientation, pixels.values, pixels.width, pixels.height, pixels.channels * bytesOf(pixels.type),
+                turned.get());
     pixels.values = turned.get();
     if (isTransposed(orientation)) std::swap(pixels.width, pixels.height);
   }

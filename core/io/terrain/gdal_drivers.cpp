@@ -95,6 +95,8 @@ void registerConfinedDrivers() {
   GDALRegister_GS7BG();
   GDALRegister_SAGA();
   RegisterOGRGeoPackage();
+  RegisterOGRGeoJSON();
+  RegisterOGRShape();
   GDALRegister_PNG();  // These two for a GeoPackage's tiles, and for world files.
   GDALRegister_JPEG();
   GDALRegister_WEBP();

@@ -123,6 +123,7 @@ Dataset mosaicOf(const std::vector<fs::path>& paths, const std::string& name, co
     if (own.kind == Kind::elevation) detail::settleHeightUnit(own, !options.crs.empty());
     labelNames.merge(own.labelNames);
   }
+  placeForeignTiles(tiles, mosaic.warnings);
   description = tiles.front().description;
   description.grid = layOut(tiles, mosaic.warnings);
   description.encoding = encodingOf(tiles, options.kind.value_or(description.kind) == Kind::labels);

@@ -10,12 +10,14 @@ namespace {
 constexpr std::int64_t blockSide = 512;
 
 template <class T>
-void layOver(const Description& mosaic, const T* tile, const Region& part, T* values, const Region& region) {
+void layOver(const Description& mosaic, const T* tile, const Region& part, const std::vector<bool>& covered, T* values,
+             const Region& region) {
   const int channels = mosaic.channels;
   const double nodata = mosaic.encoding.hasNodata ? mosaic.encoding.nodata : NAN;
   for (Index cell = part.begin; cell[yAxis] < part.end[yAxis]; ++cell[yAxis]) {
     T* below = values + region.offsetOf(cell) * channels;
     for (std::int64_t x = 0; x < part.size(xAxis); ++x, tile += channels, below += channels) {
+      if (!covered.empty() && !covered[part.offsetOf(cell) + x]) continue;
       if (mosaic.hasAlpha && tile[channels - 1] == 0) continue;
       for (int channel = 0; channel < channels; ++channel) {
         if (!std::isnan(tile[channel]) && tile[channel] != nodata) below[channel] = tile[channel];
@@ -60,7 +62,7 @@ class MosaicSource final : public Source {
       withType(mosaic.encoding.type, [&]<class T>(T) {
         for (std::int64_t i = 0; i < count; ++i)
           layOver(mosaic, reinterpret_cast<const T*>(held[i].get()), parts[done + i].cells,
-                  reinterpret_cast<T*>(values), region);
+                  set_->coverage(parts[done + i].tile, parts[done + i].cells), reinterpret_cast<T*>(values), region);
       });
     }
   }

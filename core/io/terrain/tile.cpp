@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/data/height_unit.h"
 #include "core/data/text.h"
+#include "core/io/maps/crs_transform.h"
 #include "core/io/overrides.h"
 #include "core/io/storage/file.h"
 #include "core/io/terrain/chosen_band.h"
@@ -73,6 +75,19 @@ Region cellsOn(const Grid& tile, const Grid& lattice) {
   return cells;
 }
 
+/// The cells of a lattice, which is along the world's axes, that cover an extent.
+Grid cellsAround(const Extent& extent, Grid lattice) {
+  const Affine toLattice = lattice.indexToWorld.inverse();
+  Vec3 first;
+  for (const int axis : {xAxis, yAxis}) {
+    const auto [low, high] = std::minmax({toLattice(extent.low)[axis], toLattice(extent.high)[axis]});
+    first[axis] = std::round(low);
+    lattice.size[axis] = std::llround(high) - std::llround(low) + 1;
+  }
+  lattice.indexToWorld.origin = lattice.indexToWorld(first);
+  return lattice;
+}
+
 }  // namespace
 
 Dataset openTile(const RasterFile& file, const OpenOptions& options) {
@@ -92,10 +107,30 @@ Error misfitError(const Tile& tile, const std::string& cause, const Remedy& reme
 }
 
 Region cellsWithin(const Grid& tile, const Grid& mosaic) {
-  Grid joined = tile;
+  Grid joined = needsReprojecting(tile.crs, mosaic.crs) ? cellsAround(extentIn(tile, mosaic.crs), mosaic) : tile;
   if (mosaic.crs.geographic && cellsOn(tile, mosaic).begin[xAxis] < 0)
     joined.indexToWorld.origin.x += fullTurnIn(mosaic.crs);
   return cellsOn(joined, mosaic);
+}
+
+void placeForeignTiles(std::vector<Tile>& tiles, Warnings& warnings) {
+  const Grid& first = tiles.front().description.grid;
+  std::vector<const Tile*> foreign;
+  for (Tile& tile : tiles) {
+    Description& own = tile.description;
+    if (own.grid.crs == first.crs) continue;
+    const ProjectedExtent extent = extentIn(own.grid, first.crs);
+    if (extent.empty() || extent.partial) throw misfitError(tile, "has no place in " + first.crs.name);
+    if (own.kind == Kind::elevation && own.holdsHeights()) own.metresPerValue = metresPerHeight(own);
+    tile.foreignGrid = std::exchange(own.grid, cellsAround(extent, first));
+    tile.leastCheapFactor = 0;
+    foreign.push_back(&tile);
+  }
+  if (foreign.empty()) return;
+  const std::string who = foreign.size() > 1 ? "and " + std::to_string(foreign.size() - 1) + " more have" : "has";
+  warnings.add({foreign.front()->file.path,
+                who + " another CRS than the first tile, and the mosaic reprojects to " + first.crs.name + ".",
+                {"If they only spell it differently, pass --crs.", Remedy::Setting::crs}});
 }
 
 Grid layOut(std::vector<Tile>& tiles, Warnings& warnings) {
@@ -130,6 +165,7 @@ Grid layOut(std::vector<Tile>& tiles, Warnings& warnings) {
                                 std::string(" larger cells than the finest tile, and the mosaic resamples to ") +
                                 toText(grid.spacing().x, 6) + " x " + toText(grid.spacing().y, 6) + "."});
   }
+  for (Tile& tile : tiles) tile.resampled |= tile.foreignGrid.has_value();
   return grid;
 }
 

@@ -15,7 +15,9 @@ struct Tile {
   std::int64_t leastCheapFactor = 0;  ///< From which it has overviews; 0 if it has none.
   Region cells;                       ///< Of the mosaic.
   Affine fromMosaic;                  ///< The mosaic's indices to the tile's.
-  bool resampled = false;             ///< Its cells are larger than the mosaic's.
+  bool resampled = false;             ///< Its cells are larger than the mosaic's, or in another CRS.
+  /// Of a tile in another CRS. Its description then has the cells around it in the mosaic's.
+  std::optional<Grid> foreignGrid;
 };
 
 /// With the user's band, colours and nodata applied, which tiles need before they are laid over each other.
@@ -24,6 +26,9 @@ Dataset openTile(const RasterFile& file, const OpenOptions& options);
 /// An error that says why a tile is no part of the mosaic.
 Error misfitError(const Tile& tile, const std::string& cause,
                   const Remedy& remedy = {"Move it elsewhere, or convert it."});
+
+/// Gives each tile in another CRS than the first a place in that one.
+void placeForeignTiles(std::vector<Tile>& tiles, Warnings& warnings);
 
 /// Gives each tile its cells on the grid that it returns: north up, with the finest cells of any.
 Grid layOut(std::vector<Tile>& tiles, Warnings& warnings);

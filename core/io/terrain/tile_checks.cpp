@@ -7,6 +7,7 @@
 
 #include "core/data/height_unit.h"
 #include "core/io/crs.h"
+#include "core/io/maps/crs_transform.h"
 #include "core/io/storage/file.h"
 
 namespace diptych::detail {
@@ -17,6 +18,14 @@ bool isWhollySame(const Crs& a, const Crs& b) {
   const OGRSpatialReference first(a.wkt.c_str());
   const OGRSpatialReference second(b.wkt.c_str());
   return isSameCrs(a, b) && (first.IsSame(&second) || (!first.IsVertical() && !second.IsVertical()));
+}
+
+/// Reprojection moves cells, and leaves heights as they are.
+bool canBeReprojected(const Crs& a, const Crs& b) {
+  if (!needsReprojecting(a, b)) return false;
+  const OGRSpatialReference first(a.wkt.c_str());
+  const OGRSpatialReference second(b.wkt.c_str());
+  return first.IsVertical() ? first.IsSameVertCS(&second) != 0 : !second.IsVertical();
 }
 
 std::string nameOf(const Tile& tile) { return "'" + tile.file.path.filename().string() + "'"; }
@@ -57,6 +66,7 @@ void requireOneCrs(std::vector<Tile>& tiles, const std::string& usersCrs, Warnin
   const Crs shared = usersCrs.empty() ? first : parseCrs(usersCrs);
   std::set<std::string> compared{first.wkt};
   for (Tile& tile : tiles) {
+    if (usersCrs.empty() && canBeReprojected(tile.description.grid.crs, first)) continue;
     const Crs own = std::exchange(tile.description.grid.crs, shared);
     if (!compared.insert(own.wkt).second) continue;
     const std::string cause = "has another CRS than " + nameOf(tiles.front());

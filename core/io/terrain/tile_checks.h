@@ -5,7 +5,7 @@
 // Whether tiles belong together. Each check throws an error that names the tile which does not.
 namespace diptych::detail {
 
-/// Gives them all the user's CRS, if there is one.
+/// Gives them all the user's CRS, if there is one. Otherwise only a tile that can be reprojected keeps its own.
 void requireOneCrs(std::vector<Tile>& tiles, const std::string& usersCrs, Warnings& warnings);
 
 /// A tile that leaves nothing of another to be seen is no neighbour, but its errors, its slopes or another survey.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/io/maps/grid_mapping.h"
 #include "core/io/storage/file.h"
 #include "kernels/runtime/parallel.h"
 
@@ -50,7 +51,8 @@ std::shared_ptr<const Source> TileSet::sourceOf(std::size_t tile) const {
   };
   if (const std::scoped_lock lock(mutex_); auto source = kept()) return source;
 
-  const Description& known = tiles_[tile].description;
+  Description known = tiles_[tile].description;
+  known.grid = tiles_[tile].foreignGrid.value_or(known.grid);
   const Dataset opened = openTile(tiles_[tile].file, options_);
   if (opened.description.whole() != known.whole() || opened.description.channels != known.channels ||
       opened.description.encoding.type != known.encoding.type)
@@ -72,6 +74,29 @@ std::shared_ptr<const Source> TileSet::sourceOf(std::size_t tile) const {
   return opened.source;
 }
 
+std::vector<Vec3> TileSet::foreignPositions(const Tile& tile, const Region& part) const {
+  Region within;
+  for (const int axis : {xAxis, yAxis})
+    within = within.with(axis, part.begin[axis] - tile.cells.begin[axis], part.end[axis] - tile.cells.begin[axis]);
+  std::vector<Vec3> positions = mappingBetween(mosaic_.cropped(tile.cells).grid, *tile.foreignGrid)->atCells(within);
+  // Neighbours overlap by what the positions may be off, so that no cell falls between them.
+  constexpr double reach = 0.51;
+  for (Vec3& position : positions) {
+    const Vec3 held{std::clamp(position.x, 0., tile.foreignGrid->size[0] - 1.),
+                    std::clamp(position.y, 0., tile.foreignGrid->size[1] - 1.), 0};
+    const bool inside = std::abs(held.x - position.x) < reach && std::abs(held.y - position.y) < reach;
+    position = inside ? held : Vec3{NAN, NAN, 0};
+  }
+  return positions;
+}
+
+std::vector<bool> TileSet::coverage(std::size_t tile, const Region& part) const {
+  std::vector<bool> covered;
+  if (!tiles_[tile].foreignGrid) return covered;
+  for (const Vec3 position : foreignPositions(tiles_[tile], part)) covered.push_back(!std::isnan(position.x));
+  return covered;
+}
+
 void TileSet::read(std::size_t number, const Region& part, std::int64_t factor, std::byte* values,
                    const std::stop_token& stop) const {
   const Tile& tile = tiles_[number];
@@ -87,7 +112,18 @@ void TileSet::read(std::size_t number, const Region& part, std::int64_t factor, 
     const auto [low, high] = std::minmax(positions.front(), positions.back());
     return region.with(axis, std::llround(std::floor(low)), std::llround(std::ceil(high)) + 1);
   };
-  const Region needed = spanning(spanning({}, xAxis, columns), yAxis, rows);
+  Region needed = spanning(spanning({}, xAxis, columns), yAxis, rows);
+  std::vector<Vec3> foreign;
+  if (tile.foreignGrid) {
+    foreign = foreignPositions(tile, part);
+    Extent extent;
+    for (Vec3& position : foreign) {
+      if (!between) position = {std::round(position.x), std::round(position.y), 0};
+      if (!std::isnan(position.x)) extent.add(position);
+    }
+    if (extent.empty()) extent.add({});
+    needed = spanning(spanning({}, xAxis, {extent.low.x, extent.high.x}), yAxis, {extent.low.y, extent.high.y});
+  }
   const bool sameValues = from.type == to.type && from.scale == to.scale && from.offset == to.offset &&
                           (!from.hasNodata || (to.hasNodata && from.nodata == to.nodata));
   const bool sameOrder = columns.front() <= columns.back() && rows.front() <= rows.back();
@@ -101,8 +137,10 @@ void TileSet::read(std::size_t number, const Region& part, std::int64_t factor, 
   });
   withType(to.type, [&]<class T>(T) {
     T* next = reinterpret_cast<T*>(values);
+    auto nextForeign = foreign.begin();
     for (const double y : rows) {
       for (const double x : columns) {
+        const Vec3 at = foreign.empty() ? Vec3{x, y, 0} : *nextForeign++;
         for (int channel = 0; channel < channels; ++channel) {
           const auto valueAt = [&](double column, double row) {
             const auto cell = static_cast<std::int64_t>((row - needed.begin[yAxis]) * needed.size(xAxis) + column -
@@ -110,8 +148,9 @@ void TileSet::read(std::size_t number, const Region& part, std::int64_t factor, 
             const double value = storedAt(stored.get(), cell * channels + channel);
             return from.hasNodata && value == from.nodata ? NAN : sameValues ? value : value * from.scale + from.offset;
           };
-          const double value = sample(valueAt, x, y);
-          *next++ = static_cast<T>(std::isnan(value) && to.hasNodata ? to.nodata : value);
+          const double value = std::isnan(at.x) ? NAN : sample(valueAt, at.x, at.y);
+          const double gap = to.hasNodata ? to.nodata : isInteger(to.type) ? 0 : NAN;
+          *next++ = static_cast<T>(std::isnan(value) ? gap : value);
         }
       }
     }

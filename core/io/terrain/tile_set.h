@@ -19,6 +19,8 @@ class TileSet {
   /// Fills a dense array in the mosaic's encoding. `part` is within the tile, on the grid coarsened by `factor`.
   void read(std::size_t tile, const Region& part, std::int64_t factor, std::byte* values,
             const std::stop_token& stop) const;
+  /// Which cells of such a part lie in a tile in another CRS. Empty for any other tile, which covers them all.
+  std::vector<bool> coverage(std::size_t tile, const Region& part) const;
 
  private:
   struct OpenTile {
@@ -28,6 +30,8 @@ class TileSet {
   };
 
   std::shared_ptr<const Source> sourceOf(std::size_t tile) const;
+  /// Where the cells of a part lie in a tile in another CRS; NaN outside it.
+  std::vector<Vec3> foreignPositions(const Tile& tile, const Region& part) const;
 
   std::vector<Tile> tiles_;
   TileIndex index_;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/engine/passes/reprojection.h"
 #include "core/steps/geometry/geometry.h"
 #include "core/steps/terrain/edge_slope.h"
 
@@ -73,7 +74,7 @@ void resampleLike(StepContext& step) {
   step.moveOnto(step.arguments.text("like"), smoothingOf(step));
 }
 
-void build(StepContext& step) {
+void resample(StepContext& step) {
   const Arguments& given = step.arguments;
   if (given.has("like")) return resampleLike(step);
   const bool squares = given.is("axes", "orthogonal");
@@ -104,6 +105,13 @@ void build(StepContext& step) {
   const detail::Smoothing smoothing = given.has("spacing") ? smoothingOf(step) : detail::Smoothing::none;
   step.chain.regrid(step.input.grid.indexToWorld.inverse() * grid.indexToWorld, grid, smoothing);
   if (!squares) detail::continueSlopeAtEdges(step);
+}
+
+void build(StepContext& step) {
+  const PassPtr input = step.chain.withoutEngine().image();
+  resample(step);
+  // Polygons are drawn anew, and not picked from the cells that they had.
+  if (detail::isPolygons(*input)) step.chain.continueFrom(detail::rasterisedOn(*input, step.chain.description().grid));
 }
 
 void fitSpacing(Parameter& spacing, const Description& input) {

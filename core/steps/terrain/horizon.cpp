@@ -7,16 +7,17 @@ namespace {
 
 using kernels::RaySample;
 
-/// Each ray is sampled every third of a cell from 1 to the radius, at the nearest cell. It ends once it has
+/// Each ray is sampled every third of a cell from its start to the radius, at the nearest cell. It ends once it has
 /// left the raster from every cell.
 std::vector<RaySample> raysOf(const HorizonSearch& search, const Affine& cellsToGround, Vec3 size) {
   std::vector<RaySample> samples;
   for (const double azimuth : search.azimuthsDegrees) {
     const Vec3 towards = cellsToGround.inverse()(Affine::rotation(zAxis, -azimuth)({0, 1, 0}));
-    for (int thirds = 3; thirds <= 3 * search.radiusCells; ++thirds) {
+    const int start = 3 * search.nearestCells;
+    for (int thirds = start; thirds <= 3 * search.radiusCells; ++thirds) {
       const Vec3 offset = towards * (thirds / 3. / length(towards));
       const RaySample sample{static_cast<int>(std::rint(offset.x)), static_cast<int>(std::rint(offset.y)), false};
-      if (thirds == 3 || sample.x != samples.back().x || sample.y != samples.back().y) samples.push_back(sample);
+      if (thirds == start || sample.x != samples.back().x || sample.y != samples.back().y) samples.push_back(sample);
       if (std::abs(sample.x) >= size.x || std::abs(sample.y) >= size.y) break;
     }
     samples.back().endsRay = true;
@@ -75,7 +76,8 @@ PassPtr detail::rayPass(Key key, const PassPtr& heights, const Description& outp
 PassPtr horizonPass(Key key, const PassPtr& heights, const Description& output, const Ground& ground,
                     const HorizonSearch& search) {
   const Vec3 size = sizeOf(output.grid);
-  const int margin = std::min(search.radiusCells, static_cast<int>(std::max(size.x, size.y)));
+  const int margin =
+      std::min(search.radiusCells, std::max(static_cast<int>(std::max(size.x, size.y)), search.nearestCells));
   const kernels::Horizon common{
       .product = search.product,
       .samples = raysOf(search, ground.metricOfRow(output.grid.centreIndex().y), size),

@@ -11,6 +11,7 @@ struct HorizonSearch {
   int radiusCells = 1;
   bool inverted = false;  ///< Of the negated heights.
   double sunAltitudeDegrees = 0;
+  int nearestCells = 1;  ///< Where each ray begins.
 };
 
 Parameter directionsParameter();

@@ -137,6 +137,52 @@ TEST_F(Untrusted, AGeoPackageCannotRunSqlThatReachesOutside) {
   EXPECT_THAT(namesIn(folder.path()), ElementsAre("a.gpkg", "prelude.vrt"));
 }
 
+TEST_F(Untrusted, NoFileOfPolygonsFetchesWhatItNames) {
+  const std::string square = R"("features": [{"type": "Feature", "properties": {}, "geometry":
+      {"type": "Polygon", "coordinates": [[[0, 0], [1, 0], [1, 1], [0, 0]]]}}])";
+  for (const std::string& crs :
+       {R"("link", "properties": {"type": "proj4", "href": ")" + url, R"("url", "properties": {"url": ")" + url,
+        R"("name", "properties": {"name": ")" + url, R"("name", "properties": {"name": "/vsicurl/)" + url}) {
+    writeFile(folder / "a.geojson",
+              join({R"({"type": "FeatureCollection", "crs": {"type": )", crs, "\"}}, ", square, "}"}, ""));
+    EXPECT_THAT(runOffline("info a.geojson"), failsWith(1, "CRS")) << crs;
+  }
+  writeFile(folder / "a.geojson", R"({"type": "FeatureCollection", "links": [{"rel": "next", "href": ")" + url +
+                                      R"("}], "exceededTransferLimit": true, )" + square + "}");
+  ASSERT_THAT(runOffline("apply a.geojson -o b.shp"), succeeds());
+  writeFile(folder / "b.prj", url);
+  EXPECT_THAT(runOffline("info b.shp"), failsWith(1, "CRS"));
+
+  const std::string redirection = "<OGRVRTDataSource><OGRVRTLayer name='a'><SrcDataSource>" + url +
+                                  "</SrcDataSource></OGRVRTLayer></OGRVRTDataSource>";
+  for (const std::string name : {"c.geojson", "c.shp", "c.gpkg"}) {
+    for (const std::string& text : {url, "GeoJSON:" + url, redirection, vrtOver(url)}) {
+      writeFile(folder / name, text);
+      EXPECT_THAT(runOffline("info " + name), failsWith(1, name)) << text;
+    }
+  }
+  writeFile(folder / "remote.vrt", vrtOver("GeoJSON:" + url));
+  EXPECT_THAT(runOffline("info remote.vrt"), failsWith(1, "remote.vrt"));
+}
+
+TEST_F(Untrusted, AGeoPackagesPolygonsCannotRunSqlThatReachesOutside) {
+  writeRaster(folder / "a.tif", {});
+  for (const std::string& call :
+       {"gdal_get_pixel_value('/vsicurl/" + url + "', 1, 'pixel', 0, 0)", std::string("load_extension('./ran')"),
+        "ogr_geocode('a', 'geometry', 'QUERY_TEMPLATE=" + url + "?q=%s', 'CACHE_FILE=ran.csv')"}) {
+    ASSERT_THAT(run("apply a.tif threshold low=-1 -o a.gpkg --overwrite"), succeeds());
+    {
+      const GdalDataset package(GDALOpenEx((folder / "a.gpkg").c_str(), GDAL_OF_UPDATE, nullptr, nullptr, nullptr));
+      for (const std::string& sql : {"CREATE VIEW shown AS SELECT * FROM labels WHERE " + call,
+                                     std::string("UPDATE gpkg_contents SET table_name = 'shown'"),
+                                     std::string("UPDATE gpkg_geometry_columns SET table_name = 'shown'")})
+        GDALDatasetExecuteSQL(package.get(), sql.c_str(), nullptr, nullptr);
+    }
+    EXPECT_THAT(runOffline("info a.gpkg"), failsWith(1, "a.gpkg")) << call;
+  }
+  EXPECT_THAT(namesIn(folder.path()), ElementsAre("a.gpkg", "a.tif"));
+}
+
 TEST_F(Untrusted, AVrtCannotRunPython) {
   writeRaster(folder / "a.tif", {});
   writeFile(folder / "code.vrt", vrtOver("a.tif", R"(subClass="VRTDerivedRasterBand")",

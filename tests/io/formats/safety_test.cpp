@@ -138,6 +138,26 @@ TEST(Outputs, OfTheOtherWritersKeepTheOldFileWhereverTheDiskFills) {
   expectAFullDiskHarmsNothing(TemporaryFolder() / "cog.tif", map(), {.cloudOptimised = true});
 }
 
+TEST(Outputs, OfPolygonsKeepTheOldFileWhereverTheDiskFills) {
+  for (const char* name : {"a.gpkg", "a.geojson", "a.shp"}) {
+    const TemporaryFolder folder;
+    Description labels = map().cropped({.end = {9, 7, 1, 1, 1}});
+    labels.kind = Kind::labels;
+    labels.encoding = {ValueType::uint8};
+    save(folder / name, labels, Values(63, 1));
+    const auto before = contentsOf(folder.path());
+    for (const rlim_t room : {0, 1000}) {
+      std::string message;
+      {
+        const FileSizeLimit limit(room);
+        message = errorOf([&] { save(folder / name, labels, counting(63), {.overwrite = true}); });
+      }
+      EXPECT_THAT(message, testing::AllOf(HasSubstr("cannot be written"), testing::Not(HasSubstr(".partial"))));
+      EXPECT_TRUE(contentsOf(folder.path()) == before) << name;
+    }
+  }
+}
+
 TEST(Outputs, WithDetachedHeadersDoNotShareTheirValues) {
   const TemporaryFolder folder;
   save(folder / "a.mhd", map(), noise());

@@ -67,7 +67,7 @@ TEST_F(Mosaics, TheUsersNodataCountsBeforeTilesAreLaid) {
 TEST_F(Mosaics, TilesThatDoNotFitAreNamed) {
   writeRaster(folder / "a.tif", tile(1000, 2000, {1, 2}));
   Raster other = tile(1020, 2000, {3, 4});
-  other.crs = "EPSG:32611";
+  other.crs = "EPSG:32611+5703";
   const std::vector<std::pair<Raster, std::string>> misfits{{other, "CRS"},
                                                             {tile(1023, 2000, {3, 4}), "lattice"},
                                                             {{.bands = 3}, "bands"},

@@ -1,0 +1,12 @@
+#pragma once
+
+class QPainter;
+
+namespace diptych {
+
+struct SliceScene;
+
+/// Each side's lines with the heights of the major ones, and a caption with their interval.
+void paintContours(QPainter& painter, const SliceScene& scene);
+
+}  // namespace diptych
