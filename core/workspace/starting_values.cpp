@@ -21,7 +21,9 @@ std::vector<std::string> candidates(const Inputs& inputs, const Recipe& recipe, 
   for (std::size_t step = index; step-- > 0;) {
     if (!recipe.steps[step].as.empty()) names.push_back(recipe.steps[step].as);
   }
-  for (const auto& [name, layer] : inputs.layers) names.push_back(name);
+  // Whoever has added a file of labels or polygons means to cut with it.
+  for (const auto& [name, layer] : inputs.layers)
+    names.insert(layer.description.kind == Kind::labels ? names.begin() : names.end(), name);
   const std::vector<std::string> read = namesReadBy(recipe);
   std::ranges::stable_partition(names, [&](const std::string& name) { return std::ranges::count(read, name) == 0; });
   if (inputs.labels) names.emplace_back(labelsLayer);

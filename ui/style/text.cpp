@@ -14,6 +14,7 @@ std::filesystem::path toPath(const QString& text) {
 }
 
 QString titleOf(const std::string& name) {
+  if (name == "crs") return "CRS";
   const QString words = toQt(name).replace('-', ' ');
   return words.left(1).toUpper() + words.mid(1);
 }

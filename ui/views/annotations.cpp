@@ -34,7 +34,10 @@ void paintScaleBar(QPainter& painter, const SliceScene& scene) {
 
 /// Maps are always drawn with the north of their CRS at the top.
 void paintNorthArrow(QPainter& painter, const SliceScene& scene) {
-  const QRectF area(scene.size.width() - captionMargin - 26, scene.size.height() - captionMargin - 42, 26, 42);
+  // A side that has a view to itself has the button that enlarges it in this corner.
+  const Panel *before = scene.panel(Side::before), *after = scene.panel(Side::after);
+  const double lift = !scene.isFigure && before != nullptr && !before->patch != !after->patch ? 28 : 0;
+  const QRectF area(scene.size.width() - captionMargin - 26, scene.size.height() - captionMargin - 42 - lift, 26, 42);
   paintPlate(painter, area);
   painter.setBrush(themed(QPalette::Text));
   painter.drawPolygon(QPolygonF({{0, 5}, {5.5, 21}, {0, 17}, {-5.5, 21}}).translated(area.center().x(), area.top()));

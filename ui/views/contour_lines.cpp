@@ -82,7 +82,7 @@ void paintHalf(QPainter& painter, const SliceScene& scene, const Half& half, con
     });
     if (!onScreen.boundingRect().adjusted(-1, -1, 1, 1).intersects(half.area)) continue;
     paintLine(painter, onScreen, line.major, scene.isFigure);
-    if (!line.major) continue;
+    if (!line.major && !contours.isThinned) continue;
     const QString text = numberText(line.height, 7);
     placeCaptions(onScreen, text, metrics.horizontalAdvance(text) + 6, half.area.adjusted(inset, inset, -inset, -inset),
                   captions);
