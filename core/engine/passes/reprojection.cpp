@@ -58,7 +58,7 @@ BendStage bendOf(const std::shared_ptr<const GridMapping>& mapping, const Grid& 
 }
 
 const PolygonSource* polygonsOf(const Pass& pass) {
-  return pass.source ? dynamic_cast<const PolygonSource*>(&withoutName(*pass.source)) : nullptr;
+  return dynamic_cast<const PolygonSource*>(withoutName(pass.source.get()));
 }
 
 std::string placeText(const Grid& grid) {

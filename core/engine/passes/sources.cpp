@@ -15,7 +15,7 @@ class Renamed final : public NamedSource {
   const std::byte* resident(std::stop_token stop) const override { return values_->resident(stop); }
   std::shared_ptr<const Source> overview(std::int64_t factor) const override { return values_->overview(factor); }
 
-  const Source& values() const { return *values_; }
+  const Source* values() const { return values_.get(); }
 
  private:
   std::shared_ptr<const Source> values_;
@@ -42,8 +42,8 @@ Dataset named(Dataset dataset, Key name) {
   return dataset;
 }
 
-const Source& withoutName(const Source& source) {
-  const auto* renamed = dynamic_cast<const Renamed*>(&source);
+const Source* withoutName(const Source* source) {
+  const auto* renamed = dynamic_cast<const Renamed*>(source);
   return renamed != nullptr ? withoutName(renamed->values()) : source;
 }
 

@@ -33,6 +33,6 @@ class NamedSource : public Source {
 
 Dataset named(Dataset dataset, Key name);
 /// The source that `named` was given, or else this one.
-const Source& withoutName(const Source& source);
+const Source* withoutName(const Source* source);
 
 }  // namespace diptych::detail
