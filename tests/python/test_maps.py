@@ -7,7 +7,7 @@ from numpy.testing import assert_array_equal
 
 def test_polygons_are_a_layer_and_labels_become_polygons(tmp_path, device):
     dem = dp.read("sample:terrain")
-    classes = dp.Recipe("blur sigma=100 classify breaks=300,900")(dem, device=device)
+    classes = dp.Recipe("blur sigma=100 classify breaks=1000,1500")(dem, device=device)
     classes.write(tmp_path / "classes.gpkg")
     polygons = dp.read(tmp_path / "classes.gpkg", field="label")
     drawn = dp.Recipe("formula value=zones")(dem, layers={"zones": polygons}, device=device).numpy()
@@ -15,8 +15,9 @@ def test_polygons_are_a_layer_and_labels_become_polygons(tmp_path, device):
 
 
 def test_contours_are_written_whatever_follows_them(tmp_path, device):
-    shade = dp.Recipe("contours interval=500 hillshade")(dp.read("sample:terrain"), device=device)
+    dem = dp.read("sample:terrain")
+    shade = dp.Recipe("contours interval=500 hillshade")(dem, device=device)
     shade.write(tmp_path / "lines.geojson")
     heights = {line["properties"]["elev"] for line in json.loads((tmp_path / "lines.geojson").read_text())["features"]}
-    assert 500 in heights
-    assert all(height % 500 == 0 for height in heights)
+    low, high = np.nanmin(dem.numpy()), np.nanmax(dem.numpy())
+    assert heights == {level for level in range(0, 9000, 500) if low < level < high}
