@@ -57,8 +57,8 @@ CommandLine::CommandLine(const std::vector<std::string>& words) {
 }
 
 void CommandLine::takeLayersOptions() {
-  constexpr std::array ofLayers{"--kind",   "--crs",  "--nodata",  "--series", "--exif",
-                                "--layout", "--band", "--heights", "--uneven", "--field"};
+  constexpr std::array ofLayers{"--kind", "--crs",     "--nodata", "--series", "--exif",    "--layout",
+                                "--band", "--heights", "--uneven", "--field",  "--variable"};
   const std::vector<std::string> layers = all("--with");
   for (Word& word : words_) {
     const std::size_t equals = word.value.find('=');

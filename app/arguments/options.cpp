@@ -45,8 +45,14 @@ const std::vector<Option>& options() {
       {"--field", "ATTRIBUTE", reading,
        "Gives polygons their labels, by its numbers or its texts; else each has its own."},
       {"--join-channels", "", reading, "Opens case_0000.nii.gz with case_0001.nii.gz and the rest as its channels."},
-      {"--detectors", "CSV", reading, "Makes a .npy photoacoustic traces: the detectors' x, y, z in millimetres."},
+      {"--variable", "NAME", reading, "Which array of a MATLAB or HDF5 file; by default the largest."},
+      {"--detectors", "CSV", reading,
+       "Makes an array traces: a table of x, y, z, or line:PITCH, ring:RADIUS[,DEGREES], raster:DX,DY; in mm."},
       {"--sampling-rate", "HZ", reading, "The rate of those traces, such as 40e6."},
+      {"--time-axis", "N", reading, "Which axis of that array is time, counted from 0; by default the longest."},
+      {"--delay", "MICROSECONDS", reading, "The time of the traces' first sample after the pulse (0)."},
+      {"--wavelengths", "NM,NM...", reading, "Supplies or overrides the traces' wavelengths."},
+      {"--impulse-response", "FILE", reading, "The detectors' response, at the same rate, with time 0 in its middle."},
       {"--layout", "hwc|chw", reading, "Whether channels come last or first in .npy (hwc)."},
 
       {"--type", "uint8|uint16|int16|float32", writing, "The output's type; integers round and saturate."},
@@ -72,6 +78,7 @@ const std::vector<Option>& options() {
 
       {"--regions", "FILE", "stats", "A workspace with the regions to measure; without it, all cells."},
       {"--integral", "", "stats", "Adds the sum of each value times its cell's area or volume."},
+      {"--ratio-of-sums", "", "stats", "For sO2, adds each region's summed HbO2 over its summed THb."},
       {"--zones", "NAME", "stats", "A row for each label of a layer, with its name, size, median and centroid."},
       {"--percentiles", "P,P...", "stats", "Adds these percentiles, such as 0.5,50,99.5."},
       {"--pooled", "", "stats", "One row for each channel, over all frames, zones and inputs, which may be folders."},

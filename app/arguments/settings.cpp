@@ -13,6 +13,16 @@ Layout layoutFrom(const CommandLine& line) {
   return line.choice("--layout") == "chw" ? Layout::channelsFirst : Layout::channelsLast;
 }
 
+std::vector<double> wavelengthsFrom(const CommandLine& line) {
+  std::vector<double> nanometres;
+  for (const std::string& word : split(line.text("--wavelengths"), ",")) {
+    const std::optional<double> number = toNumber(trimmed(word));
+    if (!number) throw usageError("--wavelengths takes nanometres, such as 700,760,850, not '" + word + "'.");
+    nanometres.push_back(*number);
+  }
+  return nanometres;
+}
+
 }  // namespace
 
 std::size_t memoryFrom(const CommandLine& line) {
@@ -49,6 +59,11 @@ OpenOptions openOptionsFrom(const CommandLine& line, OpenOptions options) {
     throw usageError("--sampling-rate takes hertz, such as 40e6 for 40 MHz, not '" + line.text("--sampling-rate") +
                      "'.");
   }
+  options.variable = line.text("--variable", options.variable);
+  if (line.has("--time-axis")) options.timeAxis = line.whole("--time-axis", 0, 4);
+  if (line.has("--delay")) options.delayMicroseconds = line.number("--delay");
+  if (line.has("--wavelengths")) options.wavelengthsNanometres = wavelengthsFrom(line);
+  options.impulseResponse = line.text("--impulse-response", options.impulseResponse);
   return options;
 }
 

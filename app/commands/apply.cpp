@@ -38,6 +38,7 @@ int runApply(CommandLine& line) {
   for (const Finding& finding : report.findings) {
     std::cout << finding.parameter << " = " << toText(finding.value, 6) << " " << finding.unit << "\n";
   }
+  for (const std::string& remark : report.remarks) std::cout << remark << "\n";
   if (line.has("--timings")) printTimings(engine.timings(), start);
   return 0;
 }

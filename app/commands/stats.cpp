@@ -14,6 +14,7 @@
 #include "core/run/answered_warnings.h"
 #include "core/run/outline.h"
 #include "core/run/output_pass.h"
+#include "core/steps/by_products.h"
 #include "core/workspace/csv.h"
 #include "core/workspace/measure.h"
 #include "core/workspace/tables.h"
@@ -90,6 +91,22 @@ std::vector<std::string> withFoldersListed(const std::vector<std::string>& names
     printWarnings(warnings);
   }
   return listed;
+}
+
+/// What the steps found in a scan, such as its speed of sound. Planning it again later costs nothing.
+void printFindings(Engine& engine, const Inputs& inputs, const Recipe& recipe, const std::stop_token& stop,
+                   bool outputIsFree) {
+  if (inputs.image.description.kind != Kind::signals) return;
+  const auto print = [&](const std::string& text) {
+    const std::string about = inputs.image.name + ": " + text;
+    if (!outputIsFree) return printError(about);
+    std::cout << printable(about) << "\n";
+  };
+  for (const StepOutcome& step : makePlan(engine, inputs, recipe, {.stop = stop}).steps) {
+    for (const Finding& finding : step.findings)
+      print(finding.parameter + " = " + toText(finding.value, 6) + " " + finding.unit);
+    for (const std::string& remark : step.remarks) print(remark);
+  }
 }
 
 /// The tables with zones, percentiles or pooling, for which the inputs may be read several times.
@@ -204,13 +221,19 @@ int runStats(CommandLine& line) {
     bar.clear();
     printWarnings(detail::unansweredBy({&recipe, 1}, inputs.warnings()));
     printWarnings(warningsOfLayers(line, inputs));
+    printFindings(engine, inputs, recipe, stop, path != "-");
     const Description& input = inputs.image.description;
     if (input.kind == Kind::elevation && !recipe.steps.empty()) footprints.push_back(footprintOf(name, input.grid));
     return inputs;
   };
   Tabulator tabulator(line, engine, recipe, edits.marks, openAll, writing);
   const detail::TallyColumns& columns = tabulator.columns;
-  std::string csv = detail::tallyHeader(columns);
+  const RegionColumns plain{columns.integral, line.has("--ratio-of-sums")};
+  if (plain.ratioOfSums && (columns.zones || columns.pooled || !columns.percents.empty()))
+    throw usageError("--ratio-of-sums goes with neither --zones, --percentiles nor --pooled.");
+  if (plain.ratioOfSums && !detail::divisorOf(recipe))
+    throw usageError("--ratio-of-sums is for steps that end with sO2.");
+  std::string csv = plain.ratioOfSums ? regionHeader(plain) : detail::tallyHeader(columns);
   if (columns.pooled) csv += tabulator.rowsOf(withFoldersListed(names, line), job);
   for (std::size_t i = 0; i < names.size() && !columns.pooled; ++i) {
     const Job part = job.part(1.0 * i / names.size(), (i + 1.0) / names.size());
@@ -222,7 +245,7 @@ int runStats(CommandLine& line) {
     const Plan plan = makePlan(engine, inputs, recipe, {.stop = stop});
     printWarnings(warningsOf(plan, recipe));
     writing.protect(filesRead(inputs, plan.steps));
-    csv += regionRows(names[i], measureRegions(engine, inputs, recipe, edits.marks, part), {columns.integral});
+    csv += regionRows(names[i], measureRegions(engine, inputs, recipe, edits.marks, part), plain);
   }
   bar.clear();
   if (const auto pair = findNeighbours(footprints)) {

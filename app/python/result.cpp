@@ -156,6 +156,13 @@ std::map<std::string, double> findingsOf(const HeldResult& result) {
   return found;
 }
 
+std::vector<std::string> remarksOf(const HeldResult& result) {
+  std::vector<std::string> remarks;
+  for (const StepOutcome& step : result->plan.steps)
+    remarks.insert(remarks.end(), step.remarks.begin(), step.remarks.end());
+  return remarks;
+}
+
 }  // namespace
 
 void bindResult(nb::module_& module) {
@@ -168,6 +175,7 @@ void bindResult(nb::module_& module) {
       .def("thumbnail", &thumbnail)
       .def("warn", [](const HeldResult& result) { warn(warningsOf(result->plan, result->recipe)); })
       .def_prop_ro("findings", &findingsOf)
+      .def_prop_ro("remarks", &remarksOf)
       .def_prop_ro("record", [](const HeldResult& result) { return result->plan.record; })
       .def_prop_ro("reductions", [](const HeldResult& result) { return result->reductions; });
 }

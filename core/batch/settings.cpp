@@ -24,6 +24,11 @@ void noteOpening(const OpenOptions& open, Json& json) {
   note("heights", open.heightColours != HeightColours::none, toText(open.heightColours));
   note("detectors", !open.detectors.empty(), open.detectors.filename().string());
   note("sampling-rate", open.samplingHertz != 0, open.samplingHertz);
+  note("variable", !open.variable.empty(), open.variable);
+  note("time-axis", open.timeAxis.has_value(), open.timeAxis.value_or(0));
+  note("delay", open.delayMicroseconds.has_value(), open.delayMicroseconds.value_or(0));
+  note("wavelengths", !open.wavelengthsNanometres.empty(), open.wavelengthsNanometres);
+  note("impulse-response", !open.impulseResponse.empty(), open.impulseResponse.filename().string());
 }
 
 }  // namespace

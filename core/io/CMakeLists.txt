@@ -12,6 +12,7 @@ find_package(pugixml REQUIRED)
 find_package(TIFF REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(LMDB_LIBRARY lmdb REQUIRED)
+find_library(MATIO_LIBRARY matio REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(diptych_io STATIC ${sources})
@@ -20,4 +21,4 @@ target_compile_options(diptych_io PRIVATE "$<$<CONFIG:Release>:-O2>")
 target_link_libraries(diptych_io PUBLIC diptych_data
   PRIVATE ${ITK_LIBRARIES} GDAL::GDAL ${HDF5_C_LIBRARIES} JPEG::JPEG openjp2 PNG::PNG TIFF::TIFF ZLIB::ZLIB
           libdeflate::libdeflate_shared nlohmann_json::nlohmann_json pugixml::pugixml ICU::uc
-          LibArchive::LibArchive ${LMDB_LIBRARY})
+          LibArchive::LibArchive ${LMDB_LIBRARY} ${MATIO_LIBRARY})

@@ -14,7 +14,8 @@ constexpr const char* georeferencingLost = "loses the georeferencing. Use .tif t
 
 void noteScanLost(const Description& description, WritePlan& plan) {
   if (description.kind == Kind::signals) {
-    plan.losses.emplace_back("holds the traces alone, without their detectors and sampling rate.");
+    plan.losses.emplace_back(
+        "holds the traces alone, without their detectors and sampling rate. Use .h5 to keep them.");
   } else if (description.wavelengthsNanometres.size() > 1) {
     plan.losses.emplace_back("does not record the wavelengths, which unmix needs. Use .h5 to keep them.");
   }

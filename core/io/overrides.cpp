@@ -3,7 +3,9 @@
 #include <cmath>
 
 #include "core/data/text.h"
+#include "core/io/arrays/variables.h"
 #include "core/io/crs.h"
+#include "core/io/photoacoustic/bare_traces.h"
 #include "core/io/storage/converted.h"
 #include "core/io/storage/file.h"
 #include "core/io/terrain/chosen_band.h"
@@ -105,6 +107,9 @@ std::optional<double> storedNodata(double nodata, ValueType type) {
 
 void applyOverrides(Dataset& dataset, const OpenOptions& options) {
   Description& description = dataset.description;
+  if (!options.variable.empty() && !description.metadata.contains(detail::variableKey))
+    throw wrongOption(dataset, "is neither MATLAB nor HDF5, so --variable does not apply.");
+  detail::completeTraces(dataset, options);
   detail::chooseBand(dataset, options);
   if (options.kind) setKind(dataset, *options.kind);
   if (options.kind == Kind::labels) makeLabels(dataset, options.memoryBytes);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "core/io/arrays/hdf5_arrays.h"
 #include "core/io/microscopy/readers.h"
 #include "core/io/storage/file.h"
 #include "core/io/volumes/dicom_series.h"
@@ -29,8 +30,10 @@ const std::vector<ReadFormat>& readFormats() {
         {{"NRRD", {".nrrd", ".nhdr"}}, newNrrdReader, "NRRD000"},
         {{"MetaImage", {".mha", ".mhd"}}, newMetaImageReader},
         {{"DICOM", {".dcm"}}, newDicomReader},
-        {{"IPASC and PATATO", {".hdf5", ".h5"}}, newHdf5Reader, "\x89HDF"},
+        {{"IPASC, PATATO and other HDF5", {".hdf5", ".h5"}}, newHdf5Reader, "\x89HDF"},
         {{"iThera MSOT", {".msot"}}, newMsotReader},
+        {{"MATLAB", {".mat"}}, newHdf5Reader, "", isMatlabHdf5},
+        {{"MATLAB", {".mat"}}, newMatlabReader, "MATLAB 5"},
         {{"NumPy array", {".npy"}}, newNpyReader, "\x93NUMPY"},
     };
     std::ranges::copy(rasterFormats(), std::back_inserter(all));

@@ -9,6 +9,7 @@
 #include "core/io/maps/vector_files.h"
 #include "core/io/microscopy/writers.h"
 #include "core/io/notes.h"
+#include "core/io/photoacoustic/hdf5_layouts.h"
 #include "core/io/storage/file.h"
 #include "core/io/storage/staging.h"
 #include "core/io/volumes/more_formats.h"
@@ -50,6 +51,13 @@ bool isStack(const Description& description) {
   return description.grid.size[2] > 1 || description.frames > 1 || description.wavelengths > 1;
 }
 
+bool hasSlicesAsFrames(const Description& description) {
+  constexpr double samePlaceMillimetres = 0.1;
+  const std::vector<double>& z = description.frameZMillimetres;
+  return description.kind != Kind::signals && std::ranges::min(description.grid.size) == 1 && !z.empty() &&
+         std::ranges::max(z) - std::ranges::min(z) > samePlaceMillimetres;
+}
+
 std::vector<std::string> extensionsFor(const Description& description) {
   const bool plane = description.frames == 1 && description.wavelengths == 1 &&
                      std::ranges::count(description.grid.size, 1) > 0 &&
@@ -57,7 +65,7 @@ std::vector<std::string> extensionsFor(const Description& description) {
   const bool levels = description.encoding.type == ValueType::uint8 || description.encoding.type == ValueType::uint16;
   std::vector<std::string> extensions{".tif"};
   if (description.kind == Kind::signals) {
-    extensions = {".npy", ".tif"};
+    extensions = {".npy", ".h5", ".tif"};
   } else if (isScan(description) || isStack(description)) {
     extensions = {".nii.gz", ".nrrd", ".mha", ".tif"};
   } else if (description.grid.space == Space::ground) {
@@ -117,6 +125,7 @@ OpenSink createSink(const std::filesystem::path& path, const Description& descri
   if (newWriter == newTiffWriter && (isScan(description) || isStack(description) || detail::namesOmeTiff(path) ||
                                      (fromMicroscope && description.channels > 1)))
     newWriter = newTiffStackWriter;
+  if (newWriter == newHdf5Writer && description.kind == Kind::signals) newWriter = detail::newIpascWriter;
   if (options.cloudOptimised && newWriter != newTiffWriter && description.kind != Kind::labels) {
     throw usageError("'" + path.string() + "' is not a GeoTIFF, so --cog does not apply.");
   }
@@ -124,6 +133,10 @@ OpenSink createSink(const std::filesystem::path& path, const Description& descri
   if (description.contours && !detail::namesVectorFormat(path))
     open.warnings.add(
         {path, "does not hold the contours.", {"Write .gpkg for the lines, or a figure from the window."}});
+  if (hasSlicesAsFrames(description) && newWriter != newHdf5Writer)
+    open.warnings.add({path,
+                       "gets slices from different positions as frames.",
+                       {"End the steps with `stack` to make a volume of them."}});
   return open;
 }
 

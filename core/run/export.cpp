@@ -159,7 +159,10 @@ ExportReport exportOutputs(Engine& engine, const Inputs& inputs, const std::vect
   for (const Output& output : outputs) {
     const Plan plan = makePlan(engine, inputs, output.recipe, job.part(0, 0), output.type);
     report.warnings.append(warningsOf(plan, output.recipe));
-    for (const StepOutcome& step : plan.steps) std::ranges::copy(step.findings, std::back_inserter(report.findings));
+    for (const StepOutcome& step : plan.steps) {
+      std::ranges::copy(step.findings, std::back_inserter(report.findings));
+      std::ranges::copy(step.remarks, std::back_inserter(report.remarks));
+    }
     report.records.push_back(plan.record);
     exporter.add(output, plan);
   }

@@ -28,7 +28,8 @@ struct Output {
 struct ExportReport {
   Warnings warnings;  ///< From steps and formats, without the inputs' own.
   std::vector<Finding> findings;
-  std::vector<Recipe> records;  ///< Each output's recipe with its draws filled in.
+  std::vector<Recipe> records;       ///< Each output's recipe with its draws filled in.
+  std::vector<std::string> remarks;  ///< What steps measured on the way, for people.
 };
 
 /// Writes all outputs in one sweep over the input, and names them only when all are complete. The inputs' files are

@@ -8,6 +8,7 @@
 #include "core/engine/engine_state.h"
 #include "core/run/input_map.h"
 #include "core/run/plan_sources.h"
+#include "core/steps/by_products.h"
 #include "core/steps/channel_draws.h"
 #include "core/steps/layers/layer_table.h"
 #include "core/steps/layers/names.h"
@@ -30,6 +31,8 @@ std::vector<bool> neededSteps(const Recipe& recipe, const std::vector<std::strin
   for (std::size_t index = recipe.steps.size(); index-- > 0;) {
     const Step& step = recipe.steps[index];
     needed[index] = nextWantsIt || wanted.contains(step.as);
+    if (const std::optional<Step> other = detail::byProductOf(recipe, index))
+      needed[index] = needed[index] || wanted.contains(other->as);
     // The labels move with the steps above.
     nextWantsIt = needed[index] && (step.from.empty() || step.from == labelsLayer);
     if (!needed[index]) continue;
@@ -80,6 +83,10 @@ class Planner {
     showContours("", current_.chain.description(), shown);
     takeResult(std::move(current_.chain), plan_);
     if (!keepsIntent_) plan_.output.metadata.erase(detail::intentKey);
+    // A by-product is only for views, and gives way to a layer of the same name.
+    for (auto& [name, branch, step] : byProducts_) {
+      if (std::ranges::count(layers_.names(), name) == 0) layers_.add(name, std::move(branch), step);
+    }
     for (const auto& [name, branch, step] : layers_.entries()) {
       plan_.layers.push_back({name, branch.chain.description(), step});
       if (std::ranges::count(shown, name) == 0) continue;
@@ -111,6 +118,7 @@ class Planner {
       }
       if (!needed) current_.chain = current_.chain.withoutEngine();
       if (!step.enabled) return;
+      addByProduct(index);
       std::vector<Step> drawn = build(index, outcome);
       if (needed) recorded = std::move(drawn);
     });
@@ -122,6 +130,20 @@ class Planner {
     noteMapping(index);
     if (recorded.empty()) recorded = {step};
     record(index, std::move(recorded));
+  }
+
+  void addByProduct(std::size_t index) {
+    const std::optional<Step> other = detail::byProductOf(recipe_, index);
+    if (!other || !whyUnsuitable(findStepType(other->op), current_.chain.description()).empty()) return;
+    const StepType& type = findStepType(other->op);
+    const Random random(Key{}.with(recipe_.seed, recipe_.key, recipe_.sample, stepId(recipe_, index)));
+    const Arguments arguments(type, *other, current_.chain.description(), random, coarseness_);
+    Branch branch = current_;
+    StepOutcome unheard;
+    StepContext context(branch, layers_, arguments, random, unheard);
+    branch.chain.dependOn(arguments.key());
+    type.build(context);
+    byProducts_.push_back({other->as, std::move(branch), index});
   }
 
   /// Only what is made of the input by moves that can be retraced has a map back to it.
@@ -226,6 +248,7 @@ class Planner {
   std::map<std::string, std::vector<detail::Cut>> cutsOfMappedLayers_{{inputLayer, {}}};
   std::string unmappedBy_;
   detail::LayerTable layers_;
+  std::vector<detail::LayerTable::Entry> byProducts_;
   Branch current_;
   Plan plan_;
 };

@@ -7,6 +7,7 @@
 #include "core/engine/passes/whole_raster.h"
 #include "core/run/resampled.h"
 #include "core/run/search_guess.h"
+#include "core/run/stand_ins.h"
 #include "core/run/view_window.h"
 #include "kernels/runtime/error.h"
 
@@ -107,7 +108,10 @@ class Previewer {
     }
 
     const Description& input = inputs_.image.description;
-    if (const std::optional<Recipe> guess = withSearchesGuessed(engine_, inputs_, recipe_)) {
+    const detail::StandIns standIns(engine_, inputs_, recipe_, requests_);
+    std::optional<Recipe> guess = withSearchesGuessed(engine_, inputs_, recipe_);
+    if (standIns.areWanted()) guess = detail::StandIns::within(guess.value_or(recipe_));
+    if (guess) {
       fill(planOf(*guess), sketch);
       publish();
     } else if (seconds > longestWaitSeconds && factor > 1 && input.dimensions() == 2 && input.kind != Kind::signals) {
@@ -118,6 +122,7 @@ class Previewer {
     noteSearches(engine_, inputs_, recipe_, plan.steps);
     preview_.steps = plan.steps;
     fill(plan, plan);
+    standIns.noteComputed();
     preview_.done = 1;
     preview_.final = true;
     publish();

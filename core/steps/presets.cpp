@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/data/text.h"
+#include "core/io/photoacoustic/time_axis.h"
 #include "core/steps/photoacoustic/detector_array.h"
 #include "core/steps/words.h"
 #include "kernels/runtime/error.h"
@@ -38,17 +39,19 @@ std::vector<Preset> makePresets() {
       {"count-objects", "Finds and numbers the bright objects of the first channel, such as nuclei", Kind::volume,
        recipeOf(countObjects)},
       {"patato", "PATATO's default reconstruction", Kind::signals,
-       recipeOf(
-           "patato-preprocess backproject speed=file lookup=floor pixels=333,333,1 fov=24.975,24.975,0 center=0,0,0")},
+       recipeOf("patato-preprocess backproject speed=file lookup=floor pixels=333,333,1 fov=24.975,24.975,0 "
+                "center=0,0,0 plane=array")},
   };
 }
 
 /// A line array sees the edges of absorbers as oscillations in depth; one that surrounds them can fill them in.
 Recipe reconstructionFor(const Acquisition& acquisition) {
   const std::string speed = acquisition.speedMetresPerSecond ? "" : " speed=auto";
-  if (lineOf(acquisition)) return recipeOf("bandpass backproject f-number=0.7 apodization=hann" + speed + " envelope");
+  const std::string energy = acquisition.pulseEnergies.empty() ? "" : "correct-energy ";
+  if (lineOf(acquisition))
+    return recipeOf(energy + "bandpass backproject f-number=0.7 apodization=hann" + speed + " envelope");
   if (!acquisition.impulseResponse.empty()) return recipeOf("patato-preprocess backproject" + speed);
-  return recipeOf("remove-mean ubp-filter backproject" + speed);
+  return recipeOf(energy + "remove-mean ubp-filter backproject" + speed);
 }
 
 }  // namespace
@@ -69,6 +72,7 @@ const Preset& findPreset(const std::string& name) {
 Recipe startingRecipe(const Description& input) {
   if (input.kind == Kind::elevation && input.channels == 1 && input.holdsHeights()) return recipeOf("hillshade");
   if (input.kind == Kind::signals && input.acquisition) return reconstructionFor(*input.acquisition);
+  if (detail::isRasterScan(input)) return recipeOf("remove-mean envelope project");
   // A sample opens with steps that show it off; the user's own pictures and volumes open as they are.
   if (!input.metadata.contains("synthetic")) return {};
   if (input.metadata.contains("nuclei")) return recipeOf(countObjects);

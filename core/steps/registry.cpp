@@ -79,10 +79,14 @@
   step(bandpassStep) \
   step(deconvolveStep) \
   step(hilbertStep) \
+  step(phaseStep) \
+  step(gateStep) \
   step(ubpFilterStep) \
   step(correctEnergyStep) \
   step(patatoPreprocessStep) \
   step(backprojectStep) \
+  step(reconstructStep) \
+  step(stackStep) \
   step(envelopeStep) \
   step(logCompressStep) \
   step(unmixStep)

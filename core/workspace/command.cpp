@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/data/text.h"
+#include "core/steps/arguments.h"
 #include "core/steps/words.h"
 
 namespace diptych {
@@ -38,6 +39,7 @@ void addOpening(Words& words, const OpenOptions& open, const std::string& prefix
   add("--layout", open.layout == Layout::channelsFirst ? "chw" : "");
   add("--exif", open.ignoreExif ? "ignore" : "");
   add("--series", open.series);
+  add("--variable", open.variable);
   add("--uneven", open.resampleUneven ? "resample" : "");
   add("--field", open.field);
   add("--band", open.band > 0 ? std::to_string(open.band) : "");
@@ -51,6 +53,10 @@ std::vector<std::string> toWords(const OpenOptions& open) {
   addOpening(words, open);
   addOption(words, "--detectors", open.detectors);
   addOption(words, "--sampling-rate", toText(open.samplingHertz), "0");
+  addOption(words, "--time-axis", open.timeAxis ? std::to_string(*open.timeAxis) : "");
+  addOption(words, "--delay", open.delayMicroseconds ? toText(*open.delayMicroseconds) : "");
+  addOption(words, "--wavelengths", toText(open.wavelengthsNanometres));
+  addOption(words, "--impulse-response", open.impulseResponse);
   if (open.joinChannels) words.emplace_back("--join-channels");
   return words;
 }

@@ -25,7 +25,7 @@ std::string line(const std::vector<std::string>& cells) { return join(cells, ","
 
 std::vector<std::string> cellsOf(const std::string& inputName, const Description& data, const RegionRow& row,
                                  bool withIntegral) {
-  const auto& [region, frame, wavelength, channel, s, integral] = row;
+  const auto& [region, frame, wavelength, channel, s, integral, ratio] = row;
   std::vector<std::string> cells{textCell(inputName),
                                  textCell(region),
                                  std::to_string(frame),
@@ -48,12 +48,16 @@ std::vector<std::string> cellsOf(const std::string& inputName, const Description
 std::string regionHeader(const RegionColumns& columns) {
   return std::string(
              "input,region,frame,time_s,z_mm,wavelength,wavelength_nm,channel,count,minimum,maximum,mean,deviation") +
-         (columns.integral ? ",integral\n" : "\n");
+         (columns.integral ? ",integral" : "") + (columns.ratioOfSums ? ",ratio_of_sums\n" : "\n");
 }
 
 std::string regionRows(const std::string& inputName, const RegionTable& table, const RegionColumns& columns) {
   std::string text;
-  for (const RegionRow& row : table.rows) text += line(cellsOf(inputName, table.data, row, columns.integral));
+  for (const RegionRow& row : table.rows) {
+    std::vector<std::string> cells = cellsOf(inputName, table.data, row, columns.integral);
+    if (columns.ratioOfSums) cells.push_back(numberCell(row.ratioOfSums.value_or(NAN)));
+    text += line(cells);
+  }
   return text;
 }
 

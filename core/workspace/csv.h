@@ -10,6 +10,7 @@ namespace diptych {
 /// The columns that are there only if asked for.
 struct RegionColumns {
   bool integral = false;
+  bool ratioOfSums = false;
 };
 
 /// The line above the `regionRows` of any number of inputs.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/steps/by_products.h"
 #include "core/view/sides.h"
 #include "core/workspace/cell_reader.h"
 #include "core/workspace/zones.h"
@@ -93,6 +94,27 @@ void measureRegion(const detail::CellReader& reader, const Mark& region, std::ve
   });
 }
 
+/// A ratio has one channel. The rows are the region's own, one for each image.
+void addRatios(const detail::CellReader& ratios, const detail::CellReader& divisors, const Mark& region,
+               RegionRow* row) {
+  forEachImageOf(ratios, region, {}, [&](std::int64_t frame, std::int64_t wavelength, const auto& forEachRatio) {
+    std::vector<double> weights;
+    forEachImageOf(divisors, region, {},
+                   [&](std::int64_t sameFrame, std::int64_t sameWavelength, const auto& forEachDivisor) {
+                     if (sameFrame == frame && sameWavelength == wavelength)
+                       forEachDivisor([&](const double* divisor, double) { weights.push_back(*divisor); });
+                   });
+    double numerators = 0, sum = 0;
+    const double* weight = weights.data();
+    forEachRatio([&](const double* ratio, double) {
+      numerators += std::isnan(*ratio) ? 0 : *ratio * *weight;
+      sum += std::isnan(*ratio) ? 0 : *weight;
+      ++weight;
+    });
+    row++->ratioOfSums = sum != 0 ? numerators / sum : NAN;
+  });
+}
+
 std::vector<std::vector<double>> sampleAt(const detail::CellReader& reader, const std::vector<Vec3>& positions,
                                           std::int64_t frame, std::int64_t wavelength) {
   const Description& data = reader.data;
@@ -162,8 +184,11 @@ RegionTable measureRegions(Engine& engine, const Inputs& inputs, const Recipe& r
   if (regions.empty()) regions.push_back({.name = "all"});
   const detail::CellReader reader(engine, inputs, recipe, Side::after, job, layer);
   RegionTable table{.data = reader.data, .layer = layer};
+  const std::optional<Recipe> divisor = layer.empty() ? detail::divisorOf(recipe) : std::nullopt;
   for (std::size_t i = 0; i < regions.size(); ++i) {
+    const std::size_t first = table.rows.size();
     measureRegion(reader, regions[i], table.rows, job.part(1.0 * i / regions.size(), (i + 1.0) / regions.size()));
+    if (divisor) addRatios(reader, {engine, inputs, *divisor, Side::after, job, {}}, regions[i], &table.rows[first]);
   }
   return table;
 }

@@ -16,6 +16,8 @@ struct RegionRow {
   Statistics statistics;
   /// The sum of each value times its cell's area, or volume in 3D, with lengths in `Grid::lengthUnit`.
   double integral = 0;
+  /// Of a ratio such as sO2: the sum of its numerators over the sum of its divisors.
+  std::optional<double> ratioOfSums;
 };
 
 struct RegionTable {

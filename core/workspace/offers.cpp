@@ -17,7 +17,9 @@ bool isStillLike(const Description& data, const Description& input) {
 
 /// Steps use heights and signals up, whereas a picture or a volume stays one.
 bool isMadeFor(const StepType& type, Kind kind) {
-  return (kind == Kind::elevation || kind == Kind::signals) && type.kinds == std::vector{kind};
+  // A filter for signals may take the volume of a raster scan too.
+  return (kind == Kind::elevation && type.kinds == std::vector{kind}) ||
+         (kind == Kind::signals && type.kinds.front() == kind && std::ranges::count(type.kinds, Kind::picture) == 0);
 }
 
 using detail::readsLayers;
@@ -34,13 +36,14 @@ class Offerer {
     for (const auto& [name, layer] : inputs.layers) files_[name] = {layer.name};
     const Outline planned = outline(inputs, recipe);
     output_ = planned.output;
+    for (const StepOutcome& step : planned.steps) stepInputs_.push_back(step.input);
     if (isStillLike(output_, input())) return;
     // Only the last branch leads to the result.
     for (std::size_t i = recipe.steps.size(); i-- > 0;) {
       const Step& step = recipe.steps[i];
       if (isStillLike(planned.steps[i].input, input())) {
         // What combines layers is no mere view of the heights, and no other step takes its place.
-        if (std::ranges::none_of(findStepType(step.op).parameters, readsLayers)) turn_ = {i, planned.steps[i].input};
+        if (std::ranges::none_of(findStepType(step.op).parameters, readsLayers)) turn_ = {i};
         return;
       }
       if (!step.from.empty()) return;
@@ -59,7 +62,9 @@ class Offerer {
   const Description& output() const { return output_; }
 
   /// What a step of this type would work on.
-  const Description& inputOf(const StepType& type) const { return goesAtTurn(type) ? turn_->input : output_; }
+  const Description& inputOf(const StepType& type) const {
+    return goesAtTurn(type) ? stepInputs_[firstToGo(type)] : output_;
+  }
 
   Offer place(Offer offer, const std::vector<Step>& steps) const {
     offer.recipe = recipe_;
@@ -83,10 +88,18 @@ class Offerer {
   /// The step after which the data is no longer like the input.
   struct Turn {
     std::size_t index;
-    Description input;
   };
 
   bool goesAtTurn(const StepType& type) const { return turn_ && isMadeFor(type, input().kind); }
+
+  /// A step that objects to how the signals were prepared for another takes the place of that preparation too.
+  std::size_t firstToGo(const StepType& type) const {
+    for (std::size_t i = turn_->index; input().kind == Kind::signals; --i) {
+      if (whyUnsuitable(type, stepInputs_[i]).empty()) return i;
+      if (i == 0 || !recipe_.steps[i].from.empty() || !recipe_.steps[i - 1].as.empty()) break;
+    }
+    return turn_->index;
+  }
 
   Offer placeAtEnd(Offer offer, const std::optional<detail::LayerChoice>& from) const {
     std::vector<Step>& all = offer.recipe.steps;
@@ -103,15 +116,26 @@ class Offerer {
   Offer placeAtTurn(Offer offer) const {
     std::vector<Step>& all = offer.recipe.steps;
     Step turning = all[turn_->index];
-    all.resize(turn_->index);
+    const StepType& type = findStepType(offer.steps.front().op);
+    const std::size_t first = firstToGo(type);
+    all.resize(first);
     std::ranges::copy(offer.steps, std::back_inserter(all));
-    all[turn_->index].from = std::exchange(turning.from, "");
+    all[first].from = recipe_.steps[first].from;
+    turning.from.clear();
 
     const bool replaces = !isStillLike(outline(inputs_, offer.recipe).output, input());
     if (replaces) all.back().as = turning.as;
+    // One reconstruction keeps the speed and the grid of another.
+    for (const auto& [name, value] : turning.values) {
+      const bool isShared =
+          replaces && input().kind == Kind::signals && std::ranges::count(type.parameters, name, &Parameter::name) > 0;
+      if (isShared && name != "output") all.back().values[name] = value;
+    }
     if (!replaces) all.push_back(turning);
     all.insert(all.end(), recipe_.steps.begin() + static_cast<std::ptrdiff_t>(turn_->index) + 1, recipe_.steps.end());
     offer.placement = (replaces ? "Takes the place of " : "Goes before ") + findStepType(turning.op).title;
+    for (std::size_t i = first; i < turn_->index; ++i)
+      offer.placement += " and " + findStepType(recipe_.steps[i].op).title;
     return offer;
   }
 
@@ -120,6 +144,7 @@ class Offerer {
   std::optional<detail::LayerChoice> from_;
   LayerFiles files_;
   Description output_;
+  std::vector<Description> stepInputs_;
   std::optional<Turn> turn_;
 };
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/data/names.h"
+#include "core/io/photoacoustic/detector_pattern.h"
 #include "core/io/samples/samples.h"
 #include "core/io/storage/text_file.h"
 #include "core/recipe/json_text.h"
@@ -82,8 +83,15 @@ Json inputJson(const std::string& name, const OpenOptions& options, const fs::pa
   if (!options.field.empty()) json["field"] = options.field;
   if (options.band > 0) json["band"] = options.band;
   if (options.heightColours != HeightColours::none) json["heights"] = toText(options.heightColours);
-  if (!options.detectors.empty()) json["detectors"] = pathJson(options.detectors, folder);
+  if (!options.detectors.empty())
+    json["detectors"] = detail::namesPattern(options.detectors) ? Json(options.detectors.string())
+                                                                : pathJson(options.detectors, folder);
   if (options.samplingHertz != 0) json["samplingRate"] = options.samplingHertz;
+  if (!options.variable.empty()) json["variable"] = options.variable;
+  if (options.timeAxis) json["timeAxis"] = *options.timeAxis;
+  if (options.delayMicroseconds) json["delay"] = *options.delayMicroseconds;
+  if (!options.wavelengthsNanometres.empty()) json["wavelengths"] = options.wavelengthsNanometres;
+  if (!options.impulseResponse.empty()) json["impulseResponse"] = pathJson(options.impulseResponse, folder);
   return json;
 }
 
@@ -100,8 +108,16 @@ OpenOptions readOptions(const Json& json, const fs::path& folder) {
   options.field = json.value("field", "");
   options.band = json.value("band", 0);
   options.heightColours = parseHeightColours(json.value("heights", ""));
-  if (json.contains("detectors")) options.detectors = readPath(json["detectors"], folder);
+  if (json.contains("detectors"))
+    options.detectors =
+        json["detectors"].is_string() ? json["detectors"].get<std::string>() : readPath(json["detectors"], folder);
   options.samplingHertz = json.value("samplingRate", 0.0);
+  options.variable = json.value("variable", "");
+  if (json.contains("timeAxis"))
+    options.timeAxis = static_cast<int>(std::clamp(json["timeAxis"].get<double>(), -1., 9.));
+  if (json.contains("delay")) options.delayMicroseconds = json["delay"].get<double>();
+  options.wavelengthsNanometres = json.value("wavelengths", std::vector<double>());
+  if (json.contains("impulseResponse")) options.impulseResponse = readPath(json["impulseResponse"], folder);
   return options;
 }
 

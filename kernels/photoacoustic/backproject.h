@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "kernels/photoacoustic/couplant.h"
 #include "kernels/runtime/stream.h"
 #include "kernels/runtime/view.h"
 
@@ -27,6 +28,8 @@ struct BackprojectParameters {
   Float3 linePoint{}, lineDirection{};
   float halfWidthPerDepth = infinity;
   Apodization apodization = Apodization::box;
+
+  detail::Couplant couplant;
 
   DIPTYCH_PORTABLE bool isPlainSum() const { return method == Beamformer::das && !weighsCoherence && !hasAperture; }
 };

@@ -32,12 +32,14 @@ struct LayerSums {
 };
 
 /// Returns false if some delay reaches beyond the trace.
-template <bool interpolates>
+template <bool interpolates, detail::Couplant::Surface surface>
 bool findDelays(const Patch& __restrict patch, const Detector detector, const BackprojectParameters& given, int length,
                 Delays& __restrict delays) {
   unsigned last = 0;
+  const detail::Couplant couplant = given.couplant;
   for (int i = 0; i < patch.count; ++i) {
-    const Delay delay = delayOf({patch.x[i], patch.y[i], patch.z[i]}, detector, given.firstSampleDelay, length);
+    const Delay delay =
+        delayOf<surface>({patch.x[i], patch.y[i], patch.z[i]}, detector, given.firstSampleDelay, length, couplant);
     delays.sample[i] = delay.sample;
     if constexpr (interpolates) delays.fraction[i] = delay.fraction;
     last = larger<unsigned>(last, delay.sample);
@@ -78,7 +80,10 @@ DIPTYCH_VECTORISED void sumPatch(const Backprojection& work, Patch& patch, int f
     const int count = smaller(detectorsTogether, detectors - first);
     bool together = count == detectorsTogether;
     for (int d = 0; d < count; ++d) {
-      together &= findDelays<interpolates>(patch, work.detectors[first + d], given, length, patch.delays[d]);
+      together &= detail::withSurface(given.couplant, [&](auto surface) {
+        return findDelays<interpolates, decltype(surface)::value>(patch, work.detectors[first + d], given, length,
+                                                                  patch.delays[d]);
+      });
     }
     for (int layer = 0; layer < layers; ++layer) {
       const View& signals = work.signals[firstLayer + layer];

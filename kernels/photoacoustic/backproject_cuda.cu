@@ -8,7 +8,8 @@ namespace {
 constexpr int pixelsPerBlock = 128, fewestLayersForGroups = 24;
 
 /// Every method, from the traces as they lie: a thread per pixel, with a few layers sharing each delay.
-template <int layers, bool interpolates, bool plain>
+template <int layers, bool interpolates, bool plain,
+          detail::Couplant::Surface surface = detail::Couplant::Surface::none>
 __global__ void __launch_bounds__(pixelsPerBlock) pixelKernel(const __grid_constant__ BackprojectLaunch launch) {
   const auto [x, y, z] = launch.pixel(threadIdx.x);
   if (!launch.image.box.contains(x, y, z)) return;
@@ -25,7 +26,7 @@ __global__ void __launch_bounds__(pixelsPerBlock) pixelKernel(const __grid_const
 #pragma unroll 4
   for (int d = 0; d < launch.detectorCount; ++d) {
     const Detector detector = launch.detectors[d];
-    const Delay delay = delayOf(pixel, detector, given.firstSampleDelay, launch.length);
+    const Delay delay = delayOf<surface>(pixel, detector, given.firstSampleDelay, launch.length, given.couplant);
     const float weight = windowed ? aperture.weightOf(detector, given.apodization) : 1;
 #pragma unroll
     for (int i = 0; i < layers; ++i) {
@@ -45,8 +46,14 @@ void launchPixels(Stream& stream, BackprojectLaunch launch) {
   launch.setPixelsPerBlock(pixelsPerBlock);
   withVariant(launch.given, [&](auto interpolatesConstant, auto plainConstant) {
     constexpr bool interpolates = decltype(interpolatesConstant)::value, plain = decltype(plainConstant)::value;
-    const int layers = launch.layerCount == 1 ? 1 : 4;
-    const auto kernel = layers == 1 ? pixelKernel<1, interpolates, plain> : pixelKernel<4, interpolates, plain>;
+    using Surface = detail::Couplant::Surface;
+    const Surface surface = launch.given.couplant.surface;
+    // Through a couplant the delay costs far more than the spare layers and sums.
+    const int layers = launch.layerCount == 1 && surface == Surface::none ? 1 : 4;
+    const auto kernel = surface == Surface::plane    ? pixelKernel<4, interpolates, false, Surface::plane>
+                        : surface == Surface::sphere ? pixelKernel<4, interpolates, false, Surface::sphere>
+                        : layers == 1                ? pixelKernel<1, interpolates, plain>
+                                                     : pixelKernel<4, interpolates, plain>;
     const dim3 grid(launch.tiling.bricks(), (launch.layerCount + layers - 1) / layers);
     kernel<<<grid, pixelsPerBlock, 0, stream.cuda()>>>(launch);
   });
@@ -70,7 +77,7 @@ void backprojectOnGpu(Stream& stream, const Backprojection& work) {
   constexpr std::size_t mostLayersPerLaunch = 32768;
   for (std::size_t done = 0; done < layers.size(); done += launch.layerCount, launch.layers += launch.layerCount) {
     launch.layerCount = std::min(layers.size() - done, mostLayersPerLaunch);
-    if (launch.given.isPlainSum() && launch.layerCount >= fewestLayersForGroups) {
+    if (launch.given.isPlainSum() && !launch.given.couplant.exists() && launch.layerCount >= fewestLayersForGroups) {
       sumInGroups(stream, work, launch);
     } else {
       launchPixels(stream, launch);

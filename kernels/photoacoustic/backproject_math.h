@@ -18,9 +18,10 @@ struct Delay {
   float fraction;
 };
 
-DIPTYCH_PORTABLE Delay delayOf(Float3 pixel, const Detector& detector, float firstSampleDelay, float length) {
-  const float dx = pixel[0] - detector.x, dy = pixel[1] - detector.y, dz = pixel[2] - detector.z;
-  const float distance = root(fmaf(dx, dx, fmaf(dy, dy, dz * dz)));
+template <detail::Couplant::Surface surface = detail::Couplant::Surface::none>
+DIPTYCH_PORTABLE Delay delayOf(Float3 pixel, const Detector& detector, float firstSampleDelay, float length,
+                               const detail::Couplant& couplant = {}) {
+  const float distance = detail::pathOf<surface>(couplant, pixel, {detector.x, detector.y, detector.z});
   const float position = clamped(distance - firstSampleDelay, -2.F, length);
   float floored = 0;
   const int sample = floorOf(position, floored);

@@ -8,5 +8,8 @@ DIPTYCH_ON_GPU(UniversalTerm);
 DIPTYCH_ON_GPU(AddWeighted);
 DIPTYCH_ON_GPU(ToDecibels);
 DIPTYCH_ON_GPU(Unmix);
+DIPTYCH_ON_GPU(detail::Gate);
+DIPTYCH_ON_GPU(detail::PickRows);
+DIPTYCH_ON_GPU(detail::UnmixNonNegative);
 
 }  // namespace diptych::kernels

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from analysis_peers import CALLS, scipy_like
 from formula_peers import cupy_formula, numpy_formula
-from photoacoustic_peers import jax_backprojection, patato_backprojection, patato_chain
+from photoacoustic_peers import jax_backprojection, patato_backprojection, patato_chain, patato_model_based
 from picture_peers import dali_pictures, torch_pictures
 from rows import Measured, Workload, relative_difference
 from timing import timed
@@ -47,6 +47,8 @@ PEERS: dict[str, list[Callable[[Workload], Iterator[Measured]]]] = {
     "gpu/sky-view": [rvt_sky_view],
     "cpu/sky-view": [rvt_sky_view],
     "cpu/patato": [patato_chain],
+    "gpu/reconstruct": [patato_model_based],
+    "cpu/reconstruct": [patato_model_based],
     "cpu/slope": [linked_peer("gdaldem", 8192, 2)],
     "cpu/rotate": [linked_peer("ITK", 256, 3)],
     **{f"{device}/{name}": [scipy_like] for device in ("gpu", "cpu") for name in CALLS},

@@ -1,6 +1,10 @@
 """The peers of the photoacoustic workloads."""
 
+import contextlib
+import importlib
 import os
+import sys
+import time
 import warnings
 from collections.abc import Iterator
 from functools import partial
@@ -105,3 +109,34 @@ def patato_chain(workload: Workload) -> Iterator[Measured]:
     yield Measured(
         "PATATO", milliseconds, relative_difference(workload.array(".out", theirs.shape), theirs), FLOOR_TOLERANCE
     )
+
+
+def patato_model_based(workload: Workload) -> Iterator[Measured]:
+    """Its least squares, 20 iterations, with its sparse matrix made beforehand; the making is a row of its own.
+
+    It has no constraint and no weighting, so the difference is 1 less the correlation of the two images.
+    """
+    from patato.recon.model_based import model_based
+
+    warnings.filterwarnings("ignore", "This class is experimental")
+    on_gpu, field = workload.name.startswith("gpu"), (0.024975, 0.024975, 0)
+    if on_gpu:
+        importlib.import_module("cupy")
+    model_based.cuda_enabled = on_gpu  # Its only switch for where the matrix is made.
+    traces = workload.array(".in", (1, 256, 2030))
+    angles = ANGLES + np.radians(0.3)
+    detectors = 0.0405 * np.column_stack([np.cos(angles), np.sin(angles), np.zeros(256)])
+    model = {"geometry": detectors, "fs": 4e7, "nt": 2030, "c": 1500}
+    start = time.perf_counter()
+    with contextlib.redirect_stdout(sys.stderr):
+        solver = model_based.ModelBasedReconstruction(PIXELS, field, model, iter_lim=20)
+    making = 1e3 * (time.perf_counter() - start)
+
+    times = []
+    for _ in range(4 if on_gpu else 1):
+        start = time.perf_counter()
+        theirs = solver.reconstruct(traces, 4e7, detectors, PIXELS, field)
+        times.append(1e3 * (time.perf_counter() - start))
+    difference = 1 - float(np.corrcoef(workload.array(".out", (-1,)), theirs.ravel())[0, 1])
+    yield Measured("PATATO, solving", min(times), difference, 0.1)
+    yield Measured("PATATO, with its matrix for a new speed", making + min(times))

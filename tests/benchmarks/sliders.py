@@ -16,6 +16,7 @@ DRAGS = {
     "strength": ("sample:head", "256,256,256", "head.nii", "elastic"),
     "low": ("sample:head", "512,512,512", "large-head.nii", "threshold low=300"),
     "speed": ("sample:photoacoustic", "", "", "patato-preprocess backproject speed=1500"),
+    "regularization": ("sample:photoacoustic", "", "", "reconstruct speed=1536"),
 }
 
 

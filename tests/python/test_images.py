@@ -151,3 +151,16 @@ def test_imagenet_takes_wide_integers_as_levels():
     levels = np.full((8, 8, 3), 200)
     with pytest.warns(dp.DiptychWarning, match="levels up to 255"):
         assert_allclose(dp.Recipe.preset("imagenet")(levels)[0, 0, 0], (200 / 255 - 0.485) / 0.229, atol=1e-5)
+
+
+def test_bare_traces_are_described_by_keywords(tmp_path):
+    traces = np.zeros((2, 16, 200), np.float32)
+    traces[..., 60], traces[..., 64] = 1, -1
+    np.save(tmp_path / "ring.npy", traces)
+    scan = {"detectors": "ring:6", "sampling_rate": 20e6, "delay": 0.9, "wavelengths": np.array([750, 850])}
+    steps = dp.Recipe("reconstruct speed=1500 pixels=21")
+    read, given = steps(dp.read(tmp_path / "ring.npy", **scan)), steps(dp.Image(traces, **scan))
+    assert read.shape == (1, 2, 1, 21, 21)
+    assert np.array_equal(read.numpy(), given.numpy())
+    assert np.argmax(read.numpy()[0, 0]) == 21 * 21 // 2
+    assert read.remarks[0].endswith("at 750 nm")

@@ -10,7 +10,6 @@
 #include "core/data/text.h"
 #include "core/workspace/workspace.h"
 #include "ui/controls/choice_box.h"
-#include "ui/dialogs/file_dialogs.h"
 #include "ui/dialogs/form_dialog.h"
 #include "ui/style/text.h"
 
@@ -47,12 +46,9 @@ void askHowToOpen(QWidget* parent, const InputNames& names, const OpenWith& open
   QLineEdit* nodata = dialog->addTextRow("Nodata", "As the file says");
   if (old.nodata) nodata->setText(toQt(toText(*old.nodata)));
 
-  QLineEdit* detectors = dialog->addPathRow("Detectors", QFileDialog::ExistingFile);
-  detectors->setPlaceholderText("For traces: a table of x, y, z in millimetres");
-  detectors->setText(toQt(old.detectors));
-  QLineEdit* rate = dialog->addTextRow("Sampling rate", "For traces, in MHz");
-  if (old.samplingHertz != 0) rate->setText(toQt(toText(old.samplingHertz / 1e6)));
-  for (const int row : {3, 4}) dialog->form()->setRowVisible(row, isInput && lowerName.endsWith(".npy"));
+  QLineEdit* variable = dialog->addTextRow("Array", "The largest, or one by its name");
+  variable->setText(toQt(old.variable));
+  dialog->form()->setRowVisible(variable, lowerName.contains(QRegularExpression(R"(\.(mat|h5|hdf5)$)")));
   QLineEdit* band = dialog->addTextRow("Band", "All, or one counted from 1");
   band->setValidator(new QIntValidator(1, 1 << 16, band));
   if (old.band > 0) band->setText(QString::number(old.band));
@@ -72,20 +68,15 @@ void askHowToOpen(QWidget* parent, const InputNames& names, const OpenWith& open
   QCheckBox* joined =
       addSwitch(dialog, "With _0001 and the rest as channels", old.joinChannels, isInput && name.contains("_0000."));
 
-  for (QLineEdit* field : {nodata, detectors, rate}) {
-    QObject::connect(field, &QLineEdit::textChanged, dialog, [=] {
-      const bool tracesAreComplete = detectors->text().isEmpty() ? rate->text().isEmpty() : numberIn(rate) > 0;
-      dialog->goButton()->setEnabled((nodata->text().isEmpty() || numberIn(nodata)) && tracesAreComplete);
-    });
-  }
+  QObject::connect(nodata, &QLineEdit::textChanged, dialog,
+                   [=] { dialog->goButton()->setEnabled(nodata->text().isEmpty() || numberIn(nodata)); });
   QObject::connect(dialog, &QDialog::accepted, parent, [=] {
     InputNames chosen = names;
     OpenOptions& options = chosen.options;
     options.kind = kind->currentIndex() > 0 ? std::optional(static_cast<Kind>(kind->currentIndex() - 1)) : std::nullopt;
     options.crs = crs->text().trimmed().toStdString();
     options.nodata = numberIn(nodata);
-    options.detectors = toPath(detectors->text());
-    options.samplingHertz = numberIn(rate).value_or(0) * 1e6;
+    options.variable = variable->text().trimmed().toStdString();
     options.layout = channelsFirst->isChecked() ? Layout::channelsFirst : Layout::channelsLast;
     options.field = attribute->text().trimmed().toStdString();
     options.band = band->text().toInt();

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "core/steps/by_products.h"
 #include "core/view/sides.h"
 #include "core/view/solid.h"
 #include "core/workspace/layer_names.h"
@@ -194,7 +195,8 @@ void Document::announceRevision(const Revision& old) {
   // A step's position means another step once the list has changed.
   if (!haveSameOps(old.edits.recipe, recipe())) settings.lastStep.reset();
   for (const Side side : bothSides) {
-    if (!work().hasLayer(settings.layers[side])) settings.layers[side].clear();
+    const std::string& name = settings.layers[side];
+    if (!work().hasLayer(name) && !detail::hasByProduct(recipe(), name)) settings.layers[side].clear();
   }
   if (!haveSameSources(old.layers, inputs().layers) ||
       !std::ranges::equal(std::views::keys(old.files), std::views::keys(layerFiles()))) {

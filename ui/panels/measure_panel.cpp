@@ -38,6 +38,10 @@ QString integralText(const RegionRow& row, const Description& data) {
   return ",  integral " + withUnit(numberText(row.integral), data.unit + (data.unit.empty() ? "m²" : "·m²"));
 }
 
+QString ratioText(const RegionRow& row) {
+  return row.ratioOfSums && row.statistics.count > 0 ? ",  ratio of sums " + numberText(*row.ratioOfSums) : "";
+}
+
 QString channelName(const Description& data, int channel) {
   if (data.channels == 1) return {};
   return isColour(data) ? QStringList{"red", "green", "blue", "opacity"}[channel] : QString("channel %1").arg(channel);
@@ -238,7 +242,7 @@ void MeasurePanel::showRegions() {
       if (isNow && isListed && (row.channel == now.channel || !plots)) {
         const QString layer = regions_->layer.empty() ? "" : " in " + toQt(regions_->layer);
         lines << (toQt(row.region) + layer + " " + channelName(measured, row.channel)).trimmed() + ":  " +
-                     statisticsText(row.statistics, measured.unit) + integralText(row, measured);
+                     statisticsText(row.statistics, measured.unit) + integralText(row, measured) + ratioText(row);
       }
       if (row.channel != now.channel || (measured.frames > 1 && row.wavelength != now.wavelength)) continue;
       curve.x.push_back(series.placeOf(row.*series.position));
@@ -254,7 +258,8 @@ void MeasurePanel::showRegions() {
 void MeasurePanel::saveCsv() {
   const std::string& input = workbench_.document.work().workspace.inputs.image;
   const std::string measured = profile_ || regions_->layer.empty() ? input : input + ", layer " + regions_->layer;
-  const RegionColumns columns{.integral = regions_ && addsUp(regions_->data)};
+  const RegionColumns columns{.integral = regions_ && addsUp(regions_->data),
+                              .ratioOfSums = regions_ && !regions_->rows.empty() && regions_->rows.front().ratioOfSums};
   std::string text = profile_ ? toCsv(*profile_) : regionHeader(columns) + regionRows(measured, *regions_, columns);
   askWhereToSave(this, "Save CSV", bareName(input) + (profile_ ? "-profile.csv" : "-regions.csv"), "CSV (*.csv)",
                  [this, text](const QString& path) { saveFile(workbench_, path, [text] { return text; }); });

@@ -11,6 +11,7 @@
 #include "ui/model/workbench.h"
 #include "ui/steps/limits_control.h"
 #include "ui/style/icons.h"
+#include "ui/style/messages.h"
 #include "ui/style/text.h"
 #include "ui/style/theme.h"
 
@@ -107,20 +108,23 @@ class Search : public QWidget {
     recipe.steps.resize(index_ + 1);
     recipe.steps.back().values[parameter_.name] = "auto";
     const auto work = [this, recipe, inputs = workbench_.document.inputs()](Engine& engine, const Job& job) -> Reply {
-      std::vector<Finding> findings;
-      const auto note = [&](const Preview& shown) { findings = shown.steps.back().findings; };
+      StepOutcome outcome;
+      const auto note = [&](const Preview& shown) { outcome = shown.steps.back(); };
       preview(engine, inputs, recipe, {{.wholeWithin = 1}}, note, job);
-      return [this, findings] { take(findings); };
+      return [this, outcome] { take(outcome); };
     };
     job_ = workbench_.jobs.compute("Focusing", this, work);
     button_->setEnabled(false);
   }
 
-  void take(const std::vector<Finding>& findings) {
+  void take(const StepOutcome& outcome) {
+    const std::vector<Finding>& findings = outcome.findings;
     const auto found = std::ranges::find(findings, parameter_.name, &Finding::parameter);
     if (found == findings.end() || job_ == 0 || !isVisible()) return;
     finding_ = *found;
     setValue(found->value);
+    // The step has a plain number from now on, and will not repeat its doubts.
+    if (!outcome.warnings.empty()) workbench_.notices.warn(sentences(outcome.warnings.messages()));
     refresh(workbench_.document.recipe().steps[index_], {});
   }
 

@@ -47,6 +47,7 @@ StepCard::StepCard(Workbench& workbench, std::size_t index)
       type_(findStepType(step().op)),
       body_(new QWidget),
       name_(makeLabel({}, "muted")),
+      remarks_(makeNote("muted")),
       unused_(makeNote("muted")),
       warnings_(makeNote("warning")),
       error_(makeNote("error")),
@@ -61,6 +62,8 @@ StepCard::StepCard(Workbench& workbench, std::size_t index)
   column->setContentsMargins(10, 6, 4, 7);
   column->addLayout(makeHeader());
   column->addWidget(body_);
+  remarks_->setObjectName("remarks");
+  column->addWidget(remarks_);
   column->addWidget(unused_);
   column->addWidget(warnings_);
   column->addWidget(error_);
@@ -193,6 +196,15 @@ void StepCard::refreshNotes(const StepOutcome& outcome) {
   // A view may compute a branch that the result does not need.
   const bool isUnused = step().enabled && !document.outline().steps[index_].needed && document.outline().error.empty();
   setNote(unused_, isUnused ? "The result does not use this yet." : "");
+
+  // Until the step has run again, what it last said stays, dimmed, so that the card keeps its height.
+  QStringList remarks;
+  for (const std::string& remark : outcome.remarks)
+    remarks << toQt(remark).replace(0, 1, toQt(remark).left(1).toUpper());
+  const bool isPending =
+      remarks.isEmpty() && step().enabled && outcome.error.empty() && !workbench_.previewer.isCurrent();
+  if (!isPending) setNote(remarks_, remarks.join('\n'));
+  remarks_->setEnabled(!isPending);
 
   std::vector<Message> warnings = outcome.warnings.messages();
   if (step().enabled && outcome.needed && !outcome.applied && outcome.error.empty()) {

@@ -60,7 +60,7 @@ class StepCard : public QFrame {
   QCheckBox* enabled_ = nullptr;
   QWidget* body_;
   QToolButton* more_ = nullptr;
-  QLabel *name_, *unused_, *warnings_, *error_;
+  QLabel *name_, *remarks_, *unused_, *warnings_, *error_;
   LayerControl source_, naming_;
   std::vector<Parameter> parameters_;
   std::vector<ParameterRow*> rows_;

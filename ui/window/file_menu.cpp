@@ -10,6 +10,7 @@
 #include "ui/dialogs/figure_dialog.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/dialogs/open_questions.h"
+#include "ui/dialogs/traces_dialog.h"
 #include "ui/layers/layer_opener.h"
 #include "ui/model/recent_files.h"
 #include "ui/model/saving.h"
@@ -51,20 +52,21 @@ void addInputs(const WindowParts& parts, QMenu* menu) {
     askForFiles(parts.window, "Open labels", QFileDialog::ExistingFile, filtersFor(readableFormats()),
                 [parts](const QString& name) { parts.opener.openLabels(name); });
   };
-  const auto reopen = [parts, &document] {
+  const auto reopen = [parts, &document](bool asTraces) {
     Workspace old = document.work().workspace;
     std::erase_if(old.inputs.layers, [&](const auto& layer) { return document.work().lacks(layer.first); });
-    askHowToOpen(parts.window, old.inputs,
-                 [parts, old, isUnsaved = document.work().isModified()](const InputNames& names) {
-                   OpenRequest request{.names = names, .settings = old.edits.recipe};
-                   if (names.options.kind == old.inputs.options.kind &&
-                       names.options.detectors == old.inputs.options.detectors) {
-                     request.steps = old.edits.recipe.steps;
-                     request.marks = old.edits.marks;
-                     request.isUnsaved = isUnsaved;
-                   }
-                   parts.opener.open(request);
-                 });
+    const OpenWith open = [parts, old, isUnsaved = document.work().isModified()](const InputNames& names) {
+      OpenRequest request{.names = names, .settings = old.edits.recipe};
+      if (names.options.kind == old.inputs.options.kind && names.options.detectors == old.inputs.options.detectors) {
+        request.steps = old.edits.recipe.steps;
+        request.marks = old.edits.marks;
+        request.isUnsaved = isUnsaved;
+      }
+      parts.opener.open(request);
+    };
+    asTraces
+        ? askAboutTraces(parts.window, parts.workbench.jobs, old.inputs, isBareArray(document.inputs().image), open)
+        : askHowToOpen(parts.window, old.inputs, open);
   };
   const auto addLayer = [parts](QFileDialog::FileMode mode) {
     askForFiles(parts.window, "Add layer", mode, mode == QFileDialog::Directory ? "" : filtersFor(readableFormats()),
@@ -80,7 +82,13 @@ void addInputs(const WindowParts& parts, QMenu* menu) {
                             {},
                             [parts] { parts.opener.openLabels({}); },
                             [&document] { return !document.work().workspace.inputs.labels.empty(); }});
-  parts.commands.add(menu, {"reopen", "Open a&gain as…", {}, reopen});
+  parts.commands.add(menu, {"reopen", "Open a&gain as…", {}, [reopen] { reopen(false); }});
+  parts.commands.add(
+      menu, {"describe-scan",
+             "Describe the scan…",
+             {},
+             [reopen] { reopen(true); },
+             [&document] { return isBareArray(document.inputs().image) || document.input().kind == Kind::signals; }});
 }
 
 void addKeeping(const WindowParts& parts, QMenu* menu) {

@@ -6,6 +6,7 @@
 #include <QWidget>
 
 #include "core/data/text.h"
+#include "core/io/photoacoustic/detector_pattern.h"
 #include "core/io/samples/samples.h"
 #include "core/steps/json.h"
 #include "core/steps/presets.h"
@@ -13,6 +14,7 @@
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/dialogs/form_dialog.h"
 #include "ui/dialogs/open_questions.h"
+#include "ui/dialogs/traces_dialog.h"
 #include "ui/model/recent_files.h"
 #include "ui/model/workbench.h"
 #include "ui/style/messages.h"
@@ -27,7 +29,9 @@ Work startWork(const OpenRequest& request) {
   Work work{.inputs = openInputs(request.names.image, request.names.labels, request.names.options)};
   work.workspace.inputs = {absoluteName(request.names.image), absoluteName(request.names.labels),
                            request.names.options};
-  work.workspace.inputs.options.detectors = absoluteName(request.names.options.detectors);
+  OpenOptions& options = work.workspace.inputs.options;
+  if (!detail::namesPattern(options.detectors)) options.detectors = absoluteName(options.detectors);
+  options.impulseResponse = absoluteName(options.impulseResponse);
   LayerFiles& layers = work.workspace.inputs.layers = request.names.layers;
   for (auto& [name, file] : layers) {
     file.name = absoluteName(file.name);
@@ -242,9 +246,10 @@ void Opener::load(const OpenRequest& request) {
     return [=, this, work = std::move(*started)] {
       present(workbench_, work);
       // Nothing in such a file tells traces from a picture.
-      if (!lowercase(names.image).ends_with(".npy") || !names.options.detectors.empty() || names.options.kind) return;
+      if (!isBareArray(work.inputs.image) || !names.options.detectors.empty() || names.options.kind) return;
       Q_EMIT workbench_.notices.posted({Notice::Level::news, "Is this array photoacoustic traces?",
-                                        "Give the detectors…", [=, this] { askHowToOpen(window_, names, retry); }});
+                                        "Describe the scan…",
+                                        [=, this] { askAboutTraces(window_, workbench_.jobs, names, true, retry); }});
     };
   });
 }

@@ -122,6 +122,11 @@ class Image:
         """The values that steps searched for, such as `speed=auto`."""
         return self._origin.result().findings
 
+    @property
+    def remarks(self) -> list[str]:
+        """What steps measured on the way, such as a reconstruction's residual."""
+        return self._origin.result().remarks
+
     def numpy(self) -> NDArray[Any]:
         return np.asarray(self._origin.result().fetch(self._origin.is_labels, [], False))
 
@@ -206,6 +211,8 @@ def read(
     labels_name = anchored(labels) if isinstance(labels, str | os.PathLike) else ""
     if "detectors" in options:
         options["detectors"] = anchored(options["detectors"])
+    if "impulse_response" in options:
+        options["impulse_response"] = anchored(options["impulse_response"])
     file = File(anchored(name), labels_name, words_of(options, Reading) + words_of({"memory": memory}))
     file.memory, file.layout = memory, options.get("layout")
     origin = file if labels is None or labels_name else Labelled(file, as_labels(labels))

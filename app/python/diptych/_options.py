@@ -18,8 +18,13 @@ class Reading(TypedDict, total=False):
     field: str
     heights: Literal["terrain-rgb", "terrarium"]
     join_channels: bool
+    variable: str
     detectors: PathLike
     sampling_rate: float
+    time_axis: int
+    delay: float
+    wavelengths: Sequence[float]
+    impulse_response: PathLike
     layout: Literal["hwc", "chw"]
 
 
@@ -52,6 +57,8 @@ def name_of(dtype: object) -> str:
 def text_of(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
+    if hasattr(value, "tolist") and getattr(value, "ndim", 0) > 0:
+        value = value.tolist()
     return ",".join(map(text_of, value)) if isinstance(value, list | tuple) else str(value)
 
 
@@ -73,4 +80,4 @@ def words_of(options: Mapping[str, object], allowed: type | None = None) -> list
 def anchored(name: PathLike) -> str:
     """A name that means the same from any working folder."""
     text = os.fspath(name)
-    return text if text.startswith("sample:") else os.path.abspath(text)
+    return text if text.startswith(("sample:", "line:", "ring:", "raster:")) else os.path.abspath(text)

@@ -5,6 +5,7 @@
 #include "core/engine/paging/pass_graph.h"
 #include "core/engine/paging/source_reader.h"
 #include "core/engine/passes/gpu_raster.h"
+#include "core/engine/passes/long_work.h"
 #include "core/engine/passes/sources.h"
 #include "kernels/runtime/error.h"
 
@@ -61,7 +62,9 @@ Evaluator::Evaluator(Engine& engine, Purpose purpose, std::stop_token stop)
       state_(engine.state()),
       purpose_(purpose),
       stop_(std::move(stop)),
-      stream_(state_.borrowStream()) {}
+      stream_(state_.borrowStream()) {
+  detail::stopWith(stream(), stop_);
+}
 
 Tile Evaluator::read(const Pass& source, const Region& region, const std::function<Buffer(std::size_t)>& allocate) {
   if (detail::isStillToBeMade(source)) detail::makeWholeRasters(engine_, {&source}, {.stop = stop_});

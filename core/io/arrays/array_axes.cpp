@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
+#include "core/data/text.h"
 #include "core/io/image_reader.h"
-#include "core/io/photoacoustic/detector_table.h"
-#include "core/io/photoacoustic/signals.h"
+#include "core/io/photoacoustic/bare_traces.h"
+#include "core/io/photoacoustic/detector_pattern.h"
 #include "core/io/storage/raw_array.h"
 
 namespace diptych::detail {
@@ -30,21 +31,13 @@ std::vector<int> guessAxes(const std::vector<std::int64_t>& shape, const OpenOpt
   return axes;
 }
 
-Traces describeSignals(const std::vector<std::int64_t>& shape, ValueType type, const OpenOptions& options,
-                       const std::filesystem::path& path) {
-  if (options.detectors.empty() || options.samplingHertz == 0) {
-    throw usageError("'" + path.string() + "' needs both --detectors and --sampling-rate to be read as traces.");
-  }
-  Acquisition acquisition{.samplingHertz = options.samplingHertz,
-                          .detectorsMillimetres = readDetectors(options.detectors)};
-  Traces traces{.axes = findTraceAxes(shape, std::ssize(acquisition.detectorsMillimetres), path)};
-  if (shape.size() == 3) std::ranges::replace(traces.axes, wavelengthAxis, frameAxis);
-  traces.description = describeTraces(shape, traces.axes, type);
-  attachAcquisition(traces, std::move(acquisition), path);
-  return traces;
-}
-
 }  // namespace
+
+std::string shapeText(const std::vector<std::int64_t>& shape) {
+  std::vector<std::string> sizes(shape.size());
+  std::ranges::transform(shape, sizes.begin(), [](std::int64_t size) { return std::to_string(size); });
+  return join(sizes, " x ");
+}
 
 DescribedArray describeArray(const std::vector<std::int64_t>& shape, ValueType type, const OpenOptions& options,
                              const std::string& name, std::vector<int> axes) {
@@ -52,8 +45,9 @@ DescribedArray describeArray(const std::vector<std::int64_t>& shape, ValueType t
     throw fileError(name, "has " + std::to_string(shape.size()) + " axes; 1 to 5 can be read.");
   DescribedArray array{{.encoding = {.type = type}}, axes.empty() ? guessAxes(shape, options) : std::move(axes)};
   if (!options.detectors.empty() || options.samplingHertz != 0) {
-    const auto [description, traceAxes, warnings] = describeSignals(shape, type, options, name);
+    const auto [description, traceAxes, warnings] = describeBareTraces(shape, type, options, name);
     array = {description, traceAxes, warnings};
+    if (!namesPattern(options.detectors)) array.otherFiles = {options.detectors};
   } else {
     for (std::size_t i = 0; i < shape.size(); ++i) setSize(array.description, array.axes[i], shape[i]);
     classifyByGrid(array.description);

@@ -9,7 +9,11 @@ struct DescribedArray {
   Description description;
   std::vector<int> axes;
   Warnings warnings;
+  std::vector<std::filesystem::path> otherFiles;  ///< That describe it.
 };
+
+/// Such as "560 x 64".
+std::string shapeText(const std::vector<std::int64_t>& shape);
 
 /// With no `axes` they are guessed.
 DescribedArray describeArray(const std::vector<std::int64_t>& shape, ValueType type, const OpenOptions& options,

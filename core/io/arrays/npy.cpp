@@ -17,13 +17,12 @@ class NpyReader final : public ImageReader {
   Header readHeader() override {
     file_.emplace(path());
     const NpyHeader array = readNpyHeader(*file_);
-    const auto [data, axes, warnings] = detail::describeArray(array.shape, *array.type.valueType(), options(), path());
+    const auto [data, axes, warnings, otherFiles] =
+        detail::describeArray(array.shape, *array.type.valueType(), options(), path());
     layout_ = array.layout(data, axes);
     file_->requireSize(layout_->end);
     const bool rowsAreDense = layout_->strides[xAxis] <= data.channels;
-    Header header{data, rowsAreDense ? Access::random : Access::whole, rawBlock(data), {}, warnings};
-    if (data.kind == Kind::signals) header.otherFiles.push_back(options().detectors);
-    return header;
+    return {data, rowsAreDense ? Access::random : Access::whole, rawBlock(data), otherFiles, warnings};
   }
 
   std::optional<File> file_;

@@ -1,3 +1,4 @@
+#include "core/io/arrays/hdf5_arrays.h"
 #include "core/io/image_reader.h"
 #include "core/io/image_writer.h"
 #include "core/io/photoacoustic/hdf5_layouts.h"
@@ -37,12 +38,13 @@ class Hdf5Reader final : public ImageReader {
     Hdf5File::Shape count;
     Description part{.encoding = description().encoding};
     for (const int axis : axes_) {
-      start.push_back(region.begin[axis]);
-      count.push_back(region.size(axis));
-      setSize(part, axis, region.size(axis));
+      start.push_back(axis == channelAxis ? 0 : region.begin[axis]);
+      count.push_back(axis == channelAxis ? description().channels : region.size(axis));
+      setSize(part, axis, count.back());
     }
     const ValueType type = part.encoding.type;
-    if (std::ranges::is_sorted(axes_, std::greater())) return file_->read(array_, start, count, type, values);
+    const auto slowness = [](int axis) { return axis == channelAxis ? -1 : axis; };
+    if (std::ranges::is_sorted(axes_, std::greater(), slowness)) return file_->read(array_, start, count, type, values);
     std::vector<std::byte> stored(region.cells() * part.cellBytes());
     file_->read(array_, start, count, type, stored.data());
     readRaw(stored.data(), path(), {part, StoredType::of(type), 0, {axes_.rbegin(), axes_.rend()}}, part.whole(),
@@ -53,11 +55,12 @@ class Hdf5Reader final : public ImageReader {
   Header readHeader() override {
     file_.emplace(path());
     array_ = file_->has(ipascArray) ? ipascArray : file_->has(patatoArray) ? patatoArray : imageArray;
-    if (!file_->has(array_)) {
-      if (extensionOf(path()).starts_with(".nc")) throw detail::netCdfError(path());
-      throw fileError(path(),
-                      "has neither /binary_time_series_data (IPASC) nor /raw_data (PATATO), so it holds no signals.");
-    }
+    // Anybody may call an array that.
+    const bool isKnown = array_ == ipascArray ? file_->has("/meta_data") || file_->has("/meta_data_device")
+                         : array_ == patatoArray
+                             ? file_->has("/GEOMETRY") || !file_->attribute(patatoArray, "fs").empty()
+                             : file_->has("/index_to_millimetres");
+    if (!isKnown || !options().variable.empty()) return readBareHeader();
     const Traces traces = array_ == ipascArray    ? describeIpasc(*file_)
                           : array_ == patatoArray ? describePatato(*file_)
                                                   : describeImage(*file_);
@@ -65,7 +68,29 @@ class Hdf5Reader final : public ImageReader {
     const Description& data = traces.description;
     checkDescription(data, path());
     file_->requireStored(array_);
+    return {.description = data, .access = Access::random, .block = blockOfPulses(data), .warnings = traces.warnings};
+  }
 
+  Header readBareHeader() {
+    if (extensionOf(path()).starts_with(".nc")) throw detail::netCdfError(path());
+    if (options().variable.empty() && (file_->has("/meta_data_device") || file_->has("/GEOMETRY"))) {
+      throw fileError(path(),
+                      "has neither /binary_time_series_data (IPASC) nor /raw_data (PATATO), so it holds no signals.",
+                      {"--variable opens any other of its arrays."});
+    }
+    const auto [dataset, array] = detail::describeHdf5Array(*file_, options());
+    array_ = dataset;
+    axes_ = array.axes;
+    file_->requireStored(array_);
+    const Description& data = array.description;
+    const bool isSignals = data.kind == Kind::signals;
+    const bool rowsAreDense =
+        axes_.back() == xAxis || (axes_.back() == channelAxis && axes_[axes_.size() - 2] == xAxis);
+    return {data, isSignals || rowsAreDense ? Access::random : Access::whole,
+            isSignals ? blockOfPulses(data) : rawBlock(data), array.otherFiles, array.warnings};
+  }
+
+  Index blockOfPulses(const Description& data) const {
     // Where pulses are the fastest axes, reading one passes over all the others, so several are taken at once.
     Index block{data.grid.size[0], data.grid.size[1], 1, 1, 1};
     if (axes_.back() > yAxis) {
@@ -74,7 +99,7 @@ class Hdf5Reader final : public ImageReader {
       block[wavelengthAxis] = std::min<std::int64_t>(pulses, data.wavelengths);
       block[frameAxis] = std::clamp<std::int64_t>(pulses / data.wavelengths, 1, data.frames);
     }
-    return {.description = data, .access = Access::random, .block = block, .warnings = traces.warnings};
+    return block;
   }
 
   std::optional<Hdf5File> file_;
@@ -118,7 +143,7 @@ class Hdf5Writer final : public ImageWriter {
  private:
   WritePlan plan() override {
     if (description().grid.space != Space::scanner || description().channels > 1) {
-      throw unsuitable("can hold photoacoustic images of one channel only. Use .npy or .nii.gz.");
+      throw unsuitable("can hold photoacoustic signals, and images of one channel only. Use .npy or .nii.gz.");
     }
     Description unrecorded = description();
     unrecorded.wavelengthsNanometres.clear();

@@ -148,6 +148,20 @@ std::vector<std::string> Hdf5File::namesIn(const std::string& group) const {
   return guarded(group, [&] { return file_->getGroup(group).listObjectNames(); });
 }
 
+std::vector<std::string> Hdf5File::numericDatasets() const {
+  return guarded("its list of contents", [&] {
+    std::vector<std::string> names;
+    const auto note = [](hid_t, const char* name, const H5O_info2_t* object, void* list) -> herr_t {
+      if (object->type == H5O_TYPE_DATASET) static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+      return 0;
+    };
+    if (H5Ovisit3(file_->getId(), H5_INDEX_NAME, H5_ITER_INC, note, &names, H5O_INFO_BASIC) < 0)
+      throw cutShortError(path_, "HDF5 cannot read its list of contents");
+    std::erase_if(names, [&](const std::string& name) { return !isNumeric(file_->getDataSet(name).getDataType()); });
+    return names;
+  });
+}
+
 Hdf5File::Shape Hdf5File::shape(const std::string& dataset) const {
   const std::vector<std::size_t> sizes =
       withDataset(dataset, [](const HighFive::DataSet& stored) { return stored.getDimensions(); });
@@ -192,6 +206,14 @@ void Hdf5File::writeNumbers(const std::string& dataset, const std::vector<double
   if (values.empty()) return;
   reserve(dataset, shape.empty() ? Shape{std::ssize(values)} : shape, ValueType::float64);
   guarded(dataset, [&] { file_->getDataSet(dataset).write_raw(values.data()); });
+}
+
+void Hdf5File::writeNumber(const std::string& dataset, double value) {
+  guarded(dataset, [&] { file_->createDataSet(dataset, value, listWith<HighFive::DataSetCreateProps>(BareRoom{})); });
+}
+
+void Hdf5File::writeWholeNumbers(const std::string& dataset, const Shape& values) {
+  guarded(dataset, [&] { file_->createDataSet(dataset, values, listWith<HighFive::DataSetCreateProps>(BareRoom{})); });
 }
 
 void Hdf5File::writeText(const std::string& dataset, const std::string& text) {

@@ -27,6 +27,8 @@ class Hdf5File {
   const std::filesystem::path& path() const { return path_; }
   bool has(const std::string& name) const;
   std::vector<std::string> namesIn(const std::string& group) const;
+  /// At any depth, and without their first slash. No link is followed.
+  std::vector<std::string> numericDatasets() const;
   Shape shape(const std::string& dataset) const;
   /// The type in which to read an array of numbers. Throws for anything else.
   ValueType valueType(const std::string& dataset) const;
@@ -41,6 +43,8 @@ class Hdf5File {
             std::byte* values) const;
 
   void writeNumbers(const std::string& dataset, const std::vector<double>& values, const Shape& shape = {});
+  void writeNumber(const std::string& dataset, double value);
+  void writeWholeNumbers(const std::string& dataset, const Shape& values);
   void writeText(const std::string& dataset, const std::string& text);
   /// Sets room aside for a dense array, and returns its offset in the file.
   std::int64_t reserve(const std::string& dataset, const Shape& shape, ValueType type);

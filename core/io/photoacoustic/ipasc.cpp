@@ -4,6 +4,7 @@
 #include "core/data/text.h"
 #include "core/io/photoacoustic/array_shifts.h"
 #include "core/io/photoacoustic/hdf5_layouts.h"
+#include "core/io/photoacoustic/time_axis.h"
 #include "core/io/storage/file.h"
 
 namespace diptych {
@@ -165,7 +166,11 @@ Traces describeIpasc(const Hdf5File& file) {
   acquisition.pulseEnergies = energiesOf(file, traces);
   attachPoses(file, traces);
   warnOfUnevenGains(file, traces.warnings);
+  acquisition.impulseResponse = file.numbers(detail::ownResponse);
+  traces.description.frameZMillimetres = perFrame(file.numbers(detail::ownFrameZ), traces.description);
   attachAcquisition(traces, std::move(acquisition), file.path());
+  if (const std::vector<double> delay = file.numbers(detail::ownDelay); !delay.empty())
+    detail::setDelay(traces.description, delay.front());
   attachWavelengths(traces, std::move(wavelengths), file.path());
   return traces;
 }

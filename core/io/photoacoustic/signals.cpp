@@ -3,17 +3,12 @@
 #include <algorithm>
 
 #include "core/data/text.h"
+#include "core/io/arrays/array_axes.h"
 #include "core/io/storage/file.h"
 #include "core/io/storage/raw_array.h"
 
 namespace diptych {
 namespace {
-
-std::string shapeText(const std::vector<std::int64_t>& shape) {
-  std::vector<std::string> sizes(shape.size());
-  std::ranges::transform(shape, sizes.begin(), [](std::int64_t size) { return std::to_string(size); });
-  return join(sizes, " x ");
-}
 
 void warn(Traces& traces, const std::filesystem::path& path, const std::string& rest) {
   traces.warnings.add({path, rest});
@@ -31,15 +26,15 @@ std::vector<int> findTraceAxes(const std::vector<std::int64_t>& shape, std::int6
   };
   const std::size_t pair = samplesIf(0) > samplesIf(rank - 2) ? 0 : rank - 2;
   if (samplesIf(pair) < 0) {
-    throw fileError(
-        path,
-        "has traces of " + shapeText(shape) + ", and no axis fits its " + std::to_string(detectors) + " detectors.",
-        {"Check the detector positions."});
+    throw fileError(path,
+                    "has traces of " + detail::shapeText(shape) + ", and no axis fits its " +
+                        std::to_string(detectors) + " detectors.",
+                    {"Check the detector positions."});
   }
   if (samplesIf(pair) == detectors) {
     throw fileError(
         path, "has as many samples as detectors (" + std::to_string(detectors) + "), so its axes cannot be told apart.",
-        {"Pad or trim the traces by a sample."});
+        {"For a bare array, give --time-axis."});
   }
   std::vector<int> axes{shape[pair] == detectors ? yAxis : xAxis, shape[pair] == detectors ? xAxis : yAxis};
   for (const int axis : {wavelengthAxis, frameAxis}) {

@@ -2,6 +2,7 @@
 
 #include "core/data/upright.h"
 #include "core/engine/passes/alignment.h"
+#include "core/io/arrays/variables.h"
 #include "core/io/storage/file.h"
 
 namespace diptych::detail {
@@ -12,7 +13,8 @@ Placing placingOf(const Dataset& dataset, int origin) {
   if (extension == ".png" || extension == ".jpg" || extension == ".jpeg") return {Placing::Order::shown, origin};
   const bool isBareStack =
       extension.starts_with(".tif") && grid.space == Space::patient && grid.indexToWorld == Affine{};
-  return {extension == ".npy" || isBareStack ? Placing::Order::cells : Placing::Order::placed, origin};
+  const bool isBareArray = extension == ".npy" || dataset.description.metadata.contains(variableKey);
+  return {isBareArray || isBareStack ? Placing::Order::cells : Placing::Order::placed, origin};
 }
 
 bool isPlaced(const Placing& placing, const Grid& grid) {

@@ -64,6 +64,7 @@ void build(StepContext& step) {
     return responseOf(*acquisition, length, band);
   };
   std::vector<double> energies = takeEnergies(output);
+  detail::markAsDerived(output, "patato-preprocess");
   addLineFilter(step, output, {xAxis, kernels::ComplexPart::imaginary, design, std::move(energies)});
   upsample(step.chain);
 }

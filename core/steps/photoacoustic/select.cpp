@@ -6,6 +6,7 @@
 #include "core/steps/photoacoustic/signals.h"
 #include "kernels/filter/shrink.h"
 #include "kernels/layers/cells.h"
+#include "kernels/photoacoustic/cells.h"
 #include "kernels/runtime/for_each_cell.h"
 
 namespace diptych {
@@ -51,6 +52,33 @@ Description selected(const Description& input, const Indices& wavelengths, const
   return output;
 }
 
+void selectDetectors(StepContext& step) {
+  Description output = filtered(step.chain.description(), step.input.quantity);
+  auto acquisition = std::make_shared<Acquisition>(acquisitionOf(output));
+  const std::vector<double> all = countUpTo(output.grid.size[yAxis]);
+  Indices kept = chooseAmong(step.arguments, "detectors", all, 0);
+  if (step.arguments.has("drop")) {
+    for (const std::int64_t dropped : chooseAmong(step.arguments, "drop", all, 0)) std::erase(kept, dropped);
+  }
+  if (kept.empty()) refuse("it leaves no detector.");
+  acquisition->detectorsMillimetres = picked(acquisition->detectorsMillimetres, kept);
+  output.acquisition = std::move(acquisition);
+  output.grid.size[yAxis] = std::ssize(kept);
+  step.beginStage("detectors");
+  step.chain.append({.description = output,
+                     .needs = allOf(step.input, {yAxis}),
+                     .run = eachImage([rows = std::vector<int>(kept.begin(), kept.end())](
+                                          Stream& stream, const kernels::View& from, const kernels::View& to) {
+                       kernels::forEachCell(stream, to.box, kernels::detail::PickRows{from, to, stream.send(rows)});
+                     })});
+}
+
+Parameter ofDetectors(std::string name, std::string help) {
+  Parameter list = listParameter(std::move(name), std::move(help), "");
+  list.adapt = [](Parameter& fitted, const Description& input) { fitted.offered = input.kind == Kind::signals; };
+  return list;
+}
+
 void build(StepContext& step) {
   const Indices frames = chosenFrames(step), wavelengths = chosenWavelengths(step);
   Pass pass{.description = selected(step.input, wavelengths, frames)};
@@ -72,6 +100,7 @@ void build(StepContext& step) {
     });
   };
   step.chain.append(std::move(pass));
+  if (step.arguments.has("detectors") || step.arguments.has("drop")) selectDetectors(step);
 }
 
 }  // namespace
@@ -80,11 +109,13 @@ StepType selectStep() {
   return {.name = "select",
           .title = "Select",
           .family = "photoacoustic",
-          .help = "Keeps some frames and wavelengths",
+          .help = "Keeps some frames, wavelengths and detectors",
           .kinds = {Kind::signals, Kind::volume, Kind::picture},
           .parameters = {listParameter("frames", "Numbers from 0 and spans, as in 0,4..9", ""),
                          listParameter("wavelengths", "Values and spans; numbers from 0 if the file names none", "nm"),
-                         listParameter("z", "The scanner's positions, as values and spans", "mm")},
+                         listParameter("z", "The scanner's positions, as values and spans", "mm"),
+                         ofDetectors("detectors", "Numbers from 0 and spans, of those to keep"),
+                         ofDetectors("drop", "The detectors to leave out")},
           .telling = always({{"frames", "0"}}),
           .build = build};
 }

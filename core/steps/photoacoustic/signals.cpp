@@ -4,9 +4,15 @@
 #include <mutex>
 
 namespace diptych {
+namespace {
+
+constexpr const char* derivedKey = "derived by";
+
+}  // namespace
 
 const Acquisition& acquisitionOf(const Description& signals) {
   const auto& acquisition = signals.acquisition;
+  if (detail::isRasterScan(signals)) return *acquisition;
   if (!acquisition || std::ssize(acquisition->detectorsMillimetres) != signals.grid.size[yAxis] ||
       signals.channels != 1) {
     refuse("the signals need a sampling rate and a position for each detector.");
@@ -106,10 +112,35 @@ Interval passBand(StepContext& step) {
   const double rate = acquisitionOf(step.input).samplingHertz;
   if (band.low >= band.high) refuse("low must be below high.");
   if (band.low >= rate / 2) refuse("low must be below half the sampling rate, which is " + toText(rate / 2) + " Hz.");
-  if (band.high < rate / step.input.grid.size[xAxis]) {
+  if (band.high < rate / detail::samplesOf(step.input)) {
     step.warn("the band ends below the lowest frequency that a trace resolves; frequencies are in Hz, as in high=7e6.");
   }
   return band;
+}
+
+StepType detail::alsoForRasterScans(StepType type) {
+  type.kinds.push_back(Kind::volume);
+  type.objection = [](const Description& input) -> std::string {
+    if (input.kind == Kind::signals || isRasterScan(input)) return {};
+    return "it takes signals or a raster scan, but gets a volume. Check the order of the steps.";
+  };
+  return type;
+}
+
+void detail::markAsDerived(Description& signals, const std::string& step) { signals.metadata[derivedKey] = step; }
+
+std::string detail::derivedBy(const Description& signals) {
+  return signals.metadata.contains(derivedKey) ? signals.metadata.at(derivedKey) : "";
+}
+
+void detail::forgetDerivation(Description& image) { image.metadata.erase(derivedKey); }
+
+Finding detail::rememberedBy(StepContext& step, Key key, const std::function<Finding()>& search) {
+  const Chain own = step.chain;
+  step.chain = own.startedFrom(std::make_shared<Pass>(Pass{.key = key}));
+  Finding found = step.remembered("search", search);
+  step.chain = own;
+  return found;
 }
 
 }  // namespace diptych

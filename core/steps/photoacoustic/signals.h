@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/data/acquisition.h"
+#include "core/io/photoacoustic/time_axis.h"
 #include "core/steps/declare.h"
 #include "kernels/spectrum/spectrum.h"
 
@@ -41,5 +42,24 @@ std::vector<double> takeEnergies(Description& output);
 Parameter frequencyParameter(std::string name, std::string help, std::string initial);
 /// The step's `low` and `high`.
 Interval passBand(StepContext& step);
+
+namespace detail {
+
+/// Makes a step for traces take raster scans too, whose depth is time.
+StepType alsoForRasterScans(StepType type);
+
+/// Notes that after a step the traces are no longer the pressure that a model of the sound would predict.
+void markAsDerived(Description& signals, const std::string& step);
+/// The step that did so, or nothing.
+std::string derivedBy(const Description& signals);
+void forgetDerivation(Description& image);
+
+/// The same passes, with those of `ubp-filter` among them told the time of the traces' first sample.
+PassPtr withDelay(const PassPtr& signals, double microseconds);
+
+/// As `StepContext::remembered`, for a search that depends on nothing but a key, whatever else the step is given.
+Finding rememberedBy(StepContext& step, Key key, const std::function<Finding()>& search);
+
+}  // namespace detail
 
 }  // namespace diptych

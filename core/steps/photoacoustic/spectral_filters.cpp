@@ -9,16 +9,16 @@ using kernels::ComplexPart;
 
 void buildBandpass(StepContext& step) {
   const auto design = [band = passBand(step), taper = step.arguments.number("taper"),
-                       length = step.input.grid.size[xAxis], rate = acquisitionOf(step.input).samplingHertz] {
+                       length = detail::samplesOf(step.input), rate = acquisitionOf(step.input).samplingHertz] {
     return trapezoid(binFrequencies(length, rate), band.low, band.high, taper);
   };
-  addLineFilter(step, filtered(step.input), {.design = design});
+  addLineFilter(step, filtered(step.input), {.axis = detail::timeAxisOf(step.input), .design = design});
 }
 
 /// Wiener's inverse: conj(G) / (|G|^2 + share * max |G|^2).
 void buildDeconvolve(StepContext& step) {
   const std::vector<double>& impulse = acquisitionOf(step.input).impulseResponse;
-  if (std::ssize(impulse) != step.input.grid.size[xAxis] || std::ranges::count(impulse, 0) == std::ssize(impulse)) {
+  if (std::ssize(impulse) != detail::samplesOf(step.input) || std::ranges::count(impulse, 0) == std::ssize(impulse)) {
     refuse("these signals come with no impulse response to deconvolve by.");
   }
   const auto design = [impulse, share = step.arguments.number("regularization")] {
@@ -27,7 +27,22 @@ void buildDeconvolve(StepContext& step) {
     for (auto& gain : gains) gain = std::conj(gain) / (std::norm(gain) + share * peak);
     return gains;
   };
-  addLineFilter(step, filtered(step.input), {.design = design});
+  // What is left is the response of a perfect detector, so that no later step undoes it again.
+  Description output = filtered(step.input);
+  auto acquisition = std::make_shared<Acquisition>(*output.acquisition);
+  std::ranges::fill(acquisition->impulseResponse, 0);
+  acquisition->impulseResponse[(impulse.size() + 1) / 2 % impulse.size()] = 1;
+  output.acquisition = std::move(acquisition);
+  addLineFilter(step, output, {.axis = detail::timeAxisOf(step.input), .design = design});
+}
+
+void buildPhase(StepContext& step) {
+  const auto design = [length = detail::samplesOf(step.input), degrees = step.arguments.number("angle")] {
+    kernels::Spectrum gains = analyticResponse(length);
+    for (auto& gain : gains) gain *= std::polar(1., degrees * radiansPerDegree);
+    return gains;
+  };
+  addLineFilter(step, filtered(step.input), {.axis = detail::timeAxisOf(step.input), .design = design});
 }
 
 void addAnalytic(StepContext& step, Description output, int axis, ComplexPart part) {
@@ -37,7 +52,9 @@ void addAnalytic(StepContext& step, Description output, int axis, ComplexPart pa
 
 void buildHilbert(StepContext& step) {
   const bool envelope = step.arguments.is("output", "envelope");
-  addAnalytic(step, filtered(step.input), xAxis, envelope ? ComplexPart::magnitude : ComplexPart::imaginary);
+  Description output = filtered(step.input);
+  if (envelope && output.kind == Kind::signals) detail::markAsDerived(output, "hilbert output=envelope");
+  addAnalytic(step, output, detail::timeAxisOf(output), envelope ? ComplexPart::magnitude : ComplexPart::imaginary);
 }
 
 void buildEnvelope(StepContext& step) {
@@ -50,46 +67,66 @@ void buildEnvelope(StepContext& step) {
 }  // namespace
 
 StepType bandpassStep() {
-  return {.name = "bandpass",
-          .title = "Band-pass",
-          .family = "photoacoustic",
-          .help = "Keeps a band of frequencies, without shifting the signal",
-          .kinds = {Kind::signals},
-          .parameters = {frequencyParameter("low", "The lowest frequency that passes whole", "50000"),
-                         frequencyParameter("high", "The highest", "7000000"),
-                         {.name = "taper",
-                          .help = "The gain falls to 0 within this share of each end",
-                          .initial = "0.2",
-                          .limits = {0, 1}}},
-          .skippable = true,
-          .build = buildBandpass};
+  return detail::alsoForRasterScans(
+      {.name = "bandpass",
+       .title = "Band-pass",
+       .family = "photoacoustic",
+       .help = "Keeps a band of frequencies, without shifting the signal",
+       .kinds = {Kind::signals},
+       .parameters = {frequencyParameter("low", "The lowest frequency that passes whole", "50000"),
+                      frequencyParameter("high", "The highest", "7000000"),
+                      {.name = "taper",
+                       .help = "The gain falls to 0 within this share of each end",
+                       .initial = "0.2",
+                       .limits = {0, 1}}},
+       .skippable = true,
+       .build = buildBandpass});
 }
 
 StepType deconvolveStep() {
-  return {.name = "deconvolve",
-          .title = "Deconvolve",
-          .family = "photoacoustic",
-          .help = "Undoes the detectors' impulse response, as the file gives it",
-          .kinds = {Kind::signals},
-          .parameters = {{.name = "regularization",
-                          .help = "Frequencies with less than this share of the peak power fade",
-                          .initial = "0.01",
-                          .slider = {1e-4, 1},
-                          .limits = {1e-12, 100},
-                          .logarithmic = true}},
-          .skippable = true,
-          .build = buildDeconvolve};
+  return detail::alsoForRasterScans(
+      {.name = "deconvolve",
+       .title = "Deconvolve",
+       .family = "photoacoustic",
+       .help = "Undoes the detectors' impulse response, as the file gives it",
+       .kinds = {Kind::signals},
+       .parameters = {{.name = "regularization",
+                       .help = "Frequencies with less than this share of the peak power fade",
+                       .initial = "0.01",
+                       .slider = {1e-4, 1},
+                       .limits = {1e-12, 100},
+                       .logarithmic = true}},
+       .skippable = true,
+       .build = buildDeconvolve});
 }
 
 StepType hilbertStep() {
-  return {.name = "hilbert",
-          .title = "Hilbert transform",
-          .family = "photoacoustic",
-          .help = "Each trace's envelope, or the trace shifted by a quarter period",
-          .kinds = {Kind::signals},
-          .parameters = {choiceOf("output", "The part of the analytic signal", {"envelope", "imaginary"})},
-          .skippable = true,
-          .build = buildHilbert};
+  return detail::alsoForRasterScans(
+      {.name = "hilbert",
+       .title = "Hilbert transform",
+       .family = "photoacoustic",
+       .help = "Each trace's envelope, or the trace shifted by a quarter period",
+       .kinds = {Kind::signals},
+       .parameters = {choiceOf("output", "The part of the analytic signal", {"envelope", "imaginary"})},
+       .skippable = true,
+       .build = buildHilbert});
+}
+
+StepType phaseStep() {
+  return detail::alsoForRasterScans({.name = "phase",
+                                     .title = "Phase",
+                                     .family = "photoacoustic",
+                                     .help = "Turns each trace's analytic signal, for detectors that shift the phase",
+                                     .kinds = {Kind::signals},
+                                     .parameters = {{.name = "angle",
+                                                     .help = "180 changes the sign, and 270 is the Hilbert transform",
+                                                     .unit = "°",
+                                                     .initial = "0",
+                                                     .slider = {0, 360},
+                                                     .limits = {-360, 360}}},
+                                     .skippable = true,
+                                     .telling = always({{"angle", "270"}}),
+                                     .build = buildPhase});
 }
 
 StepType envelopeStep() {

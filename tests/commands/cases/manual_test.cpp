@@ -2,6 +2,7 @@
 
 #include "core/data/text.h"
 #include "tests/commands/support/program.h"
+#include "tests/commands/support/scan_files.h"
 #include "tests/io/support/volumes.h"
 
 namespace diptych::test {
@@ -45,6 +46,8 @@ class Manual : public Program {
     writeVolume(folder / "labelsTr/a.nii.gz", {{4, 4, 4}, 1, "short", {}, counting(64, 2)});
     writeFile(folder / "patches.json", R"({"steps": [{"op": "object-crop", "size": [2, 2, 2]}]})");
     writeRaster(folder / "tiles/a.tif", {});
+    writeLineScan(folder / "line.mat");
+    writeRasterScan(folder / "raster.npy");
     if (readFile(page).find("-o dem.tif") == std::string::npos) writeRaster(folder / "dem.tif", {});
 
     const std::vector<std::string> commands = commandsOf(page);

@@ -144,12 +144,12 @@ TEST_P(Photoacoustics, TheOrderOfTheDetectorsDoesNotMatter) {
             1e-5);
 }
 
-TEST_P(Photoacoustics, TheSharpestImageGivesTheSpeed) {
+TEST_P(Photoacoustics, TheBestFocusGivesTheSpeed) {
   Engine engine({device()});
   const Plan plan = makePlan(engine, {absorberAt({1, -1, 0}, ring(64), 1467)},
                              recipeOf("ubp-filter backproject pixels=121 speed=auto"));
-  EXPECT_NEAR(plan.steps[1].findings.at(0).value, 1467, 1);
-  EXPECT_NEAR(std::stod(plan.record.steps[1].values.at("speed")), 1467, 1);
+  EXPECT_NEAR(plan.steps[1].findings.at(0).value, 1467, 3);
+  EXPECT_NEAR(std::stod(plan.record.steps[1].values.at("speed")), 1467, 3);
 }
 
 TEST_P(Photoacoustics, FiltersKeepASineInItsBandAtOddAndEvenLengths) {

@@ -67,6 +67,20 @@ TEST(WorkspaceFile, KeepsEverything) {
             "/maps/ring.csv --sampling-rate 40000000 --join-channels -o o.npy");
 }
 
+TEST(WorkspaceFile, KeepsHowAScanWasRecorded) {
+  const Workspace saved{{.image = "/scans/a.mat",
+                         .options = {.detectors = "ring:40,270",
+                                     .samplingHertz = 4e7,
+                                     .variable = "rf",
+                                     .timeAxis = 0,
+                                     .delayMicroseconds = -0.5,
+                                     .wavelengthsNanometres = {700, 850},
+                                     .impulseResponse = "/scans/h.csv"}}};
+  EXPECT_EQ(applyCommand(workspaceFromJson(toJson(saved, "/scans"), "/moved").inputs, {.path = "o.npy"}),
+            "diptych apply /moved/a.mat --variable rf --detectors ring:40,270 --sampling-rate 40000000 --time-axis 0 "
+            "--delay=-0.5 --wavelengths 700,850 --impulse-response /moved/h.csv -o o.npy");
+}
+
 TEST(WorkspaceFile, KeepsLayersWithTheirOwnOptions) {
   const InputNames names{.image = "/maps/2024.tif",
                          .options = {.crs = "EPSG:32610"},
