@@ -87,7 +87,7 @@ class CpuProjector final : public Projector {
     typedef std::uint64_t Pairs __attribute__((vector_size(sizeof(Cell))));
     std::uint64_t pair = 0;
     std::memcpy(&pair, shares, sizeof pair);
-    return {reinterpret_cast<typename Cell::Vector>(Pairs{} + pair)};
+    return {reinterpret_cast<decltype(Cell::lanes)>(Pairs{} + pair)};
   }
 
   std::size_t startOf(int layer) const { return layer * shape_.samples(); }

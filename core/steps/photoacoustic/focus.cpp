@@ -138,8 +138,8 @@ class Search {
     const double stride = this->stride();
     for (int i = 0; slowest + i * stride <= fastest; ++i) speeds.push_back(slowest + i * stride);
     score(images, speeds);
-    std::vector<double> all;
-    for (const auto& [speed, scores] : scores_) all.push_back(scores.main);
+    std::vector<double> all(scores_.size());
+    std::ranges::transform(scores_, all.begin(), [](const auto& tried) { return tried.second.main; });
     std::ranges::sort(all);
     const double usual = all[all.size() / 2];
 

@@ -73,8 +73,8 @@ TEST_F(ScanJobs, AMultispectralScanGivesCurvesOnceItsEnergiesAreCorrected) {
   const std::string stats = "stats scan.h5 --regions regions.diptych --ratio-of-sums -- ";
   EXPECT_THAT(run(stats + "ubp-filter backproject speed=1500 pixels=60 unmix threshold=92%"),
               failsWith(0, "correct-energy"));
-  for (const std::string image : {"ubp-filter backproject", "reconstruct"}) {
-    const Result result = run(stats + "correct-energy " + image + " speed=auto pixels=60 unmix threshold=92%");
+  for (const char* image : {"ubp-filter backproject", "reconstruct"}) {
+    const Result result = run(join({stats, "correct-energy", image, "speed=auto pixels=60 unmix threshold=92%"}, " "));
     EXPECT_THAT(lastColumnOf(result.out), ElementsAre(DoubleNear(0.6, 0.02), DoubleNear(0.5, 0.02),
                                                       DoubleNear(0.4, 0.02), DoubleNear(0.3, 0.02)));
     EXPECT_THAT(result.err, testing::ContainsRegex("scan.h5: speed = 1(49|50)"));

@@ -140,11 +140,12 @@ TEST_P(ScanSteps, TwoSpeedsFollowTheRefractedRay) {
             .metresPerSecond = 1540};
   const std::string grid = " speed=1540 pixels=129,129,1 fov=16,16,0 center=0,0,0",
                     two = " couplant-speed=1397 surface=32";
+  const std::string throughTwo = grid + two;
   const Scan uniform = scan;
   scan.path = [](Vec3 from, Vec3 detector) { return fermatsPath(from, detector, 8, 1540. / 1397); };
   for (const std::string step : {"hilbert output=imaginary backproject", "reconstruct"}) {
     const std::vector<float> ideal = run(uniform.dataset(), step + grid).values;
-    EXPECT_GT(correlationOf(run(scan.dataset(), step + grid + two).values, ideal), 0.95) << step;
+    EXPECT_GT(correlationOf(run(scan.dataset(), step + throughTwo).values, ideal), 0.95) << step;
     EXPECT_LT(correlationOf(run(scan.dataset(), step + grid).values, ideal), 0.3) << step;
   }
   EXPECT_THAT(refusal(scan.dataset(), "backproject surface=3"), HasSubstr("give both"));
