@@ -67,6 +67,8 @@ const std::vector<ColourMap>& colourMaps() {
                                     {.88, .090, -260}})},
       {"diverging", "Blue, white, red", through({{.40, .140, 262}, {.69, .100, 248}, {.97, 0, 0}, {.69, .130, 38},
                                                  {.40, .150, 22}})},
+      {"water", "Dry to river", through({{.97, .015, 90}, {.87, .050, 190}, {.66, .125, 235}, {.44, .165, 258},
+                                         {.27, .130, 272}})},
       {"oxygenation", "Oxygenation", through({{.52, .180, 258}, {.58, .190, 320}, {.64, .230, 387}})},
   };
   // clang-format on

@@ -22,7 +22,7 @@ std::optional<Interval> fixedRange(const Description& description) {
 }
 
 Interval rangeFor(const Description& description, Interval bulk, Interval extent) {
-  Interval range = bulk.high > bulk.low ? bulk : extent;
+  Interval range = bulk.high > bulk.low && !description.display.logarithmic ? bulk : extent;
   if (description.display.centredOnZero) {
     const double reach = std::max(std::abs(range.low), std::abs(range.high));
     range = {-reach, reach};

@@ -39,7 +39,8 @@ Key keyOf(const Grid& grid) {
 Key keyOf(const Description& description) {
   const DisplayHint& display = description.display;
   const Interval range = display.range.value_or(Interval{NAN, NAN});
-  return keyOf(description.grid)
+  const Key grid = keyOf(description.grid);
+  return (display.logarithmic ? grid.with("logarithmic") : grid)
       .with(description.kind, description.channels, description.hasAlpha, description.frames, description.wavelengths,
             keyOf(description.encoding), description.quantity, description.unit, description.metresPerValue.value_or(0))
       .with(display.colourMap, range.low, range.high, display.centredOnZero, display.cyclic)

@@ -19,6 +19,14 @@
   step(localDominanceStep) \
   step(castShadowStep) \
   step(vatStep) \
+  step(viewshedStep) \
+  step(fillSinksStep) \
+  step(flowDirectionStep) \
+  step(flowAccumulationStep) \
+  step(streamsStep) \
+  step(catchmentStep) \
+  step(heightAboveStreamStep) \
+  step(floodStep) \
   step(rotateStep) \
   step(scaleStep) \
   step(translateStep) \

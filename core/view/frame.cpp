@@ -32,7 +32,7 @@ Order orderFor(const Inputs& inputs, const FrameRequest& request) {
   // Tints would be taken for changes.
   const bool tints = request.labels && request.compare != Compare::difference;
   const auto source =
-      tints && request.layers.after.empty() ? detail::sourceOfLabels(planned, request.recipe) : std::nullopt;
+      tints && request.layers.after.empty() ? detail::underlayOfLabels(planned, request.recipe) : std::nullopt;
   Order order{.recipe = source ? source->recipe : request.recipe};
   for (std::size_t slice = 0; slice < request.slices.size(); ++slice) {
     for (const Side side : bothSides) {
@@ -218,6 +218,7 @@ void makeFrames(Engine& engine, const Inputs& inputs, const FrameRequest& reques
                                                      .final = preview.final,
                                                      .complete = preview.complete,
                                                      .done = preview.done});
+    frame->steps.resize(request.recipe.steps.size());
     frame->slices.resize(request.slices.size());
     takePatches(preview, order, *frame);
     if (request.compare == Compare::difference) subtractBefore(*frame);

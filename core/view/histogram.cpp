@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/data/default_look.h"
+#include "core/data/logarithmic.h"
 #include "core/data/statistics.h"
 #include "core/run/preview.h"
 
@@ -53,10 +54,16 @@ Histogram histogramOf(const std::vector<const Patch*>& patches, int channel) {
     width = std::ceil((span + 1) / bins);
     bins = static_cast<int>(std::ceil((span + 1) / width));
   }
+  const bool byRatios = detail::isLogarithmic(patches.front()->full, histogram.extent) && span > 0;
+  if (byRatios) {
+    bins = Histogram::mostBins / 4;
+    width = std::log(histogram.extent.high / smallest) / bins;
+  }
   histogram.bins.resize(bins);
   double squares = 0;
   for (const double value : sample) {
-    ++histogram.bins[std::min(static_cast<int>((value - smallest) / width), bins - 1)];
+    ++histogram.bins[std::min(static_cast<int>((byRatios ? std::log(value / smallest) : value - smallest) / width),
+                              bins - 1)];
     squares += (value - histogram.mean) * (value - histogram.mean);
   }
   histogram.deviation = std::sqrt(squares / histogram.count);

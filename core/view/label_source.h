@@ -14,4 +14,8 @@ struct LabelSource {
 /// Nothing unless the result is labels that a step made, and that still lie where the image does.
 std::optional<LabelSource> sourceOfLabels(const Outline& outline, const Recipe& recipe);
 
+/// What such labels are shown over: that image or, if terrain steps made them, a hillshade of their heights. Its steps
+/// come after the recipe's own.
+std::optional<LabelSource> underlayOfLabels(const Outline& outline, const Recipe& recipe);
+
 }  // namespace diptych::detail

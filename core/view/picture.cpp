@@ -3,9 +3,12 @@
 #include <algorithm>
 
 #include "core/data/colour_map.h"
+#include "core/data/label_colours.h"
+#include "core/data/logarithmic.h"
 #include "core/run/preview.h"
 #include "core/view/camera.h"
 #include "kernels/display/colourise.h"
+#include "kernels/display/logarithms.h"
 
 namespace diptych {
 namespace {
@@ -22,20 +25,27 @@ void colourCells(const Patch& patch, const Colouring& colouring, std::uint32_t* 
   const int channels = patch.description.channels;
   const std::int64_t cells = std::ssize(patch.values) / channels;
   if (colouring.method == Colouring::Method::labels && channels == 1) {
-    return colouriseLabels(patch.values.data(), cells, labelColours().data(), pixels);
+    return colouriseLabels(patch.values.data(), cells, detail::labelColoursOf(patch.full).data(), pixels);
   }
   if (colouring.method == Colouring::Method::labels) {
     std::vector<float> labels(cells);
     for (std::int64_t i = 0; i < cells; ++i) labels[i] = patch.values[i * channels + std::max(colouring.channel, 0)];
-    return colouriseLabels(labels.data(), cells, labelColours().data(), pixels);
+    return colouriseLabels(labels.data(), cells, detail::labelColoursOf(patch.full).data(), pixels);
   }
   const bool mapped = colouring.method != Colouring::Method::colours;
-  colourise(patch.values.data(), cells,
+  auto low = static_cast<float>(colouring.range.low), high = static_cast<float>(colouring.range.high);
+  std::unique_ptr<float[]> logarithms;
+  if (detail::isLogarithmic(patch.full, colouring.range)) {
+    logarithms = std::make_unique_for_overwrite<float[]>(cells);
+    kernels::detail::takeLogarithms(patch.values.data(), cells, logarithms.get());
+    for (float* end : {&low, &high}) *end = kernels::detail::shownLogarithm(*end);
+  }
+  colourise(logarithms ? logarithms.get() : patch.values.data(), cells,
             {.channels = channels,
              .channel = std::max(colouring.channel, 0),
              .table = mapped ? findColourMap(colouring.colourMap).table.data() : nullptr,
-             .low = static_cast<float>(colouring.range.low),
-             .high = static_cast<float>(colouring.range.high),
+             .low = low,
+             .high = high,
              .opaque = colouring.channel == channels - 1 ? 0 : fullOpacity(patch.full)},
             pixels);
 }

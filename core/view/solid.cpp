@@ -5,9 +5,11 @@
 
 #include "core/data/colour_map.h"
 #include "core/data/height_unit.h"
+#include "core/data/thin_lines.h"
 #include "core/run/resampled.h"
 #include "core/view/difference.h"
 #include "core/view/final_patches.h"
+#include "core/view/label_source.h"
 #include "core/view/sides.h"
 
 namespace diptych {
@@ -91,6 +93,17 @@ Patch movedOnto(const Patch& before, const Patch& after) {
   Patch moved{before.description, resampled(before, after.description.grid), before.full};
   moved.description.grid = after.description.grid;
   return moved;
+}
+
+/// The picture of some labels, over an image.
+Picture laidOver(Picture picture, const Patch& labels, const Patch& image, double opacity) {
+  const Interval range = automaticRange(image.full, histogramOf({&image}, shownChannel(image.full, allColours)));
+  Picture below = toPicture(movedOnto(image, labels), colouringOf(image.full, {}, range, allColours), {0, 0, 1});
+  opacity = detail::opacityOverImage(labels.full, opacity);
+  for (std::int64_t i = 0; i < std::int64_t{below.width} * below.height; ++i) {
+    if (picture.pixels[i] != 0) below.pixels[i] = blend(below.pixels[i], picture.pixels[i], opacity);
+  }
+  return below;
 }
 
 /// Gives every other block of after's colours those of before, which lie on the same cells.
@@ -178,6 +191,12 @@ std::shared_ptr<const Solids> makeSolids(Engine& engine, const Inputs& inputs, c
   const auto drapeOf = [&](const Patch& patch, Side side) {
     return toPicture(patch, solids->legends[side].colouring, {0, 0, 1});
   };
+  const auto labelledDrape = [&](Picture labels) {
+    const auto under = detail::underlayOfLabels(outline(inputs, request.recipe), request.recipe);
+    if (!under || labels.width == 0) return labels;
+    return laidOver(std::move(labels), *values.after,
+                    *whole(under->recipe, Side::after, under->layer, Layer::values, drapeLimit), labelOpacity);
+  };
   BySide<std::shared_ptr<const Patch>> labels;
   for (const Side side : bothSides) {
     if (!values[side]) continue;
@@ -189,8 +208,11 @@ std::shared_ptr<const Solids> makeSolids(Engine& engine, const Inputs& inputs, c
       metres.z = detail::metresPerHeight(heights->full);
       if (!levelMetres) levelMetres = meanHeight(*heights) * metres.z;
       middle.z = *levelMetres / metres.z;
+      Picture drape = drapeOf(*values[side], side);
+      if (side == Side::after && request.layers.after.empty() && request.labels && compare != Compare::difference)
+        drape = labelledDrape(std::move(drape));
       solids->sides[side].surface =
-          toSurface(*heights, drapeOf(*values[side], side), Affine::scaling(metres) * Affine::translation(middle * -1));
+          toSurface(*heights, std::move(drape), Affine::scaling(metres) * Affine::translation(middle * -1));
       continue;
     }
     const bool isDifference = side == Side::after && compare == Compare::difference;

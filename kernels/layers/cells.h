@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/display/levels.h"
+#include "kernels/display/logarithms.h"
 #include "kernels/runtime/view.h"
 
 namespace diptych::kernels::detail {
@@ -23,6 +24,7 @@ struct Colorize {
   bool isLabels;
   float low, levelsPerUnit;
   float levelsPerOpacity;  ///< 0 without alpha.
+  bool isLogarithmic;      ///< `low` and the unit are those of `shownLogarithm`.
 
   DIPTYCH_PORTABLE std::uint32_t pixelOf(std::int64_t at) const {
     if (isLabels) {
@@ -31,7 +33,7 @@ struct Colorize {
     }
     const float first = input.load(at);
     if (isMissing(first)) return 0;
-    const std::uint32_t level = levelOf(first, low, levelsPerUnit);
+    const std::uint32_t level = levelOf(isLogarithmic ? shownLogarithm(first) : first, low, levelsPerUnit);
     const std::uint32_t colour = table != nullptr ? table[level]
                                                   : level | levelOf(input.load(at + 1), low, levelsPerUnit) << 8 |
                                                         levelOf(input.load(at + 2), low, levelsPerUnit) << 16;

@@ -12,6 +12,7 @@ from picture_peers import dali_pictures, torch_pictures
 from rows import Measured, Workload, relative_difference
 from timing import timed
 from volume_peers import cupy_elastic, cupy_rotate, torch_rotate
+from water_peers import richdem_accumulation, richdem_fill
 
 
 def rvt_sky_view(workload: Workload) -> Iterator[Measured]:
@@ -50,6 +51,8 @@ PEERS: dict[str, list[Callable[[Workload], Iterator[Measured]]]] = {
     "gpu/reconstruct": [patato_model_based],
     "cpu/reconstruct": [patato_model_based],
     "cpu/slope": [linked_peer("gdaldem", 8192, 2)],
+    "cpu/fill-sinks": [richdem_fill],
+    "cpu/flow-accumulation": [richdem_accumulation],
     "cpu/rotate": [linked_peer("ITK", 256, 3)],
     **{f"{device}/{name}": [scipy_like] for device in ("gpu", "cpu") for name in CALLS},
 }

@@ -15,6 +15,8 @@ DRAGS = {
     "azimuth": ("sample:terrain", "16384,16384", "dem.tif", "hillshade"),
     "strength": ("sample:head", "256,256,256", "head.nii", "elastic"),
     "low": ("sample:head", "512,512,512", "large-head.nii", "threshold low=300"),
+    "area": ("sample:terrain", "4096,4096", "rivers.tif", "streams"),
+    "at": ("sample:terrain", "4096,4096", "rivers.tif", "catchment snap=150"),
     "speed": ("sample:photoacoustic", "", "", "patato-preprocess backproject speed=1500"),
     "regularization": ("sample:photoacoustic", "", "", "reconstruct speed=1536"),
 }

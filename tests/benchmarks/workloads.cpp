@@ -62,10 +62,12 @@ void timeWorkload(benchmark::State& state, Device device, const std::string& nam
   Tiles outputs;
   double planning = 0, kernels = 0;
   const auto run = [&] {
+    // One entry that takes all the room pushes out the rasters of the run before.
+    EngineState& held = engine.state();
+    if (workload.isWholeRaster) held.stores.keep(Key{}, std::make_shared<int>(), held.budget.storeBytes);
     const auto planned = Clock::now();
     for (std::size_t i = 0; i < plans.size(); ++i) {
       workload.recipes[i].sample += workload.drawsAnew ? 1 : 0;
-      workload.recipes[i].sampling.labelFill += workload.isWholeRaster ? 1 : 0;
       plans[i] = makePlan(engine, {.image = workload.inputs[i], .layers = workload.layers}, workload.recipes[i]);
       passes[i] = rounded(plans[i].image);
     }

@@ -16,7 +16,7 @@ struct Workload {
   std::vector<Recipe> recipes;
   bool drawsAnew = false;                 ///< Each run is another sample, so that nothing random comes from the cache.
   std::map<std::string, Dataset> layers;  ///< For every input. They are saved after the inputs.
-  bool isWholeRaster = false;             ///< The engine would remember the result, so each run gets another key.
+  bool isWholeRaster = false;             ///< The engine would remember the result, so it is made to forget.
   bool countsPlanning = false;  ///< Planning computes some of it, so the time is all that passes from the recipe on.
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/data/logarithmic.h"
 #include "ui/style/theme.h"
 #include "ui/views/captions.h"
 
@@ -27,6 +28,7 @@ void HistogramView::setLegend(const Legend& legend, const std::optional<Histogra
   behind_ = behind;
   colouring_ = legend.colouring;
   if (!grip_) fitAxis();
+  byRatios_ = detail::isLogarithmic(legend.description, axis_);
   update();
 }
 
@@ -39,7 +41,8 @@ void HistogramView::fitAxis() {
 }
 
 double HistogramView::positionOf(double value) const {
-  return inset + (value - axis_.low) / (axis_.high - axis_.low) * (width() - 2 * inset);
+  return inset +
+         (onScale(value) - onScale(axis_.low)) / (onScale(axis_.high) - onScale(axis_.low)) * (width() - 2 * inset);
 }
 
 QPolygonF HistogramView::outlineOf(const Histogram& histogram, double bottom) const {
@@ -100,9 +103,12 @@ void HistogramView::mouseMoveEvent(QMouseEvent* event) {
     const Grip grip = gripAt(event->position().x());
     return setCursor(grip.low && grip.high ? Qt::OpenHandCursor : Qt::SizeHorCursor);
   }
-  const double perPixel = (axis_.high - axis_.low) / (width() - 2 * inset);
+  const double perPixel = (onScale(axis_.high) - onScale(axis_.low)) / (width() - 2 * inset);
   const double shift = (event->position().x() - grip_->x) * perPixel;
-  const Interval range{grip_->range.low + (grip_->low ? shift : 0), grip_->range.high + (grip_->high ? shift : 0)};
+  const auto moved = [&](double end, bool isHeld) {
+    return !isHeld ? end : byRatios_ ? end * std::exp(shift) : end + shift;
+  };
+  const Interval range{moved(grip_->range.low, grip_->low), moved(grip_->range.high, grip_->high)};
   if (range.high > range.low) Q_EMIT rangeMoved(range);
 }
 

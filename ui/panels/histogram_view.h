@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QWidget>
+#include <cmath>
 #include <optional>
 
 #include "core/view/frame.h"
@@ -35,6 +36,8 @@ class HistogramView : public QWidget {
   };
 
   Grip gripAt(double x) const;
+  /// A value, or its logarithm if the colours go by that.
+  double onScale(double value) const { return byRatios_ ? std::log(value) : value; }
   double positionOf(double value) const;
   QPolygonF outlineOf(const Histogram& histogram, double bottom) const;
   void fitAxis();
@@ -43,6 +46,7 @@ class HistogramView : public QWidget {
   std::optional<Histogram> behind_;
   Colouring colouring_;
   Interval axis_{0, 1};
+  bool byRatios_ = false;
   std::optional<Grip> grip_;
 };
 

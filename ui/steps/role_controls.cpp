@@ -56,6 +56,12 @@ RoleControl makeBoxButton(Pointer& pointer, std::size_t index) {
   return {padded, [](const Step&, const StepOutcome&) {}};
 }
 
+RoleControl makePlaceHint() {
+  QLabel* hint = makeLabel("Click the map, or drag the pin.", "muted");
+  hint->setAlignment(Qt::AlignCenter);
+  return {hint, [](const Step&, const StepOutcome&) {}};
+}
+
 /// Looks for a parameter's best value, sets it, and keeps the plot of the scores while the user tries others.
 class Search : public QWidget {
  public:
@@ -157,6 +163,7 @@ std::vector<RoleControl> makeRoleControls(Workbench& workbench, std::size_t inde
   if (withRole(Role::boxStart) != nullptr && withRole(Role::boxSize) != nullptr) {
     controls.push_back(makeBoxButton(workbench.pointer, index));
   }
+  if (withRole(Role::place) != nullptr) controls.push_back(makePlaceHint());
   if (const std::vector<Parameter> limits = limitsAmong(parameters); limits.size() == 2) {
     controls.push_back(makeLimitsControl(workbench, index, limits[0], limits[1]));
   } else if (const Parameter* searchable = withRole(Role::searchable)) {

@@ -3,6 +3,7 @@
 #include <QPainter>
 
 #include "core/data/colour_map.h"
+#include "core/data/logarithmic.h"
 #include "ui/style/text.h"
 #include "ui/style/theme.h"
 #include "ui/views/slice_scene.h"
@@ -27,7 +28,8 @@ QRectF placed(QSizeF size, const QRectF& within, Qt::Alignment where) {
 /// Below the middle, where a volume's crosshair starts.
 QPointF wipeHandle(double x, double height) { return {x, height * 0.72}; }
 
-void paintColourBar(QPainter& painter, const QRectF& area, const Colouring& colouring) {
+void paintColourBar(QPainter& painter, const QRectF& area, const Legend& legend) {
+  const Colouring& colouring = legend.colouring;
   painter.setRenderHint(QPainter::SmoothPixmapTransform);
   painter.drawImage(QRectF(area.topLeft(), QSizeF(area.width(), 6)), colourStrip(colouring.colourMap));
   QFont small = painter.font();
@@ -36,6 +38,8 @@ void paintColourBar(QPainter& painter, const QRectF& area, const Colouring& colo
   painter.setPen(themed(colour::muted));
   painter.drawText(area, Qt::AlignLeft | Qt::AlignBottom, numberText(colouring.range.low, 3));
   painter.drawText(area, Qt::AlignRight | Qt::AlignBottom, numberText(colouring.range.high, 3));
+  if (detail::isLogarithmic(legend.description, colouring.range))
+    painter.drawText(area, Qt::AlignHCenter | Qt::AlignBottom, "log");
 }
 
 void paintLegend(QPainter& painter, const Half& half, const QString& title, const Legend& legend, bool withBar) {
@@ -62,7 +66,7 @@ void paintLegend(QPainter& painter, const Half& half, const QString& title, cons
   painter.setFont(bold);
   painter.drawText(inner, Qt::AlignLeft | Qt::AlignTop, title);
   painter.setFont(plain);
-  if (withBar) paintColourBar(painter, inner.adjusted(0, metrics.height() + 4, 0, 0), legend.colouring);
+  if (withBar) paintColourBar(painter, inner.adjusted(0, metrics.height() + 4, 0, 0), legend);
   painter.restore();
 }
 

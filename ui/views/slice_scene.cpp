@@ -3,6 +3,8 @@
 #include <QLineF>
 #include <cmath>
 
+#include "core/data/thin_lines.h"
+
 namespace diptych {
 namespace {
 
@@ -46,10 +48,10 @@ std::vector<Quad> SliceScene::quads() const {
     if (shown == nullptr) continue;
     const Legend& legend = frame->legends[half.side];
     const bool isLabels = legend.colouring.method == Colouring::Method::labels;
-    // Labels that are the result, and lie over the image that they came from, stand out more than a mere tint.
     const bool isOverImage = isLabels && shown->labels && frame->legends.before.description.kind != Kind::labels;
     place(shown->picture, 1, !isLabels || isOverImage);
-    place(shown->labels, isOverImage ? std::sqrt(labelOpacity) : labelOpacity, false);
+    place(shown->labels, isOverImage ? detail::opacityOverImage(legend.description, labelOpacity) : labelOpacity,
+          false);
   }
   return quads;
 }

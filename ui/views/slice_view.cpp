@@ -130,6 +130,12 @@ bool SliceView::isOverWipe(QPointF point) const {
   return workbench_.pointer.tool() == Tool::move && scene_.wipeX && isOnWipe(point, *scene_.wipeX, height());
 }
 
+Pins SliceView::pinsIn(const SliceScene& scene, const Half& half) const {
+  return {workbench_.document,
+          {[=](Vec3 world) { return scene.toView(half, world); },
+           [=](QPointF point) { return scene.toWorld(half, point); }}};
+}
+
 Drag SliceView::startDrag(const QMouseEvent& event) {
   Document& document = workbench_.document;
   const QPointF start = event.position();
@@ -139,8 +145,10 @@ Drag SliceView::startDrag(const QMouseEvent& event) {
   const Tool tool = workbench_.pointer.tool();
   if (tool == Tool::box && pane_->sides.before) return dragBox(document, workbench_.pointer.boxStep(), scene_, start);
   if (tool != Tool::move && tool != Tool::box && pane_->sides.after) return sketcher_.draw(scene_, start);
+  if (Drag pin = pane_->sides.after ? pinsIn(scene_, scene_.halfAt(start)).drag(start) : Drag()) return pin;
   if (isOverWipe(start)) return dragWipe(document, width());
   if (Drag reshape = pane_->sides.after ? sketcher_.reshape(scene_, start) : Drag()) return reshape;
+  if (pane_->sides.after) pressedOnMap_ = start;
   return pane_->ofVolume ? dragCrosshair(document, scene_, start) : dragPan(document, pane_->name, scene_, start);
 }
 
@@ -169,6 +177,12 @@ void SliceView::paintOverPicture(QPainter& painter, const SliceScene& scene) con
                scene.isFigure ? std::nullopt : std::optional(pointer.selectedMark()));
   }
   paintAnnotations(painter, scene);
+  for (const Half& half : scene.halves) {
+    painter.save();
+    painter.setClipRect(half.area, Qt::IntersectClip);
+    if (pane_->sides.after) pinsIn(scene, half).paint(painter);
+    painter.restore();
+  }
 }
 
 void SliceView::paintFigure(QPainter& painter, const std::shared_ptr<const Frame>& frame) const {
@@ -227,7 +241,9 @@ void SliceView::mouseMoveEvent(QMouseEvent* event) {
   if (drag_) {
     drag_(event->position());
   } else {
-    setCursor(isOverWipe(event->position()) ? Qt::SplitHCursor : Qt::CrossCursor);
+    const QPointF point = event->position();
+    const bool isOverPin = static_cast<bool>(pinsIn(scene_, scene_.halfAt(point)).drag(point));
+    setCursor(isOverPin ? Qt::OpenHandCursor : isOverWipe(point) ? Qt::SplitHCursor : Qt::CrossCursor);
   }
   pointAt(event->position());
 }
@@ -235,6 +251,8 @@ void SliceView::mouseMoveEvent(QMouseEvent* event) {
 void SliceView::mouseReleaseEvent(QMouseEvent* event) {
   drag_ = {};
   workbench_.document.setDragging(false);
+  if (const auto pressed = std::exchange(pressedOnMap_, std::nullopt); pressed && pane_)
+    pinsIn(scene_, scene_.halfAt(*pressed)).click(*pressed, event->position());
   if (event->button() == Qt::LeftButton && workbench_.pointer.tool() != Tool::polygon)
     workbench_.pointer.setTool(Tool::move);
 }

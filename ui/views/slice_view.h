@@ -5,6 +5,7 @@
 #include "ui/views/gestures.h"
 #include "ui/views/key_pointer.h"
 #include "ui/views/pane.h"
+#include "ui/views/pins.h"
 #include "ui/views/quad_canvas.h"
 #include "ui/views/sketcher.h"
 #include "ui/views/slice_scene.h"
@@ -45,6 +46,7 @@ class SliceView : public QWidget {
 
  private:
   Camera currentCamera(double width);
+  Pins pinsIn(const SliceScene& scene, const Half& half) const;
   Drag startDrag(const QMouseEvent& event);
   void zoomAbout(double factor, QPointF point);
   void stepThroughSlices(int steps);
@@ -63,7 +65,8 @@ class SliceView : public QWidget {
   Sketcher sketcher_;
   KeyPointer keyPointer_;
   Drag drag_;
-  int wheelRemainder_ = 0;  ///< A touchpad turns by less than a notch.
+  std::optional<QPointF> pressedOnMap_;  ///< Where a click would put a pin.
+  int wheelRemainder_ = 0;               ///< A touchpad turns by less than a notch.
 };
 
 }  // namespace diptych

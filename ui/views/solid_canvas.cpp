@@ -20,7 +20,7 @@
 
 #include <algorithm>
 
-#include "core/view/solid.h"
+#include "core/view/surface_picking.h"
 #include "ui/views/vtk_data.h"
 #include "ui/views/vtk_widget.h"
 
@@ -132,6 +132,20 @@ struct Stage {
     if (volume) vtkGPUVolumeRayCastMapper::SafeDownCast(volume->GetMapper())->SetImageSampleDistance(pixels);
   }
 
+  /// From a surface's points to the view's pixels, with the depth as z.
+  std::function<Vec3(const float*)> projection(const SolidCanvas::Settings& settings) const {
+    const double *port = renderer->GetViewport(), left = port[0] * settings.size.width();
+    const QSizeF size((port[2] - port[0]) * settings.size.width(), settings.size.height());
+    std::array<double, 16> matrix{};
+    vtkMatrix4x4::DeepCopy(matrix.data(), renderer->GetActiveCamera()->GetCompositeProjectionTransformMatrix(
+                                              size.width() / size.height(), -1, 1));
+    return [=](const float* point) {
+      std::array<double, 4> at{point[0], point[1], point[2] * settings.exaggeration, 1};
+      vtkMatrix4x4::MultiplyPoint(matrix.data(), at.data(), at.data());
+      return Vec3{left + (1 + at[0] / at[3]) / 2 * size.width(), (1 - at[1] / at[3]) / 2 * size.height(), at[3]};
+    };
+  }
+
   /// `left` and `right` are shares of the window's width.
   void aim(const SolidCanvas::Settings& settings, double radius, double left, double right) {
     renderer->SetDraw((right - left) * settings.size.width() >= 1);
@@ -171,6 +185,21 @@ SolidCanvas::SolidCanvas(QWidget* parent) : state_(std::make_unique<State>()) {
 SolidCanvas::~SolidCanvas() = default;
 
 QWidget* SolidCanvas::widget() const { return state_->widget.get(); }
+
+std::optional<QPointF> SolidCanvas::groundToView(Side side, Vec3 world) const {
+  const Stage& stage = state_->stages[side];
+  if (!stage.terrain || !stage.renderer->GetDraw()) return std::nullopt;
+  const Surface& surface = state_->solids->sides[side].surface;
+  const Vec3 at = stage.projection(state_->settings)(&surface.points[3 * detail::pointNearest(surface, world)]);
+  return QPointF(at.x, at.y);
+}
+
+std::optional<Vec3> SolidCanvas::groundAt(Side side, QPointF point) const {
+  const Stage& stage = state_->stages[side];
+  if (!stage.terrain || !stage.renderer->GetDraw()) return std::nullopt;
+  return detail::groundSeenAt(state_->solids->sides[side].surface, stage.projection(state_->settings), point.x(),
+                              point.y());
+}
 
 void SolidCanvas::show(const std::shared_ptr<const Solids>& solids, const Settings& settings) {
   if (solids == state_->solids && settings == state_->settings) return;

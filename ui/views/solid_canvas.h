@@ -1,8 +1,10 @@
 #pragma once
 
 #include <QColor>
+#include <QPointF>
 #include <QSize>
 #include <memory>
+#include <optional>
 
 #include "core/data/geometry.h"
 
@@ -10,6 +12,7 @@ class QWidget;
 
 namespace diptych {
 
+enum class Side;
 struct Solids;
 
 /// Renders volumes and terrain through VTK, with before left of a line and after right of it.
@@ -33,6 +36,10 @@ class SolidCanvas {
   QWidget* widget() const;
   /// Renders again only if something has changed, since that can take half a second. `solids` may be null.
   void show(const std::shared_ptr<const Solids>& solids, const Settings& settings);
+
+  /// Between the view and the world's x and y on a side's surface, as finely as its mesh. Nothing if they miss it.
+  std::optional<QPointF> groundToView(Side side, Vec3 world) const;
+  std::optional<Vec3> groundAt(Side side, QPointF point) const;
 
  private:
   struct State;

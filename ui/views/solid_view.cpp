@@ -53,8 +53,12 @@ SolidView::SolidView(Workbench& workbench)
 
 void SolidView::refresh() {
   const Document& document = workbench_.document;
-  if (isHidden() || (document.isDragging() && !drag_)) return;
-  if (!document.isDragging() && workbench_.previewer.isComplete()) askForSolids();
+  // Ground is quick enough to follow a drag, a picture at a time.
+  const bool follows = document.input().kind == Kind::elevation;
+  if (isHidden() || (document.isDragging() && !drag_ && !follows)) return;
+  const bool hasFrame =
+      document.isDragging() ? follows && !waiting_ && workbench_.previewer.frame() : workbench_.previewer.isComplete();
+  if (hasFrame) askForSolids();
 
   const ViewSettings& view = document.view();
   const bool comparable = document.sidesAreComparable(), peeks = comparable && workbench_.pointer.isPeeking();
@@ -79,6 +83,7 @@ void SolidView::askForSolids() {
                        .frame = frame.request.frame,
                        .wavelength = frame.request.wavelength,
                        .channel = frame.request.channel,
+                       .labels = frame.request.labels,
                        .looks = frame.request.looks,
                        .layers = frame.request.layers,
                        .linked = frame.request.linked};
@@ -125,6 +130,16 @@ Drag SolidView::dragOrbit(QPointF start) {
   };
 }
 
+Pins SolidView::pinsIn(Side side) const {
+  return {workbench_.document,
+          {[this, side](Vec3 world) { return canvas_.groundToView(side, world); },
+           [this, side](QPointF point) { return canvas_.groundAt(side, point); }}};
+}
+
+Pins SolidView::pinsAt(QPointF point) const {
+  return pinsIn(point.x() < settings_.split * width() ? Side::before : Side::after);
+}
+
 bool SolidView::isOverWipe(QPointF point) const {
   return settings_.wipes && halves_.size() == 2 && isOnWipe(point, halves_.back().area.left(), height());
 }
@@ -135,6 +150,12 @@ void SolidView::paintGlass(QPainter& painter) const {
   paintAxes(painter, {44, height() - 36.0}, settings_.towardsEye, workbench_.document.shown(Side::after).grid.space);
   if (solids_ && workbench_.document.view().soloPane == paneName)
     paintLegends(painter, halves_, solids_->legends, workbench_.document.compare() == Compare::difference);
+  for (const Half& half : halves_) {
+    painter.save();
+    painter.setClipRect(half.area, Qt::IntersectClip);
+    pinsIn(half.side).paint(painter);
+    painter.restore();
+  }
   if (waiting_ || !solids_) return paintStatus(painter, rect(), "Updating…");
   if (!solids_->exact) paintStatus(painter, rect(), "Approximate, refining…");
 }
@@ -150,7 +171,12 @@ void SolidView::resizeEvent(QResizeEvent* /*event*/) {
 }
 
 void SolidView::mousePressEvent(QMouseEvent* event) {
-  drag_ = isOverWipe(event->position()) ? dragWipe(workbench_.document, width()) : dragOrbit(event->position());
+  const QPointF start = event->position();
+  drag_ = pinsAt(start).drag(start);
+  if (!drag_ && isOverWipe(start)) drag_ = dragWipe(workbench_.document, width());
+  if (drag_) return;
+  drag_ = dragOrbit(start);
+  if (event->button() == Qt::LeftButton) pressedOnMap_ = start;
 }
 
 void SolidView::mouseMoveEvent(QMouseEvent* event) {
@@ -159,9 +185,11 @@ void SolidView::mouseMoveEvent(QMouseEvent* event) {
   drag_(event->position());
 }
 
-void SolidView::mouseReleaseEvent(QMouseEvent* /*event*/) {
+void SolidView::mouseReleaseEvent(QMouseEvent* event) {
   drag_ = {};
   workbench_.document.setDragging(false);
+  if (const auto pressed = std::exchange(pressedOnMap_, std::nullopt))
+    pinsAt(*pressed).click(*pressed, event->position());
 }
 
 void SolidView::wheelEvent(QWheelEvent* event) { zoomBy(zoomFactorOf(*event)); }

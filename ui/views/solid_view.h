@@ -5,6 +5,7 @@
 
 #include "core/view/solid.h"
 #include "ui/views/gestures.h"
+#include "ui/views/pins.h"
 #include "ui/views/slice_scene.h"
 #include "ui/views/solid_canvas.h"
 
@@ -36,6 +37,8 @@ class SolidView : public QWidget {
  private:
   void askForSolids();
   Drag dragOrbit(QPointF start);
+  Pins pinsIn(Side side) const;
+  Pins pinsAt(QPointF point) const;
   bool isOverWipe(QPointF point) const;
   void paintGlass(QPainter& painter) const;
 
@@ -49,6 +52,7 @@ class SolidView : public QWidget {
   std::vector<Half> halves_;
   SolidCanvas::Settings settings_;
   Drag drag_;
+  std::optional<QPointF> pressedOnMap_;  ///< Where a click would put a pin.
 };
 
 }  // namespace diptych

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "core/engine/paging/finish.h"
 #include "core/engine/paging/pass_graph.h"
 #include "core/engine/paging/source_reader.h"
 #include "core/engine/passes/gpu_raster.h"
@@ -12,22 +13,12 @@
 namespace diptych {
 namespace {
 
-/// Runs work on a stream to its end, even if it throws: its tiles must not be freed while a kernel uses them.
-void finish(Stream& stream, const std::function<void()>& work) {
-  try {
-    work();
-  } catch (...) {
-    stream.wait();
-    throw;
-  }
-  stream.wait();
-}
-
 /// Tiles that share an allocation each start at a multiple of a wide load.
 std::size_t roomFor(std::size_t bytes) { return divideUp(bytes, 256) * 256; }
 
 }  // namespace
 
+using detail::finish;
 using detail::Standing;
 
 /// The tiles that several passes need for one region of a result, held until the last of them has had its part.

@@ -1,10 +1,11 @@
 #include "core/engine/paging/pages.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/engine/paging/pass_graph.h"
 #include "core/engine/paging/source_reader.h"
-#include "core/engine/passes/whole_raster.h"
+#include "core/engine/passes/gpu_raster.h"
 #include "kernels/runtime/parallel.h"
 
 namespace diptych {
@@ -185,8 +186,15 @@ double estimateSeconds(EngineState& state, const Pass& pass, const Region& regio
   const bool gpu = state.options.device.isGpu();
   double seconds = 0, fetches = 1;
   for (const auto& [part, needed, uses] : PassGraph(pass).needs(region, isCached)) {
-    if (detail::isStillToBeMade(*part)) return INFINITY;
-    const double speed = gpu && !part->source ? gpuBytesPerSecond : cpuThreadBytesPerSecond * cpuThreads();
+    const bool isWork = detail::isStillToBeMade(*part);
+    const double speed = gpu && (isWork || !part->source) ? gpuBytesPerSecond : cpuThreadBytesPerSecond * cpuThreads();
+    if (isWork) {
+      const detail::WorkLeft left = detail::workLeftOn(state, *part);
+      if (std::isinf(left.effort)) return INFINITY;
+      seconds += left.effort / speed;
+      for (const PassPtr& input : left.inputs) seconds += estimateSeconds(state, *input, input->whole());
+      continue;
+    }
     seconds += fetches * ownCost(state, *part, needed).effort / speed;
     if (part->source) {
       const double unread = unreadShare(state, *part, needed) * bytesOf(*part, needed);

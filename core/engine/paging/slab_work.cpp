@@ -1,7 +1,9 @@
 #include "core/engine/paging/slab_work.h"
 
 #include <algorithm>
+#include <cmath>
 
+#include "core/engine/paging/finish.h"
 #include "core/engine/paging/sweep.h"
 #include "kernels/runtime/error.h"
 
@@ -10,16 +12,6 @@ namespace {
 
 /// Kernels number a slab's cells with an int.
 constexpr double mostSlabCells = 1 << 30;
-
-void finish(Stream& stream, const std::function<void()>& work) {
-  try {
-    work();
-  } catch (...) {
-    stream.wait();
-    throw;
-  }
-  stream.wait();
-}
 
 }  // namespace
 
@@ -43,12 +35,12 @@ std::vector<Region> slabsAlong(const Region& image, int axis, std::int64_t cells
   return slabs;
 }
 
-SlabWork::SlabWork(const RasterRoom& room, PassPtr input, const Encoding& result, const Region& whole,
+SlabWork::SlabWork(const RasterRoom& room, std::vector<PassPtr> inputs, const Encoding& result, const Region& whole,
                    std::int64_t slabCells, Job part)
     : image(whole),
       job(std::move(part)),
       room_(room),
-      input_(std::move(input)),
+      inputs_(std::move(inputs)),
       encoding_(result),
       slabCells_(slabCells),
       evaluator_(room.engine, Purpose::reduction, job.stop) {}
@@ -59,14 +51,15 @@ Tile SlabWork::allocate(const Region& region, const Encoding& encoding) {
   return tile;
 }
 
-Tile SlabWork::input(const Region& region) {
+Tile SlabWork::input(const Region& region, std::size_t which) {
   job.checkpoint();
-  const std::vector<Region> pages = splitIntoPages(room_.engine.state(), {input_}, region);
-  if (pages.size() == 1 || input_->source) return evaluator_.onDevice(*input_, region);
-  Tile all = allocate(region, input_->encoding);
+  const PassPtr& pass = inputs_[which];
+  const std::vector<Region> pages = splitIntoPages(room_.engine.state(), {pass}, region);
+  if (pages.size() == 1 || pass->source) return evaluator_.onDevice(*pass, region);
+  Tile all = allocate(region, pass->encoding);
   sweep(room_.engine, Purpose::reduction, pages.size(), {.stop = job.stop, .giveWay = job.giveWay},
         [&](Evaluator& lane, std::size_t page) {
-          lane.visit(*input_, pages[page], {},
+          lane.visit(*pass, pages[page], {},
                      [&](const Tile& tile) { finish(lane.stream(), [&] { copyCommon(lane.stream(), tile, all); }); });
         });
   return all;
@@ -75,7 +68,8 @@ Tile SlabWork::input(const Region& region) {
 Tile SlabWork::roomFor(const Region& region) {
   if (room_.onGpu.memory) return room_.onGpu.within(region);
   if (evaluator_.stream().isGpu() || room_.store.spills()) return allocate(region, encoding_);
-  return {Buffer(Buffer(), const_cast<std::byte*>(room_.store.resident({}))), input_->whole(), region, 1, encoding_};
+  return {Buffer(Buffer(), const_cast<std::byte*>(room_.store.resident({}))), inputs_.front()->whole(), region, 1,
+          encoding_};
 }
 
 void SlabWork::keep(const Tile& result) {
@@ -100,14 +94,23 @@ void SlabWork::compute(const std::function<void(Stream&)>& kernels) {
 
 PassPtr slabWorkPass(Engine* engine, Key key, const Description& output, const PassPtr& input,
                      double scratchBytesPerCell, std::function<void(SlabWork&)> work) {
-  const double bytesPerCell = scratchBytesPerCell + input->cellBytes() + output.cellBytes();
+  return slabWorkPass(engine, key, output, {input}, {scratchBytesPerCell, INFINITY}, std::move(work));
+}
+
+PassPtr slabWorkPass(Engine* engine, Key key, const Description& output, std::vector<PassPtr> inputs, SlabCosts costs,
+                     std::function<void(SlabWork&)> work) {
+  double bytesPerCell = costs.scratchBytesPerCell + output.cellBytes();
+  for (const PassPtr& input : inputs) bytesPerCell += input->cellBytes();
   const auto onEachImage = [bytesPerCell, encoding = output.encoding, work = std::move(work)](const RasterRoom& room) {
     EngineState& state = room.engine.state();
-    const PassPtr values = withStores(room.engine, room.input);
-    const Job rest = makeWholeRasters(room.engine, {values.get()}, room.job);
+    std::vector<PassPtr> values;
+    std::vector<const Pass*> awaited;
+    for (const PassPtr& input : room.inputs)
+      awaited.push_back(values.emplace_back(withStores(room.engine, input)).get());
+    const Job rest = makeWholeRasters(room.engine, awaited, room.job);
     const double asked = state.options.pageCells > 0 ? state.options.pageCells : mostSlabCells;
     auto cells = static_cast<std::int64_t>(std::min(state.budget.lanes * state.budget.pageBytes / bytesPerCell, asked));
-    const Region whole = values->whole();
+    const Region whole = values.front()->whole();
     const double share = 1. / (whole.size(wavelengthAxis) * whole.size(frameAxis));
     double done = 0;
     forEachImage(whole, [&](std::int64_t wavelength, std::int64_t frame) {
@@ -125,7 +128,7 @@ PassPtr slabWorkPass(Engine* engine, Key key, const Description& output, const P
       rest.report(done += share);
     });
   };
-  return deviceRasterPass(engine, key, output, input, onEachImage);
+  return deviceRasterPass(engine, key, output, std::move(inputs), costs.effortPerCell, onEachImage);
 }
 
 }  // namespace diptych::detail

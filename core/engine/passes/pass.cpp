@@ -1,9 +1,11 @@
 #include "core/engine/passes/pass.h"
 
 #include "core/data/description_key.h"
+#include "core/data/thin_lines.h"
 #include "core/engine/passes/sources.h"
 #include "kernels/filter/shrink.h"
 #include "kernels/runtime/error.h"
+#include "kernels/water/cells.h"
 
 namespace diptych {
 
@@ -49,7 +51,10 @@ PassPtr shrunk(const PassPtr& pass, const std::array<std::int64_t, 3>& factors) 
   };
   const kernels::Int3 narrow{static_cast<int>(factors[0]), static_cast<int>(factors[1]), static_cast<int>(factors[2])};
   const bool picks = pass->description.kind == Kind::labels || pass->description.display.cyclic;
-  result.run = eachImage([narrow, picks](Stream& stream, const kernels::View& input, const kernels::View& output) {
+  const bool keepsLines =
+      detail::holdsThinLines(pass->description) && pass->encoding == Encoding{ValueType::uint8, true, UINT8_MAX};
+  result.run = eachImage([=](Stream& stream, const kernels::View& input, const kernels::View& output) {
+    if (keepsLines) return forEachStrip(stream, output.box, kernels::detail::ShrinkToHighest{input, output, narrow});
     kernels::shrink(stream, input, output, narrow, picks);
   });
   return std::make_shared<Pass>(std::move(result));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -29,12 +30,16 @@ class WholeRaster final : public Store {
       : Store(output, memoryBytes), inputs_(std::move(inputs)), work_(std::move(work)) {}
 
   /// With a GPU for `home`, the values are kept there instead of in the store.
-  WholeRaster(const Description& output, std::size_t memoryBytes, PassPtr input, DeviceWork work, Device home)
+  WholeRaster(const Description& output, std::size_t memoryBytes, std::vector<PassPtr> inputs, DeviceWork work,
+              Device home, double effortPerCell)
       : Store(output, memoryBytes),
-        inputs_{std::move(input)},
+        effort(effortPerCell * output.whole().cells()),
+        inputs_(std::move(inputs)),
         deviceWork_(std::move(work)),
         home_(home),
         onGpu_{nullptr, output.whole(), output.whole(), output.channels, output.encoding} {}
+
+  const double effort = INFINITY;
 
   Device home() const { return home_; }
   const Tile& onGpu() const { return onGpu_; }
@@ -71,7 +76,7 @@ class WholeRaster final : public Store {
       idle_.notify_all();
     });
     home_.isGpu() ? allocateOnGpu(engine) : open();
-    work_ ? work_({engine, inputs_, *this, job}) : deviceWork_({engine, inputs_.front(), *this, onGpu_, job});
+    work_ ? work_({engine, inputs_, *this, job}) : deviceWork_({engine, inputs_, *this, onGpu_, job});
     work_ = {};
     deviceWork_ = {};
     made_ = true;
@@ -226,10 +231,10 @@ PassPtr wholeRasterPass(Engine* engine, Key key, const Description& output, std:
   });
 }
 
-PassPtr deviceRasterPass(Engine* engine, Key key, const Description& output, PassPtr input,
-                         std::function<void(const RasterRoom&)> work) {
+PassPtr deviceRasterPass(Engine* engine, Key key, const Description& output, std::vector<PassPtr> inputs,
+                         double effortPerCell, std::function<void(const RasterRoom&)> work) {
   const auto make = [&](std::size_t memoryBytes, Device home) {
-    return std::make_shared<WholeRaster>(output, memoryBytes, std::move(input), std::move(work), home);
+    return std::make_shared<WholeRaster>(output, memoryBytes, std::move(inputs), std::move(work), home, effortPerCell);
   };
   if (engine == nullptr) return passOf(key, output, output.encoding, make(0, {}));
   const Budget& budget = engine->state().budget;
@@ -237,6 +242,12 @@ PassPtr deviceRasterPass(Engine* engine, Key key, const Description& output, Pas
   const bool fits = 4. * output.whole().cells() * output.cellBytes() <= gpuRasterShare * budget.gpuCacheBytes;
   return remembered(engine->state(), key, output,
                     [&] { return make(budget.storeBytes, fits ? engine->device() : Device{}); });
+}
+
+WorkLeft workLeftOn(EngineState& state, const Pass& pass) {
+  if (const auto known = state.stores.find<WholeRaster>(pass.key); known && known->isMade()) return {};
+  const auto& raster = static_cast<const WholeRaster&>(*pass.source);
+  return {raster.effort, raster.inputs()};
 }
 
 bool staysOn(Device device, const Pass& pass) {

@@ -33,6 +33,7 @@ void readMeaning(GDALRasterBandH band, Description& description) {
   DisplayHint& display = description.display;
   display.colourMap = itemOf(band, "COLOUR_MAP");
   display.centredOnZero = !itemOf(band, "CENTRED_ON_ZERO").empty();
+  display.logarithmic = !itemOf(band, "LOGARITHMIC").empty();
   const double period = toNumber(itemOf(band, "PERIOD")).value_or(0);
   display.cyclic = !description.quantity.empty() && period > 0 && std::isfinite(period);
   if (display.cyclic) display.range = Interval{0, period};
@@ -42,6 +43,7 @@ void readMeaning(GDALRasterBandH band, Description& description) {
 void writeDisplay(const DisplayHint& display, GDALRasterBandH band) {
   if (!display.colourMap.empty()) GDALSetMetadataItem(band, "COLOUR_MAP", display.colourMap.c_str(), nullptr);
   if (display.centredOnZero) GDALSetMetadataItem(band, "CENTRED_ON_ZERO", "YES", nullptr);
+  if (display.logarithmic) GDALSetMetadataItem(band, "LOGARITHMIC", "YES", nullptr);
   if (display.cyclic && display.range && display.range->low == 0) {
     GDALSetMetadataItem(band, "PERIOD", toText(display.range->high).c_str(), nullptr);
   }

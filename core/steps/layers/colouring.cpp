@@ -5,6 +5,8 @@
 
 #include "core/data/colour_map.h"
 #include "core/data/default_look.h"
+#include "core/data/label_colours.h"
+#include "core/data/logarithmic.h"
 #include "core/data/text.h"
 #include "core/engine/passes/mix_pass.h"
 #include "kernels/layers/cells.h"
@@ -20,7 +22,8 @@ Interval automaticRange(StepContext& step, const PassPtr& values) {
   };
   const Interval bulk = between(outlierShare);
   if (std::isnan(bulk.low) && step.statistics(values).front().count == 0) return {0, 1};
-  const Interval range = rangeFor(values->description, bulk, bulk.high > bulk.low ? bulk : between(0));
+  const bool needsExtent = !(bulk.high > bulk.low) || values->description.display.logarithmic;
+  const Interval range = rangeFor(values->description, bulk, needsExtent ? between(0) : bulk);
   if (!std::isfinite(range.high - range.low)) refuse("many values are infinite; colorize them with low= and high=.");
   return range;
 }
@@ -68,16 +71,21 @@ PassPtr coloured(StepContext& step, const PassPtr& values, const PassPtr& whole,
   const Interval range = rangeOf(step, shownChannels(step, whole), choice);
   std::vector<std::uint32_t> table;
   if (!isColour(data)) {
-    const ColourTable& colours =
-        isLabels ? labelColours() : findColourMap(choice.map.empty() ? defaultColourMap(data) : choice.map).table;
+    const ColourTable colours =
+        isLabels ? labelColoursOf(data) : findColourMap(choice.map.empty() ? defaultColourMap(data) : choice.map).table;
     table.assign(colours.begin(), colours.end());
   }
 
-  const auto low = static_cast<float>(range.low), high = static_cast<float>(range.high);
+  const bool byRatios = isLogarithmic(data, range);
+  const auto onScale = [&](double end) {
+    return byRatios ? kernels::detail::shownLogarithm(end) : static_cast<float>(end);
+  };
+  const float low = onScale(range.low), high = onScale(range.high);
   const kernels::detail::Colorize common{.isLabels = isLabels,
                                          .low = low,
                                          .levelsPerUnit = high != low ? 255 / (high - low) : 0,
-                                         .levelsPerOpacity = data.hasAlpha ? 255 / fullOpacity(data) : 0};
+                                         .levelsPerOpacity = data.hasAlpha ? 255 / fullOpacity(data) : 0,
+                                         .isLogarithmic = byRatios};
   Pass pass{.description = colourProduct(data), .encoding = {ValueType::uint8}, .effortPerCell = 10};
   pass.run = eachImage([common, table](Stream& stream, const kernels::View& from, const kernels::View& to) {
     kernels::detail::Colorize cell = common;

@@ -96,6 +96,10 @@ std::string needsOneBand(const Description& input) {
          toText(input.dimensions()) + "D; `channels pick=0` chooses a band.";
 }
 
+void detail::warnUnlessHeights(StepContext& step) {
+  if (!step.input.holdsHeights()) step.warn("it takes its input for heights, but that is " + step.input.quantity + ".");
+}
+
 Description terrainProduct(const Description& input, std::string quantity, std::string unit, DisplayHint display) {
   Description output = input;
   output.kind = Kind::elevation;
@@ -124,9 +128,7 @@ Ground::Ground(StepContext& step)
   } else {
     heightScale_ *= detail::metresPerHeight(input);
   }
-  if (!input.holdsHeights()) {
-    step.warn("it takes its input for heights, but that is " + input.quantity + ".");
-  }
+  detail::warnUnlessHeights(step);
 }
 
 Ground::Ground(const Description& input)

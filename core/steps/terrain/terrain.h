@@ -17,6 +17,10 @@ Parameter radiusParameter(std::string help, int initial);
 
 std::string needsOneBand(const Description& input);
 
+namespace detail {
+void warnUnlessHeights(StepContext& step);
+}
+
 /// A float32 product on the input's grid, with nodata -9999.
 Description terrainProduct(const Description& input, std::string quantity, std::string unit, DisplayHint display);
 

@@ -73,7 +73,7 @@ void exportResult(Workbench& workbench, const std::filesystem::path& path) {
 }
 
 /// Each move waits for its final frame, so that every time belongs to one change.
-void timeDrag(Workbench& workbench, ValueSlider* slider, QOpenGLWidget* canvas) {
+void timeDrag(Workbench& workbench, QWidget* dragged, QPointF start, QOpenGLWidget* canvas) {
   using Clock = std::chrono::steady_clock;
   Clock::time_point moved;
   const auto since = [&moved](Clock::time_point time) {
@@ -90,14 +90,14 @@ void timeDrag(Workbench& workbench, ValueSlider* slider, QOpenGLWidget* canvas) 
   });
 
   std::vector<double> toReady, toShown, toExact;
-  sendMouse(slider, QEvent::MouseButtonPress, {slider->width() * 0.2, 10});
+  sendMouse(dragged, QEvent::MouseButtonPress, start);
   for (int move = 1; std::ssize(toReady) < timedMoves; ++move) {
     settle(workbench);
     QApplication::processEvents();
     ready = shown = exact = std::nullopt;
     const Recipe old = workbench.document.recipe();
     moved = Clock::now();
-    sendMouse(slider, QEvent::MouseMove, {slider->width() * (0.2 + 0.6 * (move % 127) / 127), 10});
+    sendMouse(dragged, QEvent::MouseMove, start + QPointF((dragged->width() - 2 * start.x()) * (move % 127) / 127, 0));
     if (workbench.document.recipe() == old && move > 100 * timedMoves) throw usageError("the slider is stuck.");
     if (workbench.document.recipe() == old) continue;
     settle(workbench);
@@ -136,11 +136,17 @@ void run(int argc, char** argv) {
   window.resize(window.size() + QSize(1920, 1080) - views->size());
   waitUntil([&] { return views->size() == QSize(1920, 1080); });
   const QList<QWidget*> rows = window.findChildren<QWidget*>(QString::fromStdString(parameter));
-  auto* slider = rows.isEmpty() ? nullptr : rows.back()->findChild<ValueSlider*>();
-  if (slider == nullptr) throw usageError("no step has a slider for '" + parameter + "'.");
+  if (rows.isEmpty()) throw usageError("no step has a '" + parameter + "'.");
   std::cout << arguments.files.front() << ", " << parameter << ", on " << workbench.jobs.device().id() << '\n';
   settle(workbench);
-  reportLongestStall("Dragging", [&] { timeDrag(workbench, slider, slice->findChild<QOpenGLWidget*>()); });
+  QWidget* dragged = rows.back()->findChild<ValueSlider*>();
+  const QPointF start = dragged != nullptr ? QPointF(dragged->width() * 0.2, 10) : QPointF(560, 400);
+  if (dragged == nullptr) {
+    // A place has no slider: a click brings its pin, which is then dragged.
+    dragged = slice;
+    for (const auto type : {QEvent::MouseButtonPress, QEvent::MouseButtonRelease}) sendMouse(slice, type, start);
+  }
+  reportLongestStall("Dragging", [&] { timeDrag(workbench, dragged, start, slice->findChild<QOpenGLWidget*>()); });
   reportLongestStall("Exporting", [&] { exportResult(workbench, home.filePath("result.tif").toStdString()); });
 }
 

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/steps/declare.h"
+
+// A place on the map that a step is given.
+namespace diptych::detail {
+
+/// Named "at".
+Parameter placeParameter(std::string help);
+/// The middle, for a step's telling values.
+std::string middleOf(const Description& input);
+
+/// The cell at the step's place. Refuses one outside the raster, and a series of rasters.
+Region cellAtPlace(const StepContext& step);
+
+}  // namespace diptych::detail

@@ -1,0 +1,56 @@
+#include "core/steps/water/water.h"
+
+#include <algorithm>
+
+#include "core/steps/labels/labels.h"
+#include "core/steps/terrain/terrain.h"
+
+namespace diptych::detail {
+
+StepType waterStepType(StepType type) {
+  type.family = "water";
+  type.kinds = {Kind::elevation};
+  type.objection = needsOneBand;
+  return type;
+}
+
+Drainage drainageOf(StepContext& step) {
+  warnUnlessHeights(step);
+  return {step.chain, [ground = Ground(step.input)](double row) { return ground.metricOfRow(row); }};
+}
+
+void continueAs(StepContext& step, const PassPtr& values, Description output) {
+  const auto described = std::make_shared<Pass>(*values);
+  described->description = std::move(output);
+  step.chain.continueFrom(described);
+}
+
+void continueAsLabels(StepContext& step, const PassPtr& labels, std::map<std::int64_t, LabelName> names,
+                      std::string quantity) {
+  Description output = labelsFor(step.input, 1);
+  output.encoding = labels->encoding;
+  output.labelNames = std::move(names);
+  output.quantity = std::move(quantity);
+  continueAs(step, labels, std::move(output));
+}
+
+Parameter streamAreaParameter() {
+  return {.name = "area",
+          .help = "A stream begins where this much drains; by default a thousandth of the raster",
+          .unit = "m²",
+          .limits = {0, Parameter::unlimited},
+          .logarithmic = true,
+          .adapt = [](Parameter& parameter, const Description& input) {
+            const Vec3 lengths = cellLengths(input.grid);
+            const double cell = lengths.x * lengths.y, all = cell * input.grid.size[0] * input.grid.size[1];
+            parameter.initial = toText(tidy(all / 1000));
+            parameter.slider = {tidy(std::min(std::max(all / 1e5, cell), all / 1000)), tidy(all / 10)};
+          }};
+}
+
+double streamAreaOf(StepContext& step) {
+  step.recordValue("area", step.arguments.text("area"));
+  return step.arguments.number("area");
+}
+
+}  // namespace diptych::detail
