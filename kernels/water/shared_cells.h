@@ -60,10 +60,12 @@ DIPTYCH_PORTABLE int addShared(int& shared, int value) {
 /// A link is the next cell, or the end that it leads to in this form.
 DIPTYCH_PORTABLE int linkToEnd(int end) { return -1 - end; }
 
-/// Follows links to their end, and halves the way for whoever comes next. Any number of threads may do so at once.
+/// Follows links to their end, and shortens the way for whoever comes next. Any number of threads may do so at once.
 DIPTYCH_PORTABLE int endOf(int* links, int start) {
   int next = readShared(links[start]);
   if (next < 0) return linkToEnd(next);
+#ifdef __CUDA_ARCH__
+  // Threads that follow one way together halve it for each other with every step.
   for (int cell = start; next >= 0;) {
     const int after = readShared(links[next]);
     writeShared(links[cell], after);
@@ -71,6 +73,14 @@ DIPTYCH_PORTABLE int endOf(int* links, int start) {
     next = after;
   }
   writeShared(links[start], next);
+#else
+  while (next >= 0) next = readShared(links[next]);
+  for (int cell = start; cell >= 0;) {
+    const int after = readShared(links[cell]);
+    if (after >= 0) writeShared(links[cell], next);
+    cell = after;
+  }
+#endif
   return linkToEnd(next);
 }
 

@@ -10,7 +10,7 @@
 #include "ui/controls/widgets.h"
 #include "ui/model/workbench.h"
 #include "ui/panels/histogram_view.h"
-#include "ui/style/text.h"
+#include "ui/style/short_number.h"
 #include "ui/views/captions.h"
 
 namespace diptych {
@@ -152,8 +152,8 @@ void DisplayPanel::refresh() {
   colourMap_->setEnabled(mapped);
   colourMap_->setPlaceholderText("Own colours");
   colourMap_->setCurrentIndex(mapped ? colourMap_->findData(toQt(shown->colouring.colourMap)) : -1);
-  low_->setValue(numberText(shown->colouring.range.low));
-  high_->setValue(numberText(shown->colouring.range.high));
+  low_->setValue(shortNumberText(shown->colouring.range.low, 4));
+  high_->setValue(shortNumberText(shown->colouring.range.high, 4));
 }
 
 void DisplayPanel::refreshHeader(const Frame& frame) {

@@ -4,7 +4,7 @@
 
 #include "core/data/colour_map.h"
 #include "core/data/logarithmic.h"
-#include "ui/style/text.h"
+#include "ui/style/short_number.h"
 #include "ui/style/theme.h"
 #include "ui/views/slice_scene.h"
 
@@ -36,8 +36,8 @@ void paintColourBar(QPainter& painter, const QRectF& area, const Legend& legend)
   small.setPointSizeF(small.pointSizeF() * 0.85);
   painter.setFont(small);
   painter.setPen(themed(colour::muted));
-  painter.drawText(area, Qt::AlignLeft | Qt::AlignBottom, numberText(colouring.range.low, 3));
-  painter.drawText(area, Qt::AlignRight | Qt::AlignBottom, numberText(colouring.range.high, 3));
+  painter.drawText(area, Qt::AlignLeft | Qt::AlignBottom, shortNumberText(colouring.range.low));
+  painter.drawText(area, Qt::AlignRight | Qt::AlignBottom, shortNumberText(colouring.range.high));
   if (detail::isLogarithmic(legend.description, colouring.range))
     painter.drawText(area, Qt::AlignHCenter | Qt::AlignBottom, "log");
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/engine/cache/store.h"
 #include "kernels/runtime/parallel.h"
 
 namespace diptych {
@@ -48,6 +49,13 @@ Tile readSource(EngineState& state, const Pass& pass, const Region& region, Rete
   if (source.access() == Access::whole) {
     const Buffer values(pass.source, const_cast<std::byte*>(source.resident(stop)));
     return tileOf(pass, values, pass.whole()).within(region);
+  }
+
+  // A store needs no decoding, and the system keeps what was read of it.
+  if (dynamic_cast<const detail::Store*>(&source) != nullptr) {
+    Tile tile = tileOf(pass, allocate(region.cells() * pass.cellBytes()), region);
+    source.read(region, tile.memory.get(), stop);
+    return tile;
   }
 
   const auto decoded = [&](const Region& chunk) {
