@@ -5,6 +5,7 @@
 
 #include "core/data/upright.h"
 #include "core/run/preview.h"
+#include "core/view/pixel_shape.h"
 
 namespace diptych {
 namespace {
@@ -116,6 +117,7 @@ Camera fittedCamera(const Description& data, Plane plane, double width, double h
     const Vec3 metres = grid.unitLengthAt(grid.centreIndex());
     camera.right = camera.right * (metres.y / metres.x);
   }
+  camera.right = camera.right * detail::stretchOfPixels(grid);
 
   std::vector<Vec3> corners = worldCorners(grid);
   if (other != nullptr) std::ranges::copy(worldCorners(*other), std::back_inserter(corners));

@@ -1,6 +1,7 @@
 #include "ui/dialogs/batch_dialog.h"
 
 #include <QCheckBox>
+#include <QDir>
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QPushButton>
@@ -21,7 +22,7 @@ namespace diptych {
 namespace {
 
 Notice run(const Batch& batch, const Job& job) {
-  constexpr std::size_t mostRemarks = 3;
+  constexpr std::size_t mostRemarks = 8;
   std::vector<Message> failures, warnings;
   const auto keepIn = [](std::vector<Message>& list) {
     return [&list](const Message& remark) {
@@ -97,6 +98,14 @@ class BatchDialog : public FormDialog {
       connect(this, &QDialog::accepted, parent, [=] { parent->setProperty(name, field->text()); });
     }
     inputs_->selectAll();
+    // Labels that are read and not written would be left behind by their warped images.
+    const auto proposeFolder = [this] {
+      const bool isWanted = !labels_->text().isEmpty() && !outputs_->text().isEmpty();
+      if (labelOutputs_->text() != proposed_) return;
+      labelOutputs_->setText(proposed_ = isWanted ? QDir::cleanPath(outputs_->text()) + "-labels" : "");
+    };
+    for (const QLineEdit* field : {labels_, outputs_}) connect(field, &QLineEdit::textChanged, this, proposeFolder);
+    proposeFolder();
   }
 
   void accept() override {
@@ -166,6 +175,7 @@ class BatchDialog : public FormDialog {
   QLineEdit *inputs_, *labels_;
   std::map<std::string, QLineEdit*> layerPaths_;
   QLineEdit *outputs_, *labelOutputs_;
+  QString proposed_;  ///< For the output labels, until the user names another.
   QSpinBox* count_;
   QComboBox* format_;
   QCheckBox *openedAlike_, *mosaic_, *afresh_;

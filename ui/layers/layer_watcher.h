@@ -9,15 +9,20 @@
 
 namespace diptych {
 
+struct Dataset;
 struct Workbench;
 
-/// Opens a layer again when its files change, so that what is shown and exported is what a command would give.
+/// Opens a layer again when its files change, and offers to for the input, so that what is shown and exported is what a
+/// command would give.
 class LayerWatcher : public QObject {
  public:
   LayerWatcher(Workbench& workbench, QObject* parent);
 
  private:
   void check();
+  /// Watches its files, and says whether they are others than when it was last asked.
+  bool hasChanged(const Dataset& data);
+  void reloadInput();
 
   Workbench& workbench_;
   QFileSystemWatcher files_;

@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "core/steps/by_products.h"
+#include "core/view/pixel_shape.h"
 #include "core/view/sides.h"
 #include "core/view/solid.h"
 #include "core/workspace/layer_names.h"
@@ -83,9 +84,7 @@ std::vector<std::filesystem::path> Document::filesInUse() const {
 }
 
 bool Document::canCompareBy(Compare compare) const {
-  const bool showsLayers = shownLayers_ != BySide<std::string>{};
-  return comparable_ &&
-         (compare != Compare::difference || !showsLayers || detail::measureAlike(shown_.before, shown_.after));
+  return comparable_ && (compare != Compare::difference || detail::measureAlike(shown_.before, shown_.after));
 }
 
 Compare Document::compare() const {
@@ -235,6 +234,7 @@ void Document::followSides() {
   }
   shown_ = detail::describeSides(inputs(), shownOutline_, shownLayers_);
   comparable_ = detail::shareWorld(shown_.before.grid, shown_.after.grid);
+  comparable_ &= detail::stretchOfPixels(shown_.before.grid) == detail::stretchOfPixels(shown_.after.grid);
   hasSolids_ = detail::sidesHaveSolids(input(), shown_);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/data/microscopic.h"
 #include "ui/controls/widgets.h"
 #include "ui/model/workbench.h"
 #include "ui/style/text.h"
@@ -26,6 +27,21 @@ QString degreesText(LatitudeLongitude place) {
       .arg(place.longitude < 0 ? 'W' : 'E');
 }
 
+/// In a body, by the side that each coordinate points to; under a microscope, in micrometres.
+QString scanPositionText(const Grid& grid, Vec3 world) {
+  const bool isSmall = detail::isMicroscopic(grid), isBody = grid.space == Space::patient && !isSmall;
+  const double scale = isSmall ? detail::micronsPerMillimetre : 1;
+  const Grid scaled{.indexToWorld = Affine::scaling({scale, scale, scale}) * grid.indexToWorld};
+  const Vec3 index = grid.indexToWorld.inverse()(world);
+  QStringList lengths, indices;
+  for (int axis = 0; axis < 3; ++axis) {
+    lengths << (isBody ? (world[axis] < 0 ? "RAI" : "LPS")[axis] + (" " + coordinateText(std::abs(world[axis]), grid))
+                       : coordinateText(world[axis] * scale, scaled));
+    if (axis < 2 || grid.size[2] > 1) indices << QString::number(std::lround(index[axis]));
+  }
+  return lengths.join(", ") + (isSmall ? " µm" : " mm") + (cellAt(grid, world) ? "    cell " + indices.join(", ") : "");
+}
+
 QString positionText(const Grid& grid, Vec3 world, const GlobeLocator& globe) {
   const QString x = coordinateText(world.x, grid), y = coordinateText(world.y, grid);
   switch (grid.space) {
@@ -38,7 +54,7 @@ QString positionText(const Grid& grid, Vec3 world, const GlobeLocator& globe) {
       if (place && grid.crs.geographic) return degreesText(*place);
       return QString("E %1  N %2").arg(x, y) + (place ? "    " + degreesText(*place) : "");
     }
-    default: return QString("%1, %2, %3 mm").arg(x, y, coordinateText(world.z, grid));
+    default: return scanPositionText(grid, world);
   }
 }
 
@@ -62,7 +78,10 @@ CursorReadout::CursorReadout(Workbench& workbench)
   row->setContentsMargins(10, 0, 0, 0);
   row->addWidget(position_);
   row->addWidget(values_, 1);
-  connect(&workbench.document, &Document::inputsChanged, this, [this] { workbench_.jobs.cancel(Channel::cursor); });
+  connect(&workbench.document, &Document::inputsChanged, this, [this] {
+    workbench_.jobs.cancel(Channel::cursor);
+    workbench_.pointer.setSpot(std::nullopt);
+  });
   connect(&workbench.pointer, &Pointer::moved, this, &CursorReadout::refresh);
   connect(&workbench.document, &Document::changed, this, &CursorReadout::refresh);
 }

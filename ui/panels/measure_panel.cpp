@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/data/microscopic.h"
 #include "core/workspace/csv.h"
 #include "ui/controls/plot.h"
 #include "ui/controls/widgets.h"
@@ -184,17 +185,23 @@ void MeasurePanel::measure() {
 
   save_->setEnabled(false);
   summary_->setEnabled(false);
+  const BySide<std::string> sides = document.shownLayers();
+  const bool hasBefore =
+      document.sidesAreComparable() && (!question.recipe.steps.empty() || sides.before != sides.after);
   const auto work = [=, this, serial = ++serial_, inputs = document.inputs()](Engine& engine, const Job& job,
                                                                               const Send& send) {
     const auto& [recipe, layers, marks, frame, wavelength] = question;
     std::optional<Profile> profile;
-    std::optional<RegionTable> regions;
+    std::optional<RegionTable> regions, before;
     if (isLine) profile = measureProfile(engine, inputs, recipe, marks.front(), frame, wavelength, job, layers);
     if (!isLine) regions = measureRegions(engine, inputs, recipe, marks, job, layers.after);
+    if (!isLine && hasBefore)
+      before = measureRegions(engine, inputs, recipe, marks, job, layers.before.empty() ? inputLayer : layers.before);
     send([=, this] {
       if (serial != serial_) return;
       profile_ = profile;
       regions_ = regions;
+      regionsBefore_ = before;
       save_->setEnabled(true);
       summary_->setEnabled(true);
       refresh();
@@ -204,7 +211,10 @@ void MeasurePanel::measure() {
 }
 
 void MeasurePanel::showProfile() {
-  const std::string unit = profile_->data.after.grid.lengthUnit();
+  const bool isSmall = detail::isMicroscopic(profile_->data.after.grid);
+  const std::string unit = isSmall ? "µm" : profile_->data.after.grid.lengthUnit();
+  std::vector<double> distances = profile_->distances;
+  for (double& distance : distances) distance *= isSmall ? detail::micronsPerMillimetre : 1;
   Plot::Content content{.xUnit = toQt(unit)};
   for (const Side side : bothSides) {
     if (profile_->values[side].empty()) continue;
@@ -212,17 +222,17 @@ void MeasurePanel::showProfile() {
     const int channel = std::max(shownChannel(measured, workbench_.document.view().channel), 0);
     const QStringList words{sideTitle(profile_->layers, side), quantityText(measured), channelName(measured, channel)};
     content.curves.push_back({words.join(' ').simplified(),
-                              themed(side == Side::before ? colour::muted : colour::accent), profile_->distances,
+                              themed(side == Side::before ? colour::muted : colour::accent), distances,
                               profile_->values[side][channel],
                               !content.curves.empty() && subjectOf(measured) != subjectOf(profile_->data.before)});
   }
   plot_->show();
-  summary_->setText("Length " + withUnit(numberText(profile_->distances.back()), unit));
+  summary_->setText("Length " + withUnit(numberText(distances.back()), unit));
   plot_->setContent(content);
 }
 
-void MeasurePanel::showRegions() {
-  const Description& measured = regions_->data;
+QStringList MeasurePanel::describe(const RegionTable& table, const QString& side, Plot::Content* content) const {
+  const Description& measured = table.data;
   const ViewSettings& view = workbench_.document.view();
   const std::vector<Mark>& marks = workbench_.document.edits().marks;
   const RegionRow now{.frame = std::min(view.frame, measured.frames - 1),
@@ -232,15 +242,15 @@ void MeasurePanel::showRegions() {
   const bool plots = measured.frames * measured.wavelengths > 1;
 
   QStringList lines;
-  Plot::Content content{.xUnit = series.unit, .marker = series.placeOf(now.*series.position)};
+  if (content != nullptr) *content = {.xUnit = series.unit, .marker = series.placeOf(now.*series.position)};
   for (std::size_t i = 0; i < marks.size(); ++i) {
     Plot::Curve curve{toQt(marks[i].name), markColour(i)};
-    for (const RegionRow& row : regions_->rows) {
+    for (const RegionRow& row : table.rows) {
       if (row.region != marks[i].name) continue;
       const bool isNow = row.frame == now.frame && row.wavelength == now.wavelength;
       const bool isListed = i == selected() || (!plots && measured.channels == 1);
       if (isNow && isListed && (row.channel == now.channel || !plots)) {
-        const QString layer = regions_->layer.empty() ? "" : " in " + toQt(regions_->layer);
+        const QString layer = table.layer.empty() || table.layer == inputLayer ? side : " in " + toQt(table.layer);
         lines << (toQt(row.region) + layer + " " + channelName(measured, row.channel)).trimmed() + ":  " +
                      statisticsText(row.statistics, measured.unit) + integralText(row, measured) + ratioText(row);
       }
@@ -248,10 +258,18 @@ void MeasurePanel::showRegions() {
       curve.x.push_back(series.placeOf(row.*series.position));
       curve.y.push_back(row.statistics.mean);
     }
-    if (plots && !curve.x.empty()) content.curves.push_back(curve);
+    if (content != nullptr && plots && !curve.x.empty()) content->curves.push_back(curve);
   }
+  return lines;
+}
+
+void MeasurePanel::showRegions() {
+  Plot::Content content;
+  const QString after = regions_->layer == inputLayer ? " in input" : ", after";
+  QStringList lines = describe(*regions_, regionsBefore_ ? after : "", &content);
+  if (regionsBefore_) lines << describe(*regionsBefore_, ", before", nullptr);
   summary_->setText(lines.join('\n'));
-  plot_->setVisible(plots);
+  plot_->setVisible(regions_->data.frames * regions_->data.wavelengths > 1);
   plot_->setContent(content);
 }
 

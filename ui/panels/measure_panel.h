@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "core/workspace/measure.h"
+#include "ui/controls/plot.h"
 
 class QLabel;
 class QListWidget;
@@ -12,7 +13,6 @@ class QPushButton;
 
 namespace diptych {
 
-class Plot;
 struct Workbench;
 
 /// The marks by name, with the selected line's profile or the regions' statistics. Hidden while there are none.
@@ -39,6 +39,8 @@ class MeasurePanel : public QWidget {
   void measure();
   void showProfile();
   void showRegions();
+  /// The lines of one side, and its curves if `content` is given.
+  QStringList describe(const RegionTable& table, const QString& side, Plot::Content* content) const;
   void saveCsv();
 
   Workbench& workbench_;
@@ -50,6 +52,7 @@ class MeasurePanel : public QWidget {
   std::uint64_t serial_ = 0;
   std::optional<Profile> profile_;
   std::optional<RegionTable> regions_;
+  std::optional<RegionTable> regionsBefore_;  ///< If that side shows something else in the same world.
 };
 
 }  // namespace diptych

@@ -74,6 +74,13 @@ const Step& StepCard::step() const { return workbench_.document.recipe().steps[i
 
 std::vector<Parameter> StepCard::offeredParameters() const {
   std::vector<Parameter> parameters = fittedParameters(type_, workbench_.document.outline().steps[index_].input);
+  const Grid& grid = workbench_.document.outline().steps[index_].input.grid;
+  for (Parameter& parameter : parameters) {
+    if (valueIn(step().values, "unit") != "cells" || parameter.unit != grid.lengthUnit()) continue;
+    constexpr Interval someCells{0, 20};
+    parameter.unit = "cells";
+    parameter.slider = parameter.logarithmic ? Interval{0.1, someCells.high} : someCells;
+  }
   // One that has a value stays, or a recipe made for other data could not be put right.
   std::erase_if(parameters, [this](const Parameter& p) { return !p.offered && !step().values.contains(p.name); });
   std::ranges::stable_partition(parameters, std::not_fn(isFolded));

@@ -24,10 +24,23 @@ std::optional<Pane> paneFor(const Document& document, Slot slot) {
   return pane;
 }
 
+const Grid& slicedGrid(const Document& document, const Pane& pane) {
+  const Grid &own = shownData(document, pane).grid, &result = document.shown(Side::after).grid;
+  if (!pane.ofVolume || !pane.sides.after || !isVolume(result)) return own;
+  const Vec3 crosshair = document.view().crosshair.value_or(worldCentre(own));
+  const auto coarsest = [](const Grid& grid) {
+    return std::max({grid.spacing().x, grid.spacing().y, grid.spacing().z});
+  };
+  const bool isFiner = coarsest(result) < 0.999 * coarsest(own);
+  return cellAt(result, crosshair) && (isFiner || !cellAt(own, crosshair)) ? result : own;
+}
+
 Vec3 crosshairOf(const Document& document, const Pane& pane) {
-  const Grid& grid = shownData(document, pane).grid;
+  const Grid& grid = slicedGrid(document, pane);
   const std::optional<Vec3> chosen = pane.ofVolume ? document.view().crosshair : std::nullopt;
-  Vec3 index = chosen ? grid.indexToWorld.inverse()(*chosen) : grid.centreIndex();
+  const Grid& own = shownData(document, pane).grid;
+  Vec3 index =
+      !chosen && &grid == &own ? grid.centreIndex() : grid.indexToWorld.inverse()(chosen.value_or(worldCentre(own)));
   for (int axis = 0; axis < 3; ++axis)
     index[axis] = std::clamp(std::floor(index[axis] + 0.5), 0.0, grid.size[axis] - 1.0);
   return grid.indexToWorld(index);

@@ -30,4 +30,7 @@ Vec3 crosshairOf(const Document& document, const Pane& pane);
 /// The data that a pane's camera is made for.
 const Description& shownData(const Document& document, const Pane& pane);
 
+/// Whose slices are stepped through at the crosshair: the result's where they are finer, or where there are no others.
+const Grid& slicedGrid(const Document& document, const Pane& pane);
+
 }  // namespace diptych

@@ -45,6 +45,11 @@ SliceView::SliceView(Workbench& workbench, Slot slot)
   setMinimumSize(120, 120);
   setContextMenuPolicy(Qt::PreventContextMenu);
   connect(&workbench.document, &Document::inputsChanged, this, [this] { drag_ = {}; });
+  // The mouse is then over another place, perhaps in another world.
+  const auto pointAgain = [this] {
+    if (pane_ && isVisible() && underMouse()) pointAt(mapFromGlobal(QCursor::pos()));
+  };
+  connect(&workbench.document, &Document::inputsChanged, this, pointAgain, Qt::QueuedConnection);
   connect(&workbench.pointer, &Pointer::selectionChanged, glass_, &Glass::refresh);
   connect(&workbench.pointer, &Pointer::toolChanged, this, [this] {
     sketcher_.abandon();
@@ -74,7 +79,7 @@ void SliceView::refresh() {
   if (peeks) halves.back().side = Side::before;
   scene_ = {.size = size(),
             .camera = currentCamera(width() - halves.back().left),
-            .grid = shownData(document, *pane_).grid,
+            .grid = slicedGrid(document, *pane_),
             .halves = halves,
             .wipeX = wipes && !peeks ? std::optional(halves.back().area.left()) : std::nullopt,
             .frame = workbench_.previewer.frame(),
@@ -210,6 +215,11 @@ void SliceView::paintGlass(QPainter& painter) const {
   sketcher_.paint(painter, scene_);
   keyPointer_.paint(painter);
   if (!scene_.hasLegends || !workbench_.previewer.failure().isEmpty()) return;
+  const Document& document = workbench_.document;
+  if (const auto last = document.view().lastStep;
+      last && *last + 1 < document.recipe().steps.size() && pane_->sides.after) {
+    paintStatus(painter, rect(), QString("Up to step %1 of %2").arg(*last + 1).arg(document.recipe().steps.size()), 1);
+  }
   if (!scene_.frame) paintChip(painter, rect(), Qt::AlignCenter, "Reading and computing…");
   if (!scene_.frame || scene_.frame->final) return;
   const int percent = static_cast<int>(100 * scene_.frame->done);

@@ -21,6 +21,7 @@
 #include "ui/panels/status_bar.h"
 #include "ui/panels/view_bar.h"
 #include "ui/panels/work_tabs.h"
+#include "ui/style/messages.h"
 #include "ui/style/text.h"
 #include "ui/views/view_area.h"
 #include "ui/window/menus.h"
@@ -30,6 +31,13 @@ namespace diptych {
 namespace {
 
 constexpr Qt::Key peekKey = Qt::Key_O;
+
+QString warningsText(const Inputs& inputs) {
+  QStringList warnings{sentences(Inputs{inputs.image, inputs.labels}.warnings().messages())};
+  for (const auto& [name, layer] : inputs.layers) warnings << sentences(layer.warnings.messages(), About::layer);
+  warnings.removeAll("");
+  return warnings.join('\n');
+}
 
 QStringList localFiles(const QMimeData& data) {
   QStringList paths;
@@ -123,6 +131,15 @@ void MainWindow::showFailures() {
     }
     Q_EMIT workbench_.notices.posted(notice);
   });
+  // A file's warnings come and go with its tab.
+  const auto followFile = [this, bar, shown = QString(), source = std::uint64_t{}]() mutable {
+    const Inputs& inputs = workbench_.document.inputs();
+    const std::uint64_t current = inputs.image.source ? inputs.image.source->serial() + 1 : 0;
+    if (std::exchange(source, current) == current) return;
+    bar->withdraw(std::exchange(shown, warningsText(inputs)));
+    if (!shown.isEmpty()) workbench_.notices.warn(shown);
+  };
+  connect(&workbench_.document, &Document::inputsChanged, this, followFile);
   // A failed preview is reported for as long as it is the reason for what is on screen.
   connect(&workbench_.previewer, &Previewer::frameChanged, this, [this, bar, reported = QString()]() mutable {
     const QString& failure = workbench_.previewer.failure();

@@ -92,10 +92,6 @@ void present(Workbench& workbench, const Work& work) {
   });
   if (same != works.end() && work.recoveredFrom.empty()) return workbench.document.select(same - works.begin());
   workbench.document.open(work);
-  QStringList warnings{sentences(Inputs{work.inputs.image, work.inputs.labels}.warnings().messages())};
-  for (const auto& [name, layer] : work.inputs.layers) warnings << sentences(layer.warnings.messages(), About::layer);
-  warnings.removeAll("");
-  if (!warnings.isEmpty()) workbench.notices.warn(warnings.join('\n'));
   if (needsAligning(work.inputs, work.workspace.edits.recipe.sampling))
     offerToAlign(workbench, work.inputs.image, [] {});
 }

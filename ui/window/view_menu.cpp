@@ -1,6 +1,7 @@
 #include <QMenu>
 
 #include "ui/model/workbench.h"
+#include "ui/style/text.h"
 #include "ui/style/theme.h"
 #include "ui/views/solid_view.h"
 #include "ui/views/view_area.h"
@@ -22,6 +23,18 @@ void addComparisons(Commands& commands, Document& document, QMenu* menu) {
   add("side", "&Side by side", {"2"}, Compare::sideBySide);
   add("difference", "&Difference", {"3"}, Compare::difference);
   add("checkerboard", "&Checkerboard", {"4"}, Compare::checkerboard);
+
+  QAction* difference = commands["difference"];
+  QObject::connect(&document, &Document::changed, difference, [&document, difference, usual = difference->toolTip()] {
+    const bool areUnlike = document.sidesAreComparable() && !document.canCompareBy(Compare::difference);
+    const auto what = [&](Side side) {
+      const Description& data = document.shown(side);
+      return quantityText(data).isEmpty() ? QString(isColour(data) ? "colours" : "plain values") : quantityText(data);
+    };
+    difference->setToolTip(
+        areUnlike ? plainTip("There is no difference of " + what(Side::after) + " and " + what(Side::before) + ".")
+                  : usual);
+  });
 }
 
 void addAids(const WindowParts& parts, QMenu* menu) {
@@ -78,6 +91,12 @@ void addViewMenu(const WindowParts& parts) {
   const auto next = [&document] { document.select((document.currentIndex() + 1) % document.works().size()); };
   commands.add(menu,
                {"next-file", "&Next file", {"Ctrl+Tab"}, next, [&document] { return document.works().size() > 1; }});
+  const auto previous = [&document] {
+    document.select((document.currentIndex() + document.works().size() - 1) % document.works().size());
+  };
+  commands.add(menu, {"previous-file", "&Previous file", {"Ctrl+Shift+Tab"}, previous, [&document] {
+                        return document.works().size() > 1;
+                      }});
   addThemes(commands, menu->addMenu("&Theme"));
 }
 
