@@ -31,4 +31,6 @@ picture photo light sample:photo water hue angle=60
 picture photoacoustic dark sample:photoacoustic
 picture layers light sample:terrain hillshade as=shade slope from=input formula value="where(v > a, v, nodata)" a=30 \
   colorize map=magma low=20 high=55 blend with=shade mode=multiply
+picture water light "$(workspace terrain '{"op": "catchment", "at": "495005,5099845", "snap": 100}' \
+  '"compare": "side"')"
 picture cells dark sample:cells

@@ -47,7 +47,7 @@ __device__ bool sweep(std::uint32_t* square, const Steps* steps, unsigned open) 
     const int line = way > 0 ? __ffs(lines) - 1 : 31 - __clz(lines);
     lines ^= 1U << line;
     const int row = byRows ? line : threadIdx.x;
-    std::uint32_t* own = square + (row + 1) * stride + (byRows ? threadIdx.x : line) + 1;
+    std::uint32_t* own = &square[(row + 1) * stride + (byRows ? threadIdx.x : line) + 1];
     if ((open >> line & 1) != 0) {
       const std::uint32_t least = min(own[-along] + steps[row][byRows ? 1 : 0],
                                       min(own[-along - aside] + steps[row][2], own[-along + aside] + steps[row][3]));
@@ -87,7 +87,7 @@ __global__ void __launch_bounds__(side* warpsPerBlock)
 #pragma unroll 8
   for (int i = lane; i < (side + 2) * (side + 2); i += side) {
     const int x = i % (side + 2) - 1, y = i / (side + 2) - 1;
-    const std::uint32_t known = x <= width && y <= height ? __ldcg(flats.distances + first + y * gridStride + x) : 0;
+    const std::uint32_t known = x <= width && y <= height ? __ldcg(&flats.distances[first + y * gridStride + x]) : 0;
     square[(y + 1) * stride + x + 1] = known == offFlat ? unreachedFlat : known;
   }
   __syncwarp();

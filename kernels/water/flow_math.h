@@ -11,7 +11,7 @@ namespace diptych::kernels::detail {
 /// its way, how many donors it waits for, and the state of its rule. It is 0 where nothing flows.
 template <class Rule>
 struct FlowWords {
-  using Word = typename Rule::Word;
+  using Word = Rule::Word;
   static constexpr int waitingShift = 8 * sizeof(Word) - 8, wayShift = waitingShift + 4;
   static constexpr Word oneWaiting = Word{1} << waitingShift, sourceBit = Word{1} << (wayShift + 3);
   static constexpr Word stateBits = oneWaiting - 1;
@@ -68,7 +68,7 @@ struct StartRim : FlowWords<Rule> {
 template <class Rule>
 struct WalkDown : FlowWords<Rule> {
   using Words = FlowWords<Rule>;
-  using Word = typename Words::Word;
+  using Word = Words::Word;
 
   DIPTYCH_PORTABLE void operator()(int cell) const {
     Word word = readShared(this->words[cell]);
@@ -134,7 +134,8 @@ struct LinkToMarks {
     Lanes<int, S> next{};
     strip.forEach([&](int i, int x) {
       const int down = first + x + cells.stepOf(directions.compass, wayOf(codes[x]));
-      next[i] = (codes[x] != missingFlow) & isMissing(marked[i]) ? down : linkToEnd(first + x);
+      const bool isGround = codes[x] != missingFlow, isPlain = isMissing(marked[i]);
+      next[i] = isGround && isPlain ? down : linkToEnd(first + x);
     });
     strip.forEach([&](int i, int x) { links[first + x] = next[i]; });
   }

@@ -105,6 +105,7 @@ PassPtr slabWorkPass(Engine* engine, Key key, const Description& output, std::ve
     EngineState& state = room.engine.state();
     std::vector<PassPtr> values;
     std::vector<const Pass*> awaited;
+    awaited.reserve(room.inputs.size());
     for (const PassPtr& input : room.inputs)
       awaited.push_back(values.emplace_back(withStores(room.engine, input)).get());
     const Job rest = makeWholeRasters(room.engine, awaited, room.job);
