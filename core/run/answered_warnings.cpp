@@ -13,7 +13,7 @@ bool isAlwaysGiven(const std::string& parameter, std::span<const Recipe> recipes
   for (const Recipe& recipe : recipes) {
     for (const Step& step : recipe.steps) {
       const auto type = std::ranges::find(stepTypes(), step.op, &StepType::name);
-      if (!step.enabled || type == stepTypes().end() || type->family != "terrain" ||
+      if (!step.enabled || type == stepTypes().end() || (type->family != "terrain" && type->family != "water") ||
           std::ranges::count(type->parameters, parameter, &Parameter::name) == 0)
         continue;
       if (!step.values.contains(parameter)) return false;

@@ -43,7 +43,11 @@ Message objectionOf(const StepType& type, const Description& input) {
     return {.cause = type.objection ? type.objection(input) : ""};
   std::vector<std::string> kinds(type.kinds.size());
   std::ranges::transform(type.kinds, kinds.begin(), [](Kind kind) { return toText(kind); });
-  return {.cause = "it takes " + join(kinds, " or ") + " data, but gets " + toText(input.kind) + " data.",
+  const std::string cause = "it takes " + join(kinds, " or ") + " data, but gets " + toText(input.kind) + " data.";
+  if (type.kinds.front() == Kind::signals && !input.acquisition)
+    return {.cause = cause,
+            .remedy = {"A bare array is read as traces once its detectors and sampling rate are given."}};
+  return {.cause = cause,
           .remedy = {"Check the order of the steps, or say what the input is with --kind.", Remedy::Setting::kind}};
 }
 

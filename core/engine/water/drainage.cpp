@@ -67,7 +67,7 @@ Drainage::Drainage(const Chain& chain, MetricOfRow metric)
       metric_(std::move(metric)),
       countsDownward_(metresPerHeight(chain.description()) < 0),
       compass_(compassOf(metric_(chain.description().grid.centreIndex().y))) {
-  key_ = heights_->key.with("drainage", keyOf(chain.description()));
+  key_ = heights_->key.with("drainage", keyOf(chain.description()), keyOf(metric_(0)));
 }
 
 Description Drainage::described(const Encoding& encoding) const {

@@ -51,13 +51,12 @@ class MatlabFile {
 
 std::optional<StoredType> storedTypeOf(const matvar_t& variable) {
   const int bytes = static_cast<int>(Mat_SizeOfClass(variable.class_type));
-  if (variable.isComplex || variable.class_type < MAT_C_DOUBLE || variable.class_type > MAT_C_UINT64)
-    return std::nullopt;
+  if (variable.class_type < MAT_C_DOUBLE || variable.class_type > MAT_C_UINT64) return std::nullopt;
   if (variable.class_type <= MAT_C_SINGLE) return StoredType{'f', bytes};
   return StoredType{(variable.class_type - MAT_C_INT8) % 2 == 0 ? 'i' : 'u', bytes};
 }
 
-/// Calls `visit(variable, array)` for the real arrays in a variable: itself, or the fields of one struct.
+/// Calls `visit(variable, array)` for the arrays of numbers in a variable: itself, or the fields of one struct.
 template <class Visit>
 void forEachArray(const matvar_t* array, const std::string& name, const Visit& visit) {
   if (array == nullptr || array->dims == nullptr || array->rank < 1) return;
@@ -99,16 +98,25 @@ class MatlabReader final : public ImageReader {
 
  private:
   Header readHeader() override {
-    std::vector<Variable> variables;
+    std::vector<Variable> variables, complex;
     std::map<std::string, std::pair<StoredType, std::size_t>> found;
     forEachArrayIn(path(), [&](const Variable& variable, const matvar_t& array, std::size_t place) {
-      variables.push_back(variable);
+      (array.isComplex ? complex : variables).push_back(variable);
       found[variable.name] = {*storedTypeOf(array), place};
     });
+    const Remedy saveRealPart{"Save the real traces as an array of their own."};
+    if (std::ranges::count(complex, options().variable, &Variable::name) > 0)
+      throw fileError(path(), "has complex numbers in '" + options().variable + "', which are not read.", saveRealPart);
     variable_ = chooseVariable(std::move(variables), options().variable, path());
     const auto [type, place] = found[variable_.name];
     place_ = place;
     auto [data, axes, warnings, otherFiles] = describeArray(variable_.shape, *type.valueType(), options(), path());
+    if (options().variable.empty() && !complex.empty()) {
+      warnings.add({path(),
+                    "has complex numbers in '" + complex.front().name + "', which are not read; '" + variable_.name +
+                        "' is opened instead.",
+                    {"If that is meant, name it with --variable."}});
+    }
     data.metadata[variableKey] = variable_.name;
     layout_.emplace(data, type, 0, axes);  // MATLAB's first axis is the fastest.
     return {.description = data, .otherFiles = otherFiles, .warnings = warnings};
@@ -125,7 +133,9 @@ ReaderHandle newMatlabReader() { return makeImageIO<MatlabReader>(); }
 
 std::vector<Variable> matlabVariablesIn(const fs::path& path) {
   std::vector<Variable> variables;
-  forEachArrayIn(path, [&](const Variable& variable, const matvar_t&, std::size_t) { variables.push_back(variable); });
+  forEachArrayIn(path, [&](const Variable& variable, const matvar_t& array, std::size_t) {
+    if (!array.isComplex) variables.push_back(variable);
+  });
   return variables;
 }
 

@@ -235,6 +235,11 @@ Dataset openPolygons(const fs::path& path, const OpenOptions& options) {
                                     " with no polygon" + (options.field.empty() ? "" : " or no " + options.field) +
                                     ", left out."});
   }
+  if (std::ranges::count(polygons, 0, &Polygon::label) > 0) {
+    dataset.warnings.add({path,
+                          "has polygons whose " + options.field + " is 0, and so count as the background.",
+                          {"Without --field, each has a label of its own."}});
+  }
   dataset.source =
       std::make_shared<PolygonSource>(std::make_shared<std::vector<Polygon>>(std::move(polygons)), dataset.description);
   return dataset;

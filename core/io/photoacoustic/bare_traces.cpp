@@ -88,6 +88,42 @@ void warnIfInMetres(const std::vector<Vec3>& detectors, const fs::path& table, W
                 {"If so, head its columns x_m, y_m and z_m."}});
 }
 
+void warnIfNumbered(const std::vector<Vec3>& detectors, const fs::path& table, Warnings& warnings) {
+  const Vec3 first = detectors.front();
+  bool counts = first.x == 0 || first.x == 1, yVaries = false, zVaries = false;
+  for (std::size_t i = 0; i < detectors.size(); ++i) {
+    counts &= detectors[i].x == first.x + i;
+    yVaries |= detectors[i].y != first.y;
+    zVaries |= detectors[i].z != first.z;
+  }
+  if (!counts || !yVaries || !zVaries) return;
+  warnings.add(
+      {table, "has an x that counts its rows, and may be their numbers.", {"If so, head its other columns x and y."}});
+}
+
+/// A raster's rows may well be as long as its traces.
+void warnOfRastersTime(const Shape& shape, std::size_t time, const fs::path& path, Warnings& warnings) {
+  const bool standsOut =
+      std::ranges::count_if(shape, [&](std::int64_t length) { return 2 * length > shape[time]; }) == 1;
+  if (standsOut && shape.size() > 2) return;
+  warnings.add({path,
+                "has traces of " + shapeText(shape) + ", read as " + (shape.size() == 2 ? "one row of " : "") +
+                    "a raster whose time is axis " + std::to_string(time) + ".",
+                {"Give --time-axis to confirm or change that."}});
+}
+
+/// The number of the wavelengths that are named tells their axis from that of the frames, if those differ.
+void tellWavelengthsFromFrames(const Shape& shape, std::int64_t named, const fs::path& path, Traces& traces) {
+  const auto wavelengths = std::ranges::find(traces.axes, wavelengthAxis),
+             frames = std::ranges::find(traces.axes, frameAxis);
+  if (named < 2 || wavelengths == traces.axes.end() || frames == traces.axes.end()) return;
+  const std::int64_t taken = wavelengths - traces.axes.begin();
+  if (shape[frames - traces.axes.begin()] != named) return;
+  if (shape[taken] != named) return std::iter_swap(wavelengths, frames);
+  traces.warnings.add(
+      {path, "has as many frames as wavelengths; the wavelengths are taken to be axis " + std::to_string(taken) + "."});
+}
+
 }  // namespace
 
 Traces describeBareTraces(const Shape& shape, ValueType type, const OpenOptions& options, const fs::path& path) {
@@ -105,6 +141,7 @@ Traces describeBareTraces(const Shape& shape, ValueType type, const OpenOptions&
   std::vector<Vec3>& detectors = acquisition.detectorsMillimetres;
   if (isRaster) {
     traces.axes = axesOfRaster(findTime(shape, options, path), shape);
+    if (!options.timeAxis) warnOfRastersTime(shape, findTime(shape, options, path), path, traces.warnings);
     detectors = {{}};
   } else if (pattern) {
     traces.axes = axesBeside(findTime(shape, options, path), shape, {}, path, traces.warnings);
@@ -116,12 +153,14 @@ Traces describeBareTraces(const Shape& shape, ValueType type, const OpenOptions&
   } else {
     detectors = readDetectors(options.detectors);
     warnIfInMetres(detectors, options.detectors, traces.warnings);
+    warnIfNumbered(detectors, options.detectors, traces.warnings);
     traces.axes = options.timeAxis
                       ? axesBeside(findTime(shape, options, path), shape, std::ssize(detectors), path, traces.warnings)
                       : findTraceAxes(shape, std::ssize(detectors), path);
   }
   if (shape.size() == named + 1 && options.wavelengthsNanometres.size() < 2)
     std::ranges::replace(traces.axes, wavelengthAxis, frameAxis);
+  tellWavelengthsFromFrames(shape, std::ssize(options.wavelengthsNanometres), path, traces);
   traces.description = describeTraces(shape, traces.axes, type);
   attachAcquisition(traces, std::move(acquisition), path);
   if (isRaster) describeAsRasterScan(traces.description, pattern->first, pattern->second);

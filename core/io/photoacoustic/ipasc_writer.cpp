@@ -1,5 +1,6 @@
 #include <format>
 
+#include "core/data/derived_signals.h"
 #include "core/data/description_key.h"
 #include "core/data/text.h"
 #include "core/io/image_writer.h"
@@ -67,6 +68,9 @@ class IpascWriter final : public WholeImageWriter {
     if (const double delay = timeSpanOf(data).low; delay != 0)
       plan.losses.push_back("has its delay of " + toText(delay, 6) +
                             " µs in a field that other programs do not read; IPASC has none.");
+    if (data.metadata.contains(derivedKey))
+      plan.losses.push_back("will pass for raw pressure, though " + data.metadata.at(derivedKey) +
+                            " has made its traces.");
     return plan;
   }
 

@@ -103,6 +103,8 @@ WritePlan PictureWriter::plan() {
                           " values, so their range is stretched to 0..255. Use .tif or .npy to keep them, or --type "
                           "uint8 to round them.");
   }
+  if (data.kind == Kind::labels && data.grid.space == Space::ground && !writesWorldFile())
+    plan.losses.emplace_back("holds the labels' numbers, which look black. For a picture, add colorize.");
   if (data.hasAlpha && !abilities_.alpha) plan.losses.emplace_back("loses the transparency. Use .png to keep it.");
   if (!writesWorldFile()) notePlaceLost(data.grid, plan);
   if (!writesWorldFile() && detail::inTrueProportions(data.grid) != data.grid.size)

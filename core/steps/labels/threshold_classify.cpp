@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/data/label_colours.h"
 #include "core/engine/passes/mix_pass.h"
 #include "core/engine/passes/surveys.h"
 #include "core/steps/intensity/intensity.h"
@@ -118,6 +119,12 @@ void buildClassify(StepContext& step) {
   output.labelNames[1].name = "below " + text(0);
   for (int k = 1; k < count; ++k) output.labelNames[k + 1].name = toText(breaks[k - 1], 9) + " to " + text(k);
   output.labelNames[count + 1].name = text(count - 1) + " and above";
+  // The classes have an order, and so have their colours: from pale to dark.
+  constexpr double palest = 245, darkest = 70;
+  for (auto& [label, name] : output.labelNames) {
+    const auto level = static_cast<std::size_t>(std::lerp(palest, darkest, (label - 1.) / count));
+    name.colour = detail::bytesOfColour(findColourMap("magma").table[level]);
+  }
   addClasses(step, output, breaks, count);
 }
 

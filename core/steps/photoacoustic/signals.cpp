@@ -3,12 +3,9 @@
 #include <algorithm>
 #include <mutex>
 
+#include "core/data/derived_signals.h"
+
 namespace diptych {
-namespace {
-
-constexpr const char* derivedKey = "derived by";
-
-}  // namespace
 
 const Acquisition& acquisitionOf(const Description& signals) {
   const auto& acquisition = signals.acquisition;

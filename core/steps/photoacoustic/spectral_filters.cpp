@@ -8,6 +8,12 @@ namespace {
 using kernels::ComplexPart;
 
 void buildBandpass(StepContext& step) {
+  constexpr double fastestUsualRate = 1e8;
+  if (const double hertz = acquisitionOf(step.input).samplingHertz;
+      hertz > fastestUsualRate && !step.arguments.isGiven("high")) {
+    step.warn("by default the band ends at 7 MHz, and traces sampled at " + toText(hertz / 1e6, 4) +
+              " MHz may lie above it; give high=.");
+  }
   const auto design = [band = passBand(step), taper = step.arguments.number("taper"),
                        length = detail::samplesOf(step.input), rate = acquisitionOf(step.input).samplingHertz] {
     return trapezoid(binFrequencies(length, rate), band.low, band.high, taper);
@@ -57,10 +63,23 @@ void buildHilbert(StepContext& step) {
   addAnalytic(step, output, detail::timeAxisOf(output), envelope ? ComplexPart::magnitude : ComplexPart::imaginary);
 }
 
+/// The oscillation is that of the sound, and an image holds it only if its cells are finer than half a wave.
+void warnOfAliasing(StepContext& step, int axis) {
+  constexpr double usualProbeHertz = 5e6, millimetresPerSecond = 1.5e6;
+  const Description& image = step.input;
+  if (!image.acquisition || image.grid.space != Space::scanner || detail::isRasterScan(image)) return;
+  const double cell = image.grid.spacing()[axis], held = millimetresPerSecond / (2 * cell);
+  if (held >= std::min(usualProbeHertz, image.acquisition->samplingHertz / 4)) return;
+  step.warn(
+      "cells of " + toText(cell, 2) + " mm hold sound up to " + toText(held / 1e6, 2) +
+      " MHz only, and targets above that get the wrong brightness; reconstruct on finer ones, and resize afterwards.");
+}
+
 void buildEnvelope(StepContext& step) {
   const int depth = step.input.dimensions() - 1;
   const int axis = step.arguments.is("axis", "depth") ? depth : step.arguments.choice<int>("axis") - 1;
   if (step.input.grid.size[axis] == 1) refuse("the image is one cell thick along that axis; choose another.");
+  warnOfAliasing(step, axis);
   addAnalytic(step, filtered(step.input, "envelope"), axis, ComplexPart::magnitude);
 }
 

@@ -58,10 +58,12 @@ void buildGate(StepContext& step) {
     refuse("it leaves nothing of the traces, which run from " + toText(recorded.low, 5) + " to " +
            toText(recorded.high, 5) + " µs.");
   }
+  const double taper =
+      given.isGiven("taper") ? given.number("taper") : std::min(given.number("taper"), (open.high - open.low) / 4);
   const kernels::detail::Gate common{.axis = detail::timeAxisOf(step.input),
                                      .first = static_cast<float>((open.low - recorded.low) * perMicrosecond),
                                      .last = static_cast<float>((open.high - recorded.low) * perMicrosecond),
-                                     .taper = static_cast<float>(given.number("taper") * perMicrosecond)};
+                                     .taper = static_cast<float>(taper * perMicrosecond)};
   step.chain.append({.description = filtered(step.input),
                      .run = eachImage([common](Stream& stream, const View& input, const View& output) {
                        kernels::detail::Gate gate = common;
@@ -126,14 +128,15 @@ StepType removeMeanStep() {
 
 StepType gateStep() {
   StepType type = traceStep("gate", "Gate", "Zeroes the traces outside a span of time", buildGate);
-  type.parameters = {timeParameter("start", "After the pulse; by default the first sample"),
-                     timeParameter("end", "By default the last"),
-                     {.name = "taper",
-                      .help = "How long the traces take to fade in and out, within the span",
-                      .unit = "µs",
-                      .initial = "0.5",
-                      .slider = {0, 5},
-                      .limits = {0, 1e6}}};
+  type.parameters = {
+      timeParameter("start", "After the pulse; by default the first sample"),
+      timeParameter("end", "By default the last"),
+      {.name = "taper",
+       .help = "How long the traces take to fade in and out, within the span; unless given, at most a quarter of it",
+       .unit = "µs",
+       .initial = "0.5",
+       .slider = {0, 5},
+       .limits = {0, 1e6}}};
   type.telling = [](const Description& input) {
     const Interval span = input.acquisition ? detail::timeSpanOf(input) : Interval{};
     return Values{{"start", toText(std::lerp(span.low, span.high, 0.1), 3)}};

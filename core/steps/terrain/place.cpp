@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/data/height_unit.h"
 #include "core/data/place_text.h"
+#include "core/steps/terrain/terrain.h"
 
 namespace diptych::detail {
 namespace {
@@ -31,6 +33,17 @@ Parameter placeParameter(std::string help) {
 std::string middleOf(const Description& input) {
   const Grid& grid = input.grid;
   return placeText(grid, grid.indexToWorld({std::floor(grid.size[0] / 2.), std::floor(grid.size[1] / 2.), 0}));
+}
+
+std::function<Affine(double row)> groundMetricOf(const StepContext& step) {
+  Description heights = step.input;
+  if (step.arguments.has("scale")) {
+    heights.grid.crs.unit = step.arguments.number("scale") * std::abs(metresPerHeight(heights));
+    heights.grid.crs.geographic = false;
+    if (heights.grid.space == Space::pixels) heights.grid.indexToWorld = Affine::scaling({1, -1, 1});
+    heights.grid.space = Space::ground;
+  }
+  return [ground = Ground(heights)](double row) { return ground.metricOfRow(row); };
 }
 
 Region cellAtPlace(const StepContext& step) {

@@ -10,6 +10,9 @@ Parameter placeParameter(std::string help);
 /// The middle, for a step's telling values.
 std::string middleOf(const Description& input);
 
+/// From an offset in cells, in a row, to metres east and north: by the CRS, or else by the step's `scale`.
+std::function<Affine(double row)> groundMetricOf(const StepContext& step);
+
 /// The cell at the step's place. Refuses one outside the raster, and a series of rasters.
 Region cellAtPlace(const StepContext& step);
 

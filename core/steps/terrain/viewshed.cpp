@@ -25,7 +25,7 @@ void build(StepContext& step) {
   if (!std::isfinite(ground)) refuse("the observer stands on nodata; move it, or use fill-voids first.");
 
   const int x = static_cast<int>(cell.begin[xAxis]), y = static_cast<int>(cell.begin[yAxis]);
-  const Affine metric = Ground(step.input).metricOfRow(y), toCells = metric.inverse();
+  const Affine metric = detail::groundMetricOf(step)(y), toCells = metric.inverse();
   const double radius = given.has("radius") ? given.number("radius") : INFINITY;
   const double cellsPerMetre =
       std::max(std::hypot(toCells.axes[0].x, toCells.axes[1].x), std::hypot(toCells.axes[0].y, toCells.axes[1].y));
@@ -76,8 +76,8 @@ StepType viewshedStep() {
                       .help = "Nothing further away is seen; by default there is no limit",
                       .limits = {0, 1e8},
                       .adapt = lengthSlider(0.01, 1)},
-                     detail::advanced(
-                         flagOf("curvature", "Allows for the Earth's curvature and for refraction", true))},
+                     detail::advanced(flagOf("curvature", "Allows for the Earth's curvature and for refraction", true)),
+                     scaleParameter()},
       .telling = [](const Description& input) -> Values { return {{"at", detail::middleOf(input)}, {"height", "30"}}; },
       .objection = needsOneBand,
       .build = build};

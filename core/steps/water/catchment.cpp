@@ -3,7 +3,6 @@
 
 #include "core/data/place_text.h"
 #include "core/steps/terrain/place.h"
-#include "core/steps/terrain/terrain.h"
 #include "core/steps/water/water.h"
 
 namespace diptych {
@@ -17,7 +16,7 @@ struct Outlet {
 /// Of equal ones, the nearest.
 Outlet largestFlowNear(StepContext& step, const PassPtr& areas, const Region& cell, double snapMetres) {
   constexpr std::int64_t cellsPerRead = 1 << 18;
-  const Affine metric = Ground(step.input).metricOfRow(cell.begin[yAxis]), toCells = metric.inverse();
+  const Affine metric = detail::groundMetricOf(step)(cell.begin[yAxis]), toCells = metric.inverse();
   const auto reach = [&](int axis) {
     return std::min<double>(snapMetres * std::hypot(toCells.axes[0][axis], toCells.axes[1][axis]) + 1, 1 << 29);
   };

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/steps/labels/labels.h"
+#include "core/steps/terrain/place.h"
 #include "core/steps/terrain/terrain.h"
 
 namespace diptych::detail {
@@ -11,12 +12,13 @@ StepType waterStepType(StepType type) {
   type.family = "water";
   type.kinds = {Kind::elevation};
   type.objection = needsOneBand;
+  type.parameters.push_back(scaleParameter());
   return type;
 }
 
 Drainage drainageOf(StepContext& step) {
   warnUnlessHeights(step);
-  return {step.chain, [ground = Ground(step.input)](double row) { return ground.metricOfRow(row); }};
+  return {step.chain, groundMetricOf(step)};
 }
 
 void continueAs(StepContext& step, const PassPtr& values, Description output) {

@@ -6,7 +6,7 @@
 // What the steps that follow water have in common.
 namespace diptych::detail {
 
-/// With the family, the kind and the objection filled in.
+/// With the family, the kind, the objection and "scale" filled in.
 StepType waterStepType(StepType type);
 
 /// Of the step's input. Warns if that is no heights.

@@ -206,6 +206,9 @@ TEST_F(MapJobs, PolygonsThatCannotBePlacedOrReadAreExplained) {
       folder / "metres.geojson",
       R"({"type": "Polygon", "coordinates": [[[270000, 4980000], [275000, 4980000], [275000, 4975000], [270000, 4980000]]]})");
   EXPECT_THAT(run("info metres.geojson"), failsWith(1, "has no CRS"));
+  writeFile(folder / "zero.geojson", R"({"type": "Feature", "properties": {"n": 0},
+      "geometry": {"type": "Polygon", "coordinates": [[[1, 1], [2, 1], [2, 2], [1, 1]]]}})");
+  EXPECT_THAT(run("apply zero.geojson --field n -o zero.tif"), failsWith(0, "count as the background"));
   writeFile(folder / "point.geojson", R"({"type": "Point", "coordinates": [1, 2]})");
   EXPECT_THAT(run("info point.geojson"), failsWith(1, "no polygons"));
   for (const std::string name : {"bare.shp", "parcels.geojson"}) {

@@ -146,6 +146,30 @@ TEST_F(ScanJobs, ARasterScanGivesItsProjection) {
   EXPECT_THAT(run("apply sample:head bandpass -o a.npy"), failsWith(2, "signals or a raster scan"));
 }
 
+TEST_F(ScanJobs, WhatIsGuessedAboutABareArrayIsSaid) {
+  const auto opened = [&](const std::string& shape, int count, const std::string& options) {
+    writeFile(folder / "a.npy", npyBytes("<f4", shape, bytesOfAll(std::vector<float>(count))));
+    return run("info a.npy --sampling-rate 4e7 --detectors " + options);
+  };
+  const auto saidOf = [](const Result& result) { return result.out + result.err; };
+  EXPECT_THAT(saidOf(opened("(4, 12, 10)", 480, "raster:1,1")), testing::HasSubstr("time is axis 1"));
+  EXPECT_THAT(saidOf(opened("(2, 2, 4, 32)", 512, "ring:9 --wavelengths 700,800")),
+              testing::HasSubstr("as many frames"));
+  EXPECT_THAT(opened("(2, 3, 4, 32)", 768, "ring:9 --wavelengths 700,800"), succeeds());
+  writeFile(folder / "numbered.csv", "1,9,0\n2,0,9\n3,-9,0\n4,0,-9\n");
+  EXPECT_THAT(saidOf(opened("(4, 32)", 128, "numbered.csv")), testing::HasSubstr("counts its rows"));
+}
+
+TEST_F(ScanJobs, SettingsThatWouldLoseTheSignalAreWarnedOf) {
+  writeLineScan(folder / "line.mat");
+  writeRasterScan(folder / "raster.npy");
+  const std::string line = "apply line.mat --detectors line:0.3 --sampling-rate 40e6 --delay 6 ";
+  EXPECT_THAT(run(line + "backproject speed=1500 pixels=33,1,33 envelope -o a.nii"), failsWith(0, "wrong brightness"));
+  EXPECT_THAT(run(line + "ubp-filter -o a.hdf5"), failsWith(0, "will pass for raw pressure"));
+  EXPECT_THAT(run("apply raster.npy --detectors raster:0.02,0.02 --sampling-rate 250e6 bandpass -o b.nii"),
+              failsWith(0, "give high="));
+}
+
 TEST_F(ScanJobs, ABatchKnowsWhenTheScansAreDescribedOtherwise) {
   writeLineScan(folder / "line.mat");
   const std::string batch =

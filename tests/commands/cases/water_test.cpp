@@ -44,6 +44,15 @@ TEST_F(WaterCommands, ADemOfEightTimesTheMemoryGivesTheSameBytes) {
               succeeds());
 }
 
+TEST_F(WaterCommands, AProjectionThatStretchesAreasOrTurnsDirectionsIsWarnedOf) {
+  writeRaster(folder / "row.tif", {.width = 100, .height = 3, .values = plane(100, 3, -1, 0)});
+  EXPECT_THAT(run("apply row.tif reproject crs=EPSG:3857 flow-accumulation -o a.tif"),
+              failsWith(0, "areas measured in it"));
+  EXPECT_THAT(run("apply row.tif flow-direction reproject crs=EPSG:32611 -o b.tif"),
+              failsWith(0, "directions still count"));
+  EXPECT_EQ(std::ranges::max(applied("row.tif flow-accumulation scale=0.5").values), 100 * 25);
+}
+
 TEST_F(WaterCommands, AccumulationIsColouredByRatiosAlsoFromItsFile) {
   writeRaster(folder / "row.tif", {.width = 100, .height = 1, .values = plane(100, 1, -1, 0)});
   ASSERT_THAT(run("apply row.tif flow-accumulation unit=cells -o flow.tif"), succeeds());
