@@ -48,8 +48,8 @@ struct StepOutcome {
   std::vector<Finding> findings;
   /// If set, gives what to draw when the cursor is at a world position of the result.
   std::function<std::vector<Overlay>(Vec3)> pointedAt;
-  Message mistake;     ///< The fields of `error`.
-  bool needed = true;  ///< False on a branch that nothing uses, which is not computed.
+  Message mistake;                   ///< The fields of `error`.
+  bool needed = true;                ///< False on a branch that nothing uses, which is not computed.
   std::vector<std::string> remarks;  ///< What it measured on the way, for people.
 };
 
