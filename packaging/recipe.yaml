@@ -31,7 +31,7 @@ requirements:
     - libarchive
     - libdeflate
     - libgcc >=14
-    - libgdal-core ${{ env.get("DIPTYCH_GDAL") }}  # The module has a copy of this very build.
+    - libgdal-core ==${{ env.get("DIPTYCH_GDAL") }}  # The module has a copy of this very build.
     - libitk 5.4.*
     - libjpeg-turbo
     - libmatio 1.5.*

@@ -97,7 +97,8 @@ class ObjectsPanel : public QWidget {
     }
     const int objects = model_->rowCount({});
     count_->setText(!table_ ? "Objects" : objects == 1 ? "1 object" : numberText(objects) + " objects");
-    const char* hint = objects == 1 ? "Components numbers its separate parts." : "Click one to go to it.";
+    const bool isBareMask = objects == 1 && workbench_.document.output().labelNames.empty();
+    const char* hint = isBareMask ? "Components numbers its separate parts." : "Click one to go to it.";
     if (table_ || !asked_) setNote(note_, table_ && objects > 0 ? hint : "");
     view_->setEnabled(table_ != nullptr);
     save_->setEnabled(table_ != nullptr);

@@ -128,7 +128,7 @@ PassPtr Drainage::streamOrders(double leastArea) const {
                [leastArea](Stream& stream, Views from, const View& to) {
                  forEachStrip(stream, to.box, KeepStreams{from[0], from[1], to, static_cast<float>(leastArea)});
                });
-  return slabWorkPass(chain_.engine(), key.with("orders"), described(codeEncoding), {streams}, {6, 6},
+  return slabWorkPass(chain_.engine(), key.with("orders"), described(codeEncoding), {streams}, {6, 14},
                       [compass = compass_](SlabWork& work) { orderInParcels(work, compass); });
 }
 
