@@ -1,27 +1,13 @@
 #include "core/steps/terrain/place.h"
 
-#include <algorithm>
 #include <cmath>
 
 #include "core/data/height_unit.h"
 #include "core/data/place_text.h"
+#include "core/io/maps/crs_transform.h"
 #include "core/steps/terrain/terrain.h"
 
 namespace diptych::detail {
-namespace {
-
-Interval spanOf(const Grid& grid, int axis) {
-  Interval span{INFINITY, -INFINITY};
-  for (const double x : {-0.5, grid.size[0] - 0.5}) {
-    for (const double y : {-0.5, grid.size[1] - 0.5}) {
-      const double at = grid.indexToWorld({x, y, 0})[axis];
-      span = {std::min(span.low, at), std::max(span.high, at)};
-    }
-  }
-  return span;
-}
-
-}  // namespace
 
 Parameter placeParameter(std::string help) {
   return {.name = "at",
@@ -56,8 +42,9 @@ Region cellAtPlace(const StepContext& step) {
   if (x >= 0 && x < grid.size[0] && y >= 0 && y < grid.size[1])
     return Region{}.with(xAxis, x, x + 1).with(yAxis, y, y + 1);
 
+  const Extent extent = extentIn(grid, grid.crs);
   const auto rangeText = [&](int axis) {
-    return coordinateText(grid, spanOf(grid, axis).low) + " to " + coordinateText(grid, spanOf(grid, axis).high);
+    return coordinateText(grid, extent.low[axis]) + " to " + coordinateText(grid, extent.high[axis]);
   };
   const bool mayBeDegrees = !grid.crs.wkt.empty() && std::abs(at[0]) <= 180 && std::abs(at[1]) <= 180;
   refuse("at=" + toText(at) + " lies outside the raster, where x is " + rangeText(xAxis) + " and y " +
