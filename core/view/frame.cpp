@@ -13,7 +13,7 @@
 namespace diptych {
 namespace {
 
-std::vector<std::string> compareNames() { return {"wipe", "side", "difference", "checkerboard"}; }
+std::vector<std::string> compareNames() { return {"wipe", "side", "difference", "checkerboard", "result"}; }
 
 /// The engine's requests, and the slice that each is for.
 struct Order {

@@ -24,9 +24,9 @@ struct BySide {
 
 constexpr std::array<Side, 2> bothSides{Side::before, Side::after};
 
-enum class Compare { wipe, sideBySide, difference, checkerboard };
+enum class Compare { wipe, sideBySide, difference, checkerboard, result };
 
-/// "wipe", "side", "difference" or "checkerboard".
+/// "wipe", "side", "difference", "checkerboard" or "result".
 std::string toText(Compare compare);
 /// Throws a usage error for an unknown name.
 Compare parseCompare(const std::string& name);
@@ -51,6 +51,7 @@ struct FrameRequest {
   std::map<std::string, Interval> heldRanges;
   BySide<std::string> layers;  ///< Each takes the place of its side's own data, unless it is empty.
   bool linked = true;          ///< False gives each of those layers a look of its own.
+  LabelLook labelLook;
   bool operator==(const FrameRequest&) const = default;
 };
 
@@ -67,8 +68,9 @@ struct Legend {
   Histogram histogram;
   Interval automatic;
   Colouring colouring;
-  std::string layer;    ///< Empty for the side's own data.
-  std::string subject;  ///< Its key in `Looks` and among the held ranges.
+  std::string layer;                         ///< Empty for the side's own data.
+  std::string subject;                       ///< Its key in `Looks` and among the held ranges.
+  std::vector<Histogram> channelHistograms;  ///< Of a composite.
 };
 
 /// A preview, ready to be drawn.

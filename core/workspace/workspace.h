@@ -7,6 +7,7 @@
 #include "core/io/open.h"
 #include "core/recipe/recipe.h"
 #include "core/view/frame.h"
+#include "core/view/solid_look.h"
 
 namespace diptych {
 
@@ -17,6 +18,7 @@ struct Mark {
     rectangle,  ///< Four points, in order around it.
     ellipse,    ///< The one that touches the sides of such a rectangle.
     polygon,
+    angle,  ///< Three points, with the corner second.
   };
   std::string name;
   Shape shape = Shape::rectangle;
@@ -43,6 +45,7 @@ struct Framing {
 struct Orbit {
   double azimuthDegrees = 25, altitudeDegrees = 26;
   double zoom = 1;
+  Vec3 pan;  ///< From the middle of the data to what the eye looks at, in radii of the data.
   bool operator==(const Orbit&) const = default;
 };
 
@@ -64,6 +67,9 @@ struct ViewSettings {
   double exaggeration = 1.5;
   BySide<std::string> layers;  ///< Shown in place of the input and of the result, unless empty.
   bool linked = true;          ///< Those layers share their look with the other side if they show the same quantity.
+  bool smooth = true;          ///< Interpolates between enlarged cells.
+  LabelLook labelLook;
+  SolidLook solidLook;
   bool operator==(const ViewSettings&) const = default;
 };
 

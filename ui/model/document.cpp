@@ -54,6 +54,12 @@ void Document::closeCurrent() {
   announceInputs();
 }
 
+void Document::replaceInputs(const std::function<void(Work&)>& change) {
+  Q_EMIT leaving();
+  change(current());
+  announceInputs();
+}
+
 void Document::setLabels(std::optional<Dataset> labels, const std::string& name) {
   current().inputs.labels = std::move(labels);
   current().workspace.inputs.labels = name;

@@ -26,6 +26,8 @@ class Document : public QObject {
   void open(Work work);
   void select(std::size_t index);
   void closeCurrent();
+  /// Gives the current work other inputs, as when it moves to the next file of a folder.
+  void replaceInputs(const std::function<void(Work&)>& change);
   void setLabels(std::optional<Dataset> labels, const std::string& name);
   /// Where the work on this input is now, if it is still open: others may have been opened or closed meanwhile.
   std::optional<std::size_t> indexOf(const Dataset& input) const;

@@ -19,7 +19,20 @@ using Send = std::function<void(Reply)>;
 
 /// Who asks for urgent work. New work on the first two lets running work show something; on the others it cancels it.
 /// `histograms` is the first of one channel for each step.
-enum class Channel { slices, cursor, solids, thumbnails, measurements, layers, objects, histograms };
+enum class Channel {
+  slices,
+  cursor,
+  solids,
+  thumbnails,
+  measurements,
+  layers,
+  objects,
+  labels,
+  strip,
+  neighbours,
+  figure,
+  histograms
+};
 
 /// A job that the user sees and can cancel.
 struct Task {

@@ -16,6 +16,8 @@ struct Revision {
   BySide<std::string> shown;
 };
 
+struct Folder;
+
 /// An open input and all that has been done with it.
 struct Work {
   Inputs inputs;  ///< Lacks the layers whose files are missing, which the workspace still names.
@@ -26,7 +28,9 @@ struct Work {
   bool hasUnsavedInputs = false;        ///< They, or the way that they are opened, are not those of a saved workspace.
   std::filesystem::path recoveredFrom;  ///< An autosaved copy, to be removed once there is a newer one.
   std::vector<Revision> past, future;
-  Recipe lastGood;  ///< What is shown while the recipe is wrong.
+  Recipe lastGood;                       ///< What is shown while the recipe is wrong.
+  std::shared_ptr<const Folder> folder;  ///< The files that the input is one of, or null.
+  std::size_t placeInFolder = 0;
 
   /// The path of its workspace, or else the name of its input.
   std::string name() const { return file.empty() ? workspace.inputs.image : file.string(); }
