@@ -82,7 +82,7 @@ const std::vector<Option>& options() {
       {"--zones", "NAME", "stats", "A row for each label of a layer, with its name, size, median and centroid."},
       {"--percentiles", "P,P...", "stats", "Adds these percentiles, such as 0.5,50,99.5."},
       {"--pooled", "", "stats", "One row for each channel, over all frames, zones and inputs, which may be folders."},
-      {"--compare", "wipe|side|difference", "view", "How before and after are shown."},
+      {"--compare", "result|wipe|side|difference", "view", "How before and after are shown."},
       {"--screenshot", "PNG", "view", "Saves the window once the result is final, and exits."},
       {"--recipe-out", "FILE", "view", "Writes the recipe as it was left when the window closes."},
       {"--range", "", "info", "Measures the values even of a large input."},

@@ -16,6 +16,7 @@
 #include "core/run/output_pass.h"
 #include "core/steps/by_products.h"
 #include "core/workspace/csv.h"
+#include "core/workspace/mark_sizes.h"
 #include "core/workspace/measure.h"
 #include "core/workspace/tables.h"
 #include "core/workspace/workspace_file.h"
@@ -123,7 +124,7 @@ class Tabulator {
         marks_(std::move(marks)),
         open_(std::move(open)),
         writing_(writing) {
-    std::erase_if(marks_, [](const Mark& mark) { return mark.shape == Mark::Shape::line; });
+    std::erase_if(marks_, [](const Mark& mark) { return !detail::isRegion(mark); });
     if (columns.zones) zones_ = line.text("--zones");
     if (columns.zones && !marks_.empty())
       throw usageError("give either --zones or a workspace with regions, not both.");

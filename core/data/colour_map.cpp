@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/data/geometry.h"
+#include "core/data/inverted_maps.h"
 
 namespace diptych {
 namespace {
@@ -18,15 +19,63 @@ std::uint32_t toSrgbLevel(double linear) {
   return std::lround(255 * (clamped < 0.0031308 ? 12.92 * clamped : 1.055 * std::pow(clamped, 1 / 2.4) - 0.055));
 }
 
-std::uint32_t toPixel(const Shade& shade) {
-  const double a = shade.chroma * std::cos(shade.hueDegrees * radiansPerDegree);
-  const double b = shade.chroma * std::sin(shade.hueDegrees * radiansPerDegree);
+/// Lightness, and the two axes of colour.
+Vec3 toOklab(const Shade& shade) {
+  const double hue = shade.hueDegrees * radiansPerDegree;
+  return {shade.lightness, shade.chroma * std::cos(hue), shade.chroma * std::sin(hue)};
+}
+
+/// Red, green and blue, which lie between 0 and 1 if a screen can show them.
+Vec3 toLinear(const Shade& shade) {
+  const double a = toOklab(shade).y, b = toOklab(shade).z;
   const Vec3 cones{std::pow(shade.lightness + 0.3963377774 * a + 0.2158037573 * b, 3),
                    std::pow(shade.lightness - 0.1055613458 * a - 0.0638541728 * b, 3),
                    std::pow(shade.lightness - 0.0894841775 * a - 1.2914855480 * b, 3)};
-  return toSrgbLevel(dot(cones, {4.0767416621, -3.3077115913, 0.2309699292})) |
-         toSrgbLevel(dot(cones, {-1.2684380046, 2.6097574011, -0.3413193965})) << 8 |
-         toSrgbLevel(dot(cones, {-0.0041960863, -0.7034186147, 1.7076147010})) << 16 | 0xff000000U;
+  return {dot(cones, {4.0767416621, -3.3077115913, 0.2309699292}),
+          dot(cones, {-1.2684380046, 2.6097574011, -0.3413193965}),
+          dot(cones, {-0.0041960863, -0.7034186147, 1.7076147010})};
+}
+
+std::uint32_t toPixel(const Shade& shade) {
+  const Vec3 linear = toLinear(shade);
+  return toSrgbLevel(linear.x) | toSrgbLevel(linear.y) << 8 | toSrgbLevel(linear.z) << 16 | 0xff000000U;
+}
+
+/// Shades that a screen can show, and that are neither dark nor pale enough to be lost on a grey image.
+std::vector<Shade> tints() {
+  std::vector<Shade> shades;
+  for (const double lightness : {0.68, 0.5, 0.56, 0.62, 0.74, 0.8, 0.86, 0.92}) {
+    for (const double chroma : {0.2, 0.08, 0.12, 0.16, 0.24}) {
+      for (int hue = 30; hue < 390; hue += 10) {
+        const Vec3 linear = toLinear({lightness, chroma, 1.0 * hue});
+        const auto [least, most] = std::minmax({linear.x, linear.y, linear.z});
+        if (least >= 0 && most <= 1) shades.push_back({lightness, chroma, 1.0 * hue});
+      }
+    }
+  }
+  return shades;
+}
+
+/// Each is as far as can be from those before it, and twice as far from the last few, since labels that touch are often
+/// numbered alike.
+ColourTable distinctColours() {
+  constexpr std::size_t lastFew = 8;
+  const std::vector<Shade> shades = tints();
+  std::vector<Vec3> places(shades.size()), chosen;
+  std::ranges::transform(shades, places.begin(), toOklab);
+  std::vector<double> nearest(shades.size(), 1), scores = nearest;
+  ColourTable colours{};
+  for (std::uint32_t& colour : colours) {
+    const auto best = std::ranges::max_element(scores) - scores.begin();
+    colour = toPixel(shades[best]);
+    chosen.push_back(places[best]);
+    for (std::size_t i = 0; i < places.size(); ++i) {
+      scores[i] = nearest[i] = std::min(nearest[i], length(places[i] - chosen.back()));
+      for (std::size_t j = chosen.size() - std::min(chosen.size(), lastFew); j < chosen.size(); ++j)
+        scores[i] = std::min(scores[i], length(places[i] - chosen[j]) / 2);
+    }
+  }
+  return colours;
 }
 
 /// Passes through evenly spaced shades.
@@ -76,8 +125,17 @@ const std::vector<ColourMap>& colourMaps() {
 }
 
 const ColourMap& findColourMap(std::string_view name) {
-  const auto found = std::ranges::find(colourMaps(), name, &ColourMap::name);
-  return found == colourMaps().end() ? colourMaps().front() : *found;
+  static const std::vector<ColourMap> all = [] {
+    std::vector<ColourMap> maps = colourMaps();
+    for (ColourMap map : colourMaps()) {
+      map.name = detail::invertedName(map.name);
+      std::ranges::reverse(map.table);
+      maps.push_back(map);
+    }
+    return maps;
+  }();
+  const auto found = std::ranges::find(all, name, &ColourMap::name);
+  return found == all.end() ? all.front() : *found;
 }
 
 std::uint32_t blend(std::uint32_t from, std::uint32_t to, double share) {
@@ -90,14 +148,7 @@ std::uint32_t blend(std::uint32_t from, std::uint32_t to, double share) {
 }
 
 const ColourTable& labelColours() {
-  static const ColourTable table = [] {
-    constexpr double goldenAngleDegrees = 137.508;
-    ColourTable colours{};
-    for (std::size_t i = 0; i < colours.size(); ++i) {
-      colours[i] = toPixel({0.68 + 0.07 * (i % 3), 0.16, 30 + goldenAngleDegrees * i});
-    }
-    return colours;
-  }();
+  static const ColourTable table = distinctColours();
   return table;
 }
 

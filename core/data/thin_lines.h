@@ -14,9 +14,12 @@ inline bool holdsThinLines(const Description& data) {
          data.dimensions() == 2;
 }
 
-/// Labels that are the result stand out from their image more than a mere tint, and lines, which hide nothing, most.
+/// Lines hide nothing, and so are all but opaque.
+inline double opacityOfLines(double chosen) { return 1 - std::pow(1 - chosen, 12); }
+
+/// Labels that are the result stand out from their image more than a mere tint.
 inline double opacityOverImage(const Description& labels, double chosen) {
-  return holdsThinLines(labels) ? 1 - std::pow(1 - chosen, 12) : std::sqrt(chosen);
+  return holdsThinLines(labels) ? opacityOfLines(chosen) : std::sqrt(chosen);
 }
 
 }  // namespace diptych::detail

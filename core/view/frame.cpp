@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <chrono>
 
+#include "core/data/file_windows.h"
 #include "core/data/names.h"
+#include "core/data/text.h"
 #include "core/steps/terrain/carried_contours.h"
+#include "core/view/composite.h"
 #include "core/view/contours_in_view.h"
 #include "core/view/difference.h"
+#include "core/view/label_picture.h"
 #include "core/view/label_source.h"
 #include "core/view/sides.h"
 
@@ -72,7 +76,10 @@ Order orderFor(const Inputs& inputs, const FrameRequest& request) {
 
 std::shared_ptr<const Picture> pictureFor(const Patch& patch, const Colouring& colouring, const FrameRequest& request,
                                           std::size_t slice, Side side) {
-  Picture picture = toPicture(patch, colouring, request.slices[slice].camera.normal());
+  const Camera& camera = request.slices[slice].camera;
+  Picture picture = colouring.method == Colouring::Method::labels
+                        ? detail::toLabelPicture(patch, colouring.channel, request.labelLook, camera)
+                        : toPicture(patch, colouring, camera.normal());
   if (request.compare == Compare::checkerboard && side == Side::after) {
     constexpr int squaresAcross = 10;
     cutCheckerboard(picture, divideUp(std::max({picture.width, picture.height, 1}), squaresAcross));
@@ -113,14 +120,17 @@ Legend surveySide(const Frame& frame, Side side) {
   }
   if (patches.empty()) return {};
   const Description& data = patches.front()->full;
-  return {.description = data, .histogram = histogramOf(patches, shownChannel(data, frame.request.channel))};
+  Legend legend{.description = data, .histogram = histogramOf(patches, shownChannel(data, frame.request.channel))};
+  for (int c = 0; c < data.channels && detail::isComposite(data, frame.request.channel); ++c)
+    legend.channelHistograms.push_back(histogramOf(patches, c));
+  return legend;
 }
 
 std::shared_ptr<const Picture> pictureOf(const Frame& frame, std::size_t slice, Side side, const Frame* previous) {
   const std::shared_ptr<const Patch>& patch = frame.slices[slice][side].patch;
   if (!patch) return nullptr;
   const Colouring& colouring = frame.legends[side].colouring;
-  if (colouring.method == Colouring::Method::labels && side == Side::after) previous = nullptr;
+  if (colouring.method == Colouring::Method::labels) previous = nullptr;
   if (previous != nullptr && slice < previous->slices.size() && previous->slices[slice][side].patch == patch &&
       previous->legends[side].colouring == colouring && previous->request.compare == frame.request.compare) {
     return previous->slices[slice][side].picture;
@@ -147,8 +157,11 @@ void layLabelsOverImage(const Preview& preview, const Order& order, Frame& frame
       isSame && before.histogram.count > 0
           ? before.automatic
           : automaticRange(image, histogramOf(patches, shownChannel(image, frame.request.channel)));
-  const Colouring colouring =
-      colouringOf(image, look == frame.request.looks.end() ? Look{} : look->second, automatic, frame.request.channel);
+  const bool isSameComposite = std::ssize(before.colouring.channels) == image.channels;
+  const Colouring colouring = isSameComposite
+                                  ? before.colouring
+                                  : colouringOf(image, look == frame.request.looks.end() ? Look{} : look->second,
+                                                automatic, frame.request.channel);
   for (const auto& [slice, request] : order.underlays) {
     Panel& panel = frame.slices[slice].after;
     panel.labels = std::exchange(panel.picture,
@@ -172,9 +185,27 @@ std::string subjectOfSide(const BySide<Legend>& legends, Side side, const FrameR
                     &other = legends[side == Side::after ? Side::before : Side::after].description;
   // Colours that a step painted must not take the range of the scan or the grey picture that they were painted from.
   const bool hasGreyKin = data.kind != Kind::picture || (other.kind == Kind::picture && !isColour(other));
-  const std::string subject = subjectOf(data) + (isColour(data) && data.hasAlpha && hasGreyKin ? "/colours" : "");
+  std::string subject = subjectOf(data) + (isColour(data) && data.hasAlpha && hasGreyKin ? "/colours" : "");
+  if (detail::isComposite(data, request.channel))
+    subject += "/composite of " + std::to_string(data.channels) + " " + join(data.channelNames, ",");
   const std::string& layer = request.layers[side];
   return request.linked || layer.empty() ? subject : detail::ownSubject(subject, layer);
+}
+
+/// A channel without a chosen range takes the held one, or that of before, or else one that suits its values.
+void chooseChannelRanges(BySide<Legend>& legends, Side side, const Look& look, const FrameRequest& request) {
+  Legend& legend = legends[side];
+  const Legend& surveyed =
+      legend.subject == legends.before.subject && legends.before.histogram.count > 0 ? legends.before : legend;
+  for (int c = 0; c < std::ssize(legend.colouring.channels); ++c) {
+    if (detail::channelLookOf(legend.description, look, c).range) continue;
+    if (const auto held = request.heldRanges.find(detail::channelSubject(legend.subject, c));
+        held != request.heldRanges.end()) {
+      legend.colouring.channels[c].range = held->second;
+    } else if (c < std::ssize(surveyed.channelHistograms)) {
+      legend.colouring.channels[c].range = automaticRange(surveyed.description, surveyed.channelHistograms[c]);
+    }
+  }
 }
 
 }  // namespace
@@ -195,15 +226,18 @@ void chooseColourings(BySide<Legend>& legends, const FrameRequest& request) {
     const std::string& subject = legend.subject;
     const auto held = request.heldRanges.find(subject);
     legend.automatic = automaticRange(legend.description, legend.histogram);
+    // Steps pass a file's windows on with its other notes, whatever they do to the values.
+    const std::vector<detail::FileWindow> windows = detail::windowsOf(legend.description);
+    if (side == Side::before && legend.layer.empty() && !windows.empty()) legend.automatic = windows.front().range;
     if (!legend.description.display.range && held != request.heldRanges.end()) {
       legend.automatic = held->second;
     } else if (subject == legends.before.subject && legends.before.histogram.count > 0 &&
                legend.description.display == legends.before.description.display) {
       legend.automatic = legends.before.automatic;
     }
-    const auto look = request.looks.find(subject);
-    legend.colouring = colouringOf(legend.description, look == request.looks.end() ? Look{} : look->second,
-                                   legend.automatic, request.channel);
+    const Look look = request.looks.contains(subject) ? request.looks.at(subject) : Look{};
+    legend.colouring = colouringOf(legend.description, look, legend.automatic, request.channel);
+    chooseChannelRanges(legends, side, look, request);
   }
 }
 

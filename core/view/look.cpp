@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/view/composite.h"
+
 namespace diptych {
 
 std::string subjectOf(const Description& description) {
@@ -9,7 +11,7 @@ std::string subjectOf(const Description& description) {
 }
 
 int shownChannel(const Description& description, int wanted) {
-  if (wanted == allColours && isColour(description)) return allColours;
+  if (wanted <= allColours && isColour(description)) return allColours;
   return std::clamp(wanted, 0, description.channels - 1);
 }
 
@@ -23,6 +25,13 @@ Colouring colouringOf(const Description& description, const Look& look, Interval
                       .channel = shownChannel(description, wantedChannel)};
   if (colouring.channel == allColours) colouring.method = Colouring::Method::colours;
   if (description.kind == Kind::labels) colouring.method = Colouring::Method::labels;
+  if (!detail::isComposite(description, wantedChannel)) return colouring;
+  colouring.method = Colouring::Method::composite;
+  colouring.channel = allColours;
+  for (int c = 0; c < description.channels; ++c) {
+    ChannelLook& channel = colouring.channels.emplace_back(detail::channelLookOf(description, look, c));
+    if (!channel.range) channel.range = colouring.range;
+  }
   return colouring;
 }
 

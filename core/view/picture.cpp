@@ -7,6 +7,7 @@
 #include "core/data/logarithmic.h"
 #include "core/run/preview.h"
 #include "core/view/camera.h"
+#include "core/view/composite.h"
 #include "kernels/display/colourise.h"
 #include "kernels/display/logarithms.h"
 
@@ -32,6 +33,8 @@ void colourCells(const Patch& patch, const Colouring& colouring, std::uint32_t* 
     for (std::int64_t i = 0; i < cells; ++i) labels[i] = patch.values[i * channels + std::max(colouring.channel, 0)];
     return colouriseLabels(labels.data(), cells, detail::labelColoursOf(patch.full).data(), pixels);
   }
+  if (colouring.method == Colouring::Method::composite)
+    return detail::colourComposite(patch, colouring.channels, pixels);
   const bool mapped = colouring.method != Colouring::Method::colours;
   auto low = static_cast<float>(colouring.range.low), high = static_cast<float>(colouring.range.high);
   std::unique_ptr<float[]> logarithms;

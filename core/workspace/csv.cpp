@@ -1,8 +1,10 @@
 #include "core/workspace/csv.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/data/text.h"
+#include "core/workspace/mark_sizes.h"
 #include "core/workspace/tables.h"
 
 namespace diptych {
@@ -57,6 +59,35 @@ std::string regionRows(const std::string& inputName, const RegionTable& table, c
     std::vector<std::string> cells = cellsOf(inputName, table.data, row, columns.integral);
     if (columns.ratioOfSums) cells.push_back(numberCell(row.ratioOfSums.value_or(NAN)));
     text += line(cells);
+  }
+  return text;
+}
+
+std::string detail::marksCsv(const std::string& inputName, const std::vector<Mark>& marks,
+                             const std::vector<MeasuredSide>& sides, bool withIntegral) {
+  const auto hasRatios = [](const MeasuredSide& side) {
+    return !side.table.rows.empty() && side.table.rows[0].ratioOfSums;
+  };
+  const bool withRatios = std::ranges::any_of(sides, hasRatios);
+  const std::string header = trimmed(regionHeader({withIntegral, withRatios}));
+  std::string text = header + ",side,size,size_unit\n";
+  for (const Mark& mark : marks) {
+    for (const auto& [title, table] : sides) {
+      const std::string unit =
+          mark.shape == Mark::Shape::angle ? "degrees" : table.data.grid.lengthUnit() + (isRegion(mark) ? "2" : "");
+      const auto add = [&](std::vector<std::string> cells) {
+        cells.resize(std::ranges::count(header, ',') + 1);
+        cells.insert(cells.end(), {textCell(title), numberCell(sizeOf(mark, table.data.grid)), unit});
+        text += line(cells);
+      };
+      if (!isRegion(mark)) add({textCell(inputName), textCell(mark.name)});
+      for (const RegionRow& row : table.rows) {
+        if (row.region != mark.name) continue;
+        std::vector<std::string> cells = cellsOf(inputName, table.data, row, withIntegral);
+        if (row.ratioOfSums) cells.push_back(numberCell(*row.ratioOfSums));
+        add(cells);
+      }
+    }
   }
   return text;
 }

@@ -6,6 +6,7 @@
 #include "core/steps/by_products.h"
 #include "core/view/sides.h"
 #include "core/workspace/cell_reader.h"
+#include "core/workspace/mark_sizes.h"
 #include "core/workspace/zones.h"
 
 namespace diptych {
@@ -173,14 +174,14 @@ std::vector<Vec3> outlineOf(const Mark& mark) {
       outline.push_back(centre + a * std::cos(degrees * radiansPerDegree) + b * std::sin(degrees * radiansPerDegree));
     }
   }
-  if (mark.shape != Mark::Shape::line) outline.push_back(outline.front());
+  if (detail::isRegion(mark)) outline.push_back(outline.front());
   return outline;
 }
 
 RegionTable measureRegions(Engine& engine, const Inputs& inputs, const Recipe& recipe, const std::vector<Mark>& marks,
                            const Job& job, const std::string& layer) {
   std::vector<Mark> regions = marks;
-  std::erase_if(regions, [](const Mark& mark) { return mark.shape == Mark::Shape::line; });
+  std::erase_if(regions, [](const Mark& mark) { return !detail::isRegion(mark); });
   if (regions.empty()) regions.push_back({.name = "all"});
   const detail::CellReader reader(engine, inputs, recipe, Side::after, job, layer);
   RegionTable table{.data = reader.data, .layer = layer};
@@ -198,7 +199,7 @@ void detail::tallyRegions(Engine& engine, const Inputs& inputs, const Recipe& re
   const CellReader reader(engine, inputs, recipe, Side::after, job, {});
   const Description& data = reader.data;
   for (std::size_t i = 0; i < marks.size(); ++i) {
-    if (marks[i].shape == Mark::Shape::line) continue;
+    if (!isRegion(marks[i])) continue;
     const Job part = job.part(1.0 * i / marks.size(), (i + 1.0) / marks.size());
     forEachImageOf(reader, marks[i], part, [&](std::int64_t frame, std::int64_t wavelength, const auto& forEachValue) {
       std::vector<Tallies::Group*> groups(data.channels);

@@ -11,28 +11,19 @@
 #include "core/steps/json.h"
 #include "core/steps/layers/names.h"
 #include "core/steps/step_type.h"
+#include "core/workspace/view_json.h"
 
 namespace diptych {
 namespace {
 
 namespace fs = std::filesystem;
+using namespace detail;
 
 void require(bool condition, const std::string& message) {
   if (!condition) throw usageError(message);
 }
 
-std::vector<std::string> shapeNames() { return {"line", "rectangle", "ellipse", "polygon"}; }
-
-Json pointJson(Vec3 point) { return {point.x, point.y, point.z}; }
-
-Vec3 readPoint(const Json& json) {
-  const Vec3 point{json.at(0), json.at(1), json.at(2)};
-  require(length(point) <= 1e15, "it has a position beyond 1e15.");
-  return point;
-}
-
-/// The object under a key, or an empty one.
-Json section(const Json& json, const char* key) { return json.value(key, Json::object()); }
+std::vector<std::string> shapeNames() { return {"line", "rectangle", "ellipse", "polygon", "angle"}; }
 
 bool existsAt(const fs::path& path) {
   std::error_code ignored;
@@ -144,85 +135,10 @@ Mark readMark(const Json& json) {
   Mark mark{json.at("name"), parseName<Mark::Shape>(json.at("shape"), shapeNames(), "shape")};
   for (const Json& point : json.at("points")) mark.points.push_back(readPoint(point));
   const std::size_t count = mark.points.size();
-  require(mark.shape == Mark::Shape::polygon ? count >= 3 : count == (mark.shape == Mark::Shape::line ? 2 : 4),
+  const std::size_t wanted = mark.shape == Mark::Shape::line ? 2 : mark.shape == Mark::Shape::angle ? 3 : 4;
+  require(mark.shape == Mark::Shape::polygon ? count >= 3 : count == wanted,
           "the region '" + mark.name + "' has the wrong number of points for its shape.");
   return mark;
-}
-
-Json looksJson(const Looks& looks) {
-  Json json = Json::object();
-  for (const auto& [subject, look] : looks) {
-    if (!look.colourMap.empty()) json[subject]["colourMap"] = look.colourMap;
-    if (look.range) json[subject]["range"] = {look.range->low, look.range->high};
-  }
-  return json;
-}
-
-Looks readLooks(const Json& json) {
-  Looks looks;
-  for (const auto& [subject, look] : json.items()) {
-    looks[subject].colourMap = look.value("colourMap", "");
-    if (!look.contains("range")) continue;
-    const Interval range{look["range"].at(0), look["range"].at(1)};
-    if (range.high > range.low) looks[subject].range = range;
-  }
-  return looks;
-}
-
-Json viewJson(const ViewSettings& view) {
-  Json json{
-      {"compare", toText(view.compare)},
-      {"wipe", view.wipe},
-      {"frame", view.frame},
-      {"wavelength", view.wavelength},
-      {"labelOpacity", view.labelOpacity},
-      {"deformedGrid", view.deformedGrid},
-      {"overlays", view.overlays},
-      {"exaggeration", view.exaggeration},
-      {"orbit",
-       {{"azimuth", view.orbit.azimuthDegrees}, {"altitude", view.orbit.altitudeDegrees}, {"zoom", view.orbit.zoom}}}};
-  if (view.channel != allColours) json["channel"] = view.channel;
-  if (view.lastStep) json["lastStep"] = *view.lastStep;
-  if (view.crosshair) json["crosshair"] = pointJson(*view.crosshair);
-  if (!view.soloPane.empty()) json["soloPane"] = view.soloPane;
-  if (!view.layers.before.empty()) json["before"] = view.layers.before;
-  if (!view.layers.after.empty()) json["after"] = view.layers.after;
-  if (!view.linked) json["linked"] = false;
-  for (const auto& [pane, framing] : view.framings) {
-    json["panes"][pane] = {{"centre", pointJson(framing.centre)}, {"pixelLength", framing.pixelLength}};
-  }
-  return json;
-}
-
-/// A setting out of range takes the nearest value that makes sense: a view is not worth refusing a file for.
-ViewSettings readView(const Json& json) {
-  ViewSettings view;
-  const auto read = [](const Json& from, const char* key, auto& value, double low, double high) {
-    value = std::clamp(from.value(key, static_cast<double>(value)), low, high);
-  };
-  view.compare = parseCompare(json.value("compare", toText(view.compare)));
-  read(json, "wipe", view.wipe, 0, 1);
-  read(json, "frame", view.frame, 0, 1e15);
-  read(json, "wavelength", view.wavelength, 0, 1e15);
-  read(json, "channel", view.channel, allColours, 1e9);
-  read(json, "labelOpacity", view.labelOpacity, 0, 1);
-  read(json, "exaggeration", view.exaggeration, 0.01, 100);
-  read(section(json, "orbit"), "azimuth", view.orbit.azimuthDegrees, -1e9, 1e9);
-  read(section(json, "orbit"), "altitude", view.orbit.altitudeDegrees, -89, 89);
-  read(section(json, "orbit"), "zoom", view.orbit.zoom, 0.4, 20);
-  view.deformedGrid = json.value("deformedGrid", view.deformedGrid);
-  view.overlays = json.value("overlays", view.overlays);
-  view.soloPane = json.value("soloPane", "");
-  view.layers = {json.value("before", ""), json.value("after", "")};
-  view.linked = json.value("linked", view.linked);
-  if (json.contains("lastStep")) read(json, "lastStep", view.lastStep.emplace(), 0, 1e9);
-  if (json.contains("crosshair")) view.crosshair = readPoint(json["crosshair"]);
-  const Json panes = section(json, "panes");
-  for (const auto& [pane, framing] : panes.items()) {
-    view.framings[pane].centre = readPoint(framing.at("centre"));
-    read(framing, "pixelLength", view.framings[pane].pixelLength, 1e-12, 1e12);
-  }
-  return view;
 }
 
 }  // namespace

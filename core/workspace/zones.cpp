@@ -107,8 +107,11 @@ void tallyZones(Engine& engine, const Zoning& zoning, Tallies& tallies, const Jo
 std::size_t tallyBytesOf(Engine& engine) { return engine.state().budget.storeBytes; }
 
 ZoneTable measureObjects(Engine& engine, const Inputs& inputs, const Recipe& recipe, const Job& job) {
-  const LabelSource source = sourceOfLabels(outline(inputs, recipe), recipe).value_or(LabelSource{recipe});
-  const Zoning zoning = planZones(engine, inputs, source.recipe, "", source.measured, job);
+  const Outline planned = outline(inputs, recipe);
+  const LabelSource source = sourceOfLabels(planned, recipe).value_or(LabelSource{recipe});
+  const Zoning zoning = planned.output.kind == Kind::labels
+                            ? planZones(engine, inputs, source.recipe, "", source.measured, job)
+                            : planZones(engine, inputs, recipe, labelsLayer, "", job);
   Tallies tallies({50}, tallyBytesOf(engine), false);
   do {
     tallyZones(engine, zoning, tallies, job);

@@ -41,7 +41,8 @@ struct ZoneTable {
   std::vector<GroupRow> rows;  ///< Their one percentile is the median.
 };
 
-/// The objects of a result that is labels, with the values of the image that they came from.
+/// The objects of a result that is labels, with the values of the image that they came from. Of any other result,
+/// its values within each of the input's labels.
 ZoneTable measureObjects(Engine& engine, const Inputs& inputs, const Recipe& recipe, const Job& job);
 
 }  // namespace detail

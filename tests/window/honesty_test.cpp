@@ -5,6 +5,7 @@
 
 #include "tests/window/support/plane_test.h"
 #include "ui/steps/parameter_row.h"
+#include "tests/window/support/tables.h"
 
 // What the window shows must be what is there, and what will be written.
 namespace diptych::test {
@@ -33,8 +34,8 @@ TEST_F(Honesty, ARegionIsMeasuredOnBothSidesByName) {
   openPlane({"translate", "x=20"});
   press({"T"});
   drag(view(), at(9.5, 9.5), at(19.5, 14.5));
-  EXPECT_THAT(textOf("statistics"), HasSubstr("Region 1, before: 50 cells, mean 145 m"));
-  EXPECT_THAT(textOf("statistics"), HasSubstr("Region 1, after: 50 cells, mean 125 m"));
+  settle();
+  EXPECT_THAT(textOfTable(find<QTableView>("Table of measurements")), testing::ContainsRegex("Region 1 . before .* 50 . 145 m .*after .* 50 . 125 m"));
 }
 
 TEST_F(Honesty, EverySliceOfAFinerOrLargerResultIsReached) {

@@ -3,6 +3,7 @@
 
 #include "core/workspace/workspace_file.h"
 #include "tests/window/support/surveys_test.h"
+#include "tests/window/support/tables.h"
 
 namespace diptych::test {
 namespace {
@@ -41,9 +42,9 @@ TEST_F(Layers, ARecipeThatLostItsLayerIsNotMeasured) {
   click(find<QAbstractButton>("Rectangle"));
   drag(view(), at(39.5, 9.5), at(42.5, 11.5));
   settle();
-  EXPECT_THAT(find<QLabel>("statistics")->text().toStdString(), HasSubstr("volume 4200 m³"));
+  EXPECT_THAT(textOfTable(find<QTableView>("Table of measurements")), HasSubstr("| 4200 m³"));
   pickForLayer("old", "Remove");
-  EXPECT_THAT(find<QLabel>("statistics")->text().toStdString(), HasSubstr("Nothing is measured"));
+  EXPECT_THAT(find<QLabel>("withheld")->text().toStdString(), HasSubstr("Nothing is measured"));
   EXPECT_FALSE(find<QAbstractButton>("Save CSV…")->isEnabled());
   EXPECT_THAT(textsIn(window.get()), Contains(HasSubstr("this is not the result")));
 }
@@ -85,7 +86,7 @@ TEST_F(Layers, TheDifferenceAndTheMeasurementsAreOfWhatIsShown) {
   click(find<QAbstractButton>("Rectangle"));
   drag(view(), at(39.5, 9.5), at(42.5, 11.5));
   settle();
-  EXPECT_THAT(find<QLabel>("statistics")->text().toStdString(), HasSubstr("Region 1 in old:  6 cells,  mean 403 m"));
+  EXPECT_THAT(textOfTable(find<QTableView>("Table of measurements")), testing::ContainsRegex("old . [0-9.]+ m² . 6 . 403 m"));
 
   press({"Ctrl+E"});
   EXPECT_THAT(textsIn(find("File")->window()), Contains(HasSubstr("writes the result of the steps")));
@@ -99,7 +100,7 @@ TEST_F(Layers, ARegionOnAMapOfChangeGivesItsVolume) {
   click(find<QAbstractButton>("Rectangle"));
   drag(view(), at(39.5, 9.5), at(42.5, 11.5));
   settle();
-  EXPECT_THAT(find<QLabel>("statistics")->text().toStdString(), HasSubstr("volume 4200 m³"));
+  EXPECT_THAT(textOfTable(find<QTableView>("Table of measurements")), HasSubstr("| 4200 m³"));
 }
 
 TEST_F(Layers, ABlendOfScansKeepsItsOwnColoursWhateverTheContrastOfTheInput) {

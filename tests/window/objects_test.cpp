@@ -20,6 +20,8 @@ class Objects : public WindowTest {
       return holds(60, 5, 10) ? 50 : holds(70, 30, 20) ? 90 : 10;
     });
     open(folder / "squares.asc", steps);
+    click(find<QAbstractButton>("Table"));
+    settle();
   }
 
   static QString cell(int row, int column) {
@@ -50,7 +52,7 @@ TEST_F(Objects, DraggingALimitOnTheHistogramPaintsThemOverTheImage) {
 
 TEST_F(Objects, TheirTableSortsGoesToOneAndSavesWhatTheCommandPrints) {
   openSquares({"threshold", "low=20", "components"});
-  EXPECT_EQ(find<QLabel>("count")->text(), "2 objects");
+  EXPECT_EQ(find<QLabel>("count")->text(), "2 labels");
   auto* table = find<QTableView>("Objects");
   const QPointF area(table->columnViewportPosition(1) + 50, 8);
   for (int times = 0; times < 2; ++times) click(table->horizontalHeader()->viewport(), area);

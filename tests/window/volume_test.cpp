@@ -10,6 +10,7 @@
 #include "ui/controls/value_slider.h"
 #include "ui/style/theme.h"
 #include "ui/views/captions.h"
+#include <QTabBar>
 
 namespace diptych::test {
 namespace {
@@ -72,7 +73,9 @@ TEST_F(Volumes, ThePhantomsLeftIsOnTheSideMarkedLAtAnyScale) {
     EXPECT_EQ(letterOnTheRight(pixelsOf(view), view), "L");
   }
   // It is also the brightest part of the brain, once the labels are out of the way.
-  auto* opacity = find<ValueSlider>("Labels");
+  auto* panels = find<QTabBar>("Panels");
+  click(panels, panels->tabRect(1).center());
+  auto* opacity = find<ValueSlider>("Opacity of labels");
   const QPointF bright = pointOf(axial, lesion + Vec3{6, 6, 0});
   EXPECT_GT(colourAt(axial, bright).saturation(), 20);
   drag(opacity, {30, 10}, {-20, 10});

@@ -4,13 +4,13 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
-#include <QListWidget>
 #include <QProcess>
 #include <QTabBar>
 
 #include "core/steps/words.h"
 #include "tests/window/support/plane_test.h"
 #include "ui/controls/plot.h"
+#include "tests/window/support/tables.h"
 
 namespace diptych::test {
 namespace {
@@ -22,7 +22,7 @@ class Workspaces : public PlaneTest {
  protected:
   std::string statistics() {
     settle();
-    return find<QLabel>("statistics")->text().simplified().toStdString();
+    return textOfTable(find<QTableView>("Table of measurements"));
   }
 };
 
@@ -30,17 +30,17 @@ TEST_F(Workspaces, RegionsAreDrawnReshapedRenamedAndSavedAsCsv) {
   openPlane({});
   press({"T"});
   drag(view(), at(9.5, 9.5), at(19.5, 14.5));
-  EXPECT_EQ(statistics(), "Region 1: 50 cells, mean 145 m, sd 28.72, from 100 to 190");
+  EXPECT_THAT(statistics(), testing::EndsWith(" m² | 50 | 145 m | 28.72 | 100 | 190"));
   drag(view(), at(19.5, 14.5), at(12.5, 11.5));
-  EXPECT_THAT(statistics(), HasSubstr("6 cells, mean 110 m"));
+  EXPECT_THAT(statistics(), HasSubstr("| 6 | 110 m"));
   press({"Ctrl+Z"});
 
   press({"P"});
   for (const auto& [column, row] : {std::pair{39.5, 9.7}, {42.8, 9.7}, {39.5, 13.0}, {39.5, 9.7}})
     click(view(), at(column, row));
-  EXPECT_THAT(statistics(), HasSubstr("Region 2: 6 cells"));
-  auto* list = find<QListWidget>("Regions and lines");
-  click(list->viewport(), list->visualItemRect(list->item(0)).center());
+  EXPECT_THAT(statistics(), testing::ContainsRegex("Region 2 . [0-9.]+ m² . 6 "));
+  auto* table = find<QTableView>("Table of measurements");
+  click(table->viewport(), pointInCell(table, 0));
   press({"F2"});
   typeText("Meadow");
   press({"Return"});
@@ -61,7 +61,7 @@ TEST_F(Workspaces, RegionsAreDrawnAndMovedWithTheKeyboardAlone) {
   find("Add step")->setFocus();
   pressAll({"T", "Return", "Shift+Right", "Ctrl+Right", "Down", "Down", "Return"});
   EXPECT_NEAR(length(corner(0, 2) - corner(0, 0) - Vec3{51, -20, 0} * metres), 0, 1e-6);
-  EXPECT_THAT(statistics(), HasSubstr("Region 1:"));
+  EXPECT_THAT(statistics(), HasSubstr("Region 1 |"));
 
   metres = length(view()->scene().camera.right);
   pressAll({"P", "Shift+Up", "Return", "Shift+Right", "Return", "Shift+Up", "Return", "Return"});

@@ -90,11 +90,17 @@ std::vector<std::filesystem::path> Document::filesInUse() const {
 }
 
 bool Document::canCompareBy(Compare compare) const {
+  if (compare == Compare::result) return true;
+  if (shownRecipe().steps.empty() && shownLayers_ == BySide<std::string>{}) return false;
+  if (compare == Compare::sideBySide) return true;
   return comparable_ && (compare != Compare::difference || detail::measureAlike(shown_.before, shown_.after));
 }
 
 Compare Document::compare() const {
-  return canCompareBy(view().compare) ? view().compare : comparable_ ? Compare::wipe : Compare::sideBySide;
+  for (const Compare way : {view().compare, Compare::wipe, Compare::sideBySide}) {
+    if (canCompareBy(way)) return way;
+  }
+  return Compare::result;
 }
 
 void Document::edit(const std::function<void(Edits&)>& change) {
@@ -208,7 +214,12 @@ void Document::announceRevision(const Revision& old) {
     return announceInputs();
   }
   if (recipe() != old.edits.recipe) {
+    const bool wasLabels = output().kind == Kind::labels;
     followRecipe();
+    // Labels lie over their image, so a wipe would only hide half of them.
+    const bool isLabels = output().kind == Kind::labels;
+    if (isLabels != wasLabels && input().kind != Kind::labels && settings.compare == (isLabels ? Compare::wipe : Compare::result))
+      settings.compare = isLabels ? Compare::result : Compare::wipe;
     Q_EMIT recipeChanged();
   }
   Q_EMIT changed();

@@ -8,7 +8,10 @@
 namespace diptych {
 
 /// What the left mouse button does in a slice view.
-enum class Tool { move, line, rectangle, ellipse, polygon, box };
+enum class Tool { move, line, rectangle, ellipse, polygon, angle, box };
+
+/// True for the tools that take a click for each corner.
+inline bool takesClicks(Tool tool) { return tool == Tool::polygon || tool == Tool::angle; }
 
 /// A place in the world that the mouse is over, and the sides whose world that is.
 struct Spot {

@@ -1,5 +1,6 @@
 #include "ui/model/previewer.h"
 
+#include "core/view/composite.h"
 #include "ui/model/document.h"
 #include "ui/model/jobs.h"
 
@@ -20,7 +21,7 @@ Previewer::Previewer(Document& document, Jobs& jobs) : document_(document), jobs
     const std::string& before = document_.shownLayers().before;
     const bool isFile = before.empty() || document_.inputs().layers.contains(before);
     const std::string steady = isFile && frame_ ? frame_->legends.before.subject : "";
-    std::erase_if(heldRanges_, [&](const auto& held) { return held.first != steady; });
+    std::erase_if(heldRanges_, [&](const auto& held) { return held.first.substr(0, held.first.rfind('#')) != steady; });
   });
   connect(&document, &Document::changed, this, &Previewer::refreshSoon);
   connect(&jobs, &Jobs::deviceChanged, this, [this] {
@@ -63,7 +64,8 @@ FrameRequest Previewer::currentRequest() const {
           .looks = document_.edits().looks,
           .heldRanges = heldRanges_,
           .layers = document_.shownLayers(),
-          .linked = view.linked};
+          .linked = view.linked,
+          .labelLook = view.labelLook};
 }
 
 // One change often comes as several signals, and they should make one request.
@@ -110,6 +112,10 @@ void Previewer::take(std::shared_ptr<const Frame> frame, std::uint64_t serial) {
       const bool varies = legend.histogram.extent.high > legend.histogram.extent.low;
       if (varies && !legend.description.display.range) {
         heldRanges_.try_emplace(legend.subject, legend.automatic);
+      }
+      for (int c = 0; varies && c < std::ssize(legend.channelHistograms); ++c) {
+        heldRanges_.try_emplace(detail::channelSubject(legend.subject, c),
+                                automaticRange(legend.description, legend.channelHistograms[c]));
       }
     }
     requested_->heldRanges = heldRanges_;

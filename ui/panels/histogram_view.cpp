@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/data/logarithmic.h"
+#include "ui/style/swatches.h"
 #include "ui/style/theme.h"
 #include "ui/views/captions.h"
 
@@ -47,12 +48,15 @@ double HistogramView::positionOf(double value) const {
 
 QPolygonF HistogramView::outlineOf(const Histogram& histogram, double bottom) const {
   if (histogram.count == 0) return {};
-  // Heights go by the square root, so that a plain background does not flatten all else.
-  const double tallest = std::sqrt(std::ranges::max(histogram.bins));
+  // Heights go by the square root, and a spike is cut off, so that a plain background does not flatten all else.
+  std::vector<int> counts = histogram.bins;
+  std::ranges::sort(counts, std::greater());
+  const int typical = counts[std::min<std::size_t>(2, counts.size() - 1)];
+  const double tallest = std::sqrt(typical > 0 ? std::min(counts[0], 2 * typical) : counts[0]);
   const double left = positionOf(histogram.extent.low), right = std::max(positionOf(histogram.extent.high), left + 2);
   QPolygonF outline{QPointF(left, bottom)};
   for (int bin = 0; bin < std::ssize(histogram.bins); ++bin) {
-    const double y = bottom - (bottom - 3) * std::sqrt(histogram.bins[bin]) / tallest;
+    const double y = bottom - (bottom - 3) * std::min(std::sqrt(histogram.bins[bin]) / tallest, 1.0);
     for (const double edge : {bin, bin + 1})
       outline << QPointF(std::lerp(left, right, edge / histogram.bins.size()), y);
   }
@@ -72,7 +76,12 @@ void HistogramView::paintEvent(QPaintEvent* /*event*/) {
   painter.setBrush(themed(colour::accent, 0.6));
   painter.drawPolygon(outlineOf(histogram_, bottom));
 
-  const QImage strip = colourStrip(colouring_.method == Colouring::Method::colourMap ? colouring_.colourMap : "gray");
+  QImage strip = colourStrip(colouring_.method == Colouring::Method::colourMap ? colouring_.colourMap : "gray");
+  if (colouring_.method == Colouring::Method::composite) {
+    QPainter tinter(&strip);
+    tinter.setCompositionMode(QPainter::CompositionMode_Multiply);
+    tinter.fillRect(strip.rect(), toColour(colouring_.channels[colouring_.channel].colour));
+  }
   const auto band = [&](double from, double to) { return QRectF(from, bottom + 3, to - from, stripHeight); };
   painter.fillRect(band(inset, low), strip.pixelColor(0, 0));
   painter.fillRect(band(high, width() - inset), strip.pixelColor(strip.width() - 1, 0));

@@ -15,6 +15,7 @@ class HistogramView : public QWidget {
  public:
   HistogramView();
 
+  /// Of a composite, it is that of one channel.
   void setLegend(const Legend& legend, const std::optional<Histogram>& behind);
 
  Q_SIGNALS:

@@ -1,21 +1,20 @@
 #pragma once
 
 #include <QWidget>
-#include <memory>
 #include <optional>
 
-#include "core/workspace/measure.h"
-#include "ui/controls/plot.h"
+#include "core/workspace/mark_sizes.h"
 
 class QLabel;
-class QListWidget;
 class QPushButton;
 
 namespace diptych {
 
+class MarkTable;
+class Plot;
 struct Workbench;
 
-/// The marks by name, with the selected line's profile or the regions' statistics. Hidden while there are none.
+/// The table of marks, beside the selected line's profile or the regions' means over time. Hidden while there are none.
 class MeasurePanel : public QWidget {
  public:
   explicit MeasurePanel(Workbench& workbench);
@@ -25,34 +24,29 @@ class MeasurePanel : public QWidget {
   struct Question {
     Recipe recipe;
     BySide<std::string> layers;
-    std::vector<Mark> marks;  ///< One line, or else all of them.
+    std::vector<Mark> marks;
+    std::optional<Mark> line;  ///< If one is selected; the frame and wavelength are for its profile.
     std::int64_t frame = 0, wavelength = 0;
     bool operator==(const Question&) const = default;
   };
 
-  QLayout* makeList();
   void refresh();
-  void withhold();
   void forget();
-  void listMarks();
-  std::size_t selected() const;
   void measure();
-  void showProfile();
-  void showRegions();
-  /// The lines of one side, and its curves if `content` is given.
-  QStringList describe(const RegionTable& table, const QString& side, Plot::Content* content) const;
-  void saveCsv();
+  /// False if there is nothing to plot.
+  bool plot();
+  void save(const QString& suffix, const std::string& text);
 
   Workbench& workbench_;
-  QListWidget* list_;
-  QLabel* summary_;
+  MarkTable* table_;
+  QLabel* note_;
   Plot* plot_;
-  QPushButton* save_;
+  QPushButton *save_, *saveProfile_;
   std::optional<Question> asked_;
   std::uint64_t serial_ = 0;
+  bool isAnswered_ = false;
   std::optional<Profile> profile_;
-  std::optional<RegionTable> regions_;
-  std::optional<RegionTable> regionsBefore_;  ///< If that side shows something else in the same world.
+  std::vector<detail::MeasuredSide> sides_;  ///< After comes last.
 };
 
 }  // namespace diptych

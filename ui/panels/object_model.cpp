@@ -2,6 +2,7 @@
 
 #include "core/data/microscopic.h"
 #include "core/view/camera.h"
+#include "core/view/composite.h"
 #include "ui/style/text.h"
 
 namespace diptych {
@@ -10,12 +11,6 @@ namespace {
 std::pair<QString, double> shownUnitOf(const Grid& grid) {
   if (detail::isMicroscopic(grid)) return {"µm", detail::micronsPerMillimetre};
   return {toQt(grid.lengthUnit()), 1};
-}
-
-QString channelTitle(const Description& data, int channel) {
-  if (!data.channelNames.empty() && !data.channelNames[channel].empty()) return " " + toQt(data.channelNames[channel]);
-  if (isColour(data)) return QStringList{" red", " green", " blue"}[channel];
-  return data.channels == 1 ? "" : QString(" %1").arg(channel);
 }
 
 }  // namespace
@@ -53,9 +48,10 @@ void ObjectModel::makeColumns() {
   columns_.push_back({dimensions == 3 ? "Voxels" : "Pixels", [](Object object) { return object->statistics.count; }});
   const int channels = data.kind == Kind::labels ? 0 : table_->zoneChannels > 1 ? 1 : data.colourChannels();
   for (int c = 0; c < channels; ++c) {
-    columns_.push_back(
-        {"Mean" + channelTitle(data, shown_.channel + c) + (data.unit.empty() ? "" : " (" + toQt(data.unit) + ")"),
-         [c](Object object) { return object[c].statistics.mean; }});
+    columns_.push_back({"Mean" +
+                            (data.channels == 1 ? "" : " " + toQt(detail::channelTitle(data, shown_.channel + c))) +
+                            (data.unit.empty() ? "" : " (" + toQt(data.unit) + ")"),
+                        [c](Object object) { return object[c].statistics.mean; }});
   }
   for (int axis = 0; axis < 3; ++axis) {
     if (dimensions == 2 && axis == static_cast<int>(mainPlane(data.grid))) continue;

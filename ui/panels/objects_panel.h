@@ -1,12 +1,14 @@
 #pragma once
 
+class QAction;
 class QWidget;
 
 namespace diptych {
 
+class LabelCensus;
 struct Workbench;
 
-/// A table of the objects in a result that is labels. A click on a row goes to its object. Hidden for other results.
-QWidget* makeObjectsPanel(Workbench& workbench);
+/// A table of the labels' measurements. It is in sight while there are labels and `wanted` is checked.
+QWidget* makeObjectsPanel(Workbench& workbench, LabelCensus& census, QAction* wanted);
 
 }  // namespace diptych

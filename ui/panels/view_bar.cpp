@@ -3,6 +3,7 @@
 #include <QTimer>
 #include <algorithm>
 
+#include "core/view/composite.h"
 #include "ui/controls/choice_box.h"
 #include "ui/controls/value_slider.h"
 #include "ui/controls/widgets.h"
@@ -41,13 +42,6 @@ ViewBar::ViewBar(Workbench& workbench) : workbench_(workbench) {
   addPlayer("Frame", &ViewSettings::frame, &Description::frames, frameText);
   addPlayer("Wavelength", &ViewSettings::wavelength, &Description::wavelengths, wavelengthText);
   addChannelPicker();
-  addAmount(
-      "Labels", &ViewSettings::labelOpacity, {0, 1},
-      [](double share) { return QString("%1%").arg(qRound(100 * share)); },
-      [&document] {
-        return document.inputs().labels.has_value() ||
-               (document.output().kind == Kind::labels && document.input().kind != Kind::labels);
-      });
   addAmount(
       "Exaggeration", &ViewSettings::exaggeration, {0.5, 10}, [](double factor) { return numberText(factor, 3) + "×"; },
       [&document] {
@@ -102,7 +96,8 @@ void ViewBar::addPlayer(const QString& title, Position position, std::int64_t De
     slider->setScale({.span = {0, static_cast<double>(last)}, .whole = true});
     slider->setValue(Interval{static_cast<double>(now), static_cast<double>(now)});
     setSteadyText(text, describe(longer(), now));
-    return last > 0;
+    for (QWidget* control : std::initializer_list<QWidget*>{play, slider}) control->setVisible(last > 0);
+    return last > 0 || (count == &Description::wavelengths && !longer().wavelengthsNanometres.empty());
   });
 }
 
@@ -131,7 +126,7 @@ void ViewBar::addLayerPicker(Side side) {
 void ViewBar::addChannelPicker() {
   Document& document = workbench_.document;
   auto* box = new ChoiceBox("Channel");
-  box->setMinimumContentsLength(7);
+  box->setMinimumContentsLength(9);
   connect(box, &QComboBox::activated, this, [&document, box] {
     document.changeView([box](ViewSettings& view) { view.channel = box->currentData().toInt(); });
   });
@@ -139,17 +134,18 @@ void ViewBar::addChannelPicker() {
     const Description &before = document.shown(Side::before), &after = document.shown(Side::after);
     const Description& richer = after.channels > before.channels ? after : before;
     const bool colour = isColour(richer);
-    if (box->count() != richer.channels + colour || (box->itemData(0) == allColours) != colour) {
-      box->clear();
-      if (colour) box->addItem("Colour", allColours);
-      const QStringList colourNames{"Red", "Green", "Blue", "Opacity"};
-      for (int c = 0; c < richer.channels; ++c) box->addItem(colour ? colourNames[c] : QString::number(c), c);
+    std::vector<ChoiceBox::Choice> choices;
+    if (colour && !detail::isComposite(richer, allColours)) choices.push_back({"Colour", allColours});
+    if (detail::canBeComposite(richer)) choices.push_back({"Composite", detail::everyChannel});
+    for (int c = 0; c < richer.channels; ++c) {
+      const QString name = toQt(detail::channelTitle(richer, c));
+      choices.push_back(
+          {richer.channelNames.empty() ? sentence(name.toStdString()) : QString("%1: %2").arg(c).arg(name), c});
     }
-    const auto& names = before.channels == richer.channels ? before.channelNames : richer.channelNames;
-    for (int c = 0; c < richer.channels && !colour; ++c)
-      box->setItemText(c,
-                       QString::number(c) + (c < std::ssize(names) && !names[c].empty() ? ": " + toQt(names[c]) : ""));
-    box->setCurrentIndex(box->findData(shownChannel(richer, document.view().channel)));
+    box->setChoices(choices);
+    const int wanted = document.view().channel;
+    box->setCurrentIndex(
+        box->findData(detail::isComposite(richer, wanted) ? detail::everyChannel : shownChannel(richer, wanted)));
     // A step that paints a map in colour should not make a bar appear.
     return before.channels > 1 || (richer.channels > 1 && !colour);
   });

@@ -9,7 +9,7 @@ namespace diptych {
 
 struct Workbench;
 
-/// Under the views, the controls that only some data needs: the sides' layers, frames, wavelengths, channel, labels
+/// Under the views, the controls that only some data needs: the sides' layers, frames, wavelengths, channel
 /// and exaggeration.
 class ViewBar : public QWidget {
  public:

@@ -15,7 +15,10 @@ namespace {
 
 void paintScaleBar(QPainter& painter, const SliceScene& scene) {
   const Vec3 unit = scene.grid.unitLengthAt(scene.grid.indexToWorld.inverse()(scene.camera.centre));
-  const double lengthPerPixel = length(Affine::scaling(unit).direction(scene.camera.right));
+  // A resized picture is counted in its own pixels.
+  const Affine toLengths =
+      scene.grid.space == Space::pixels ? scene.grid.indexToWorld.inverse() : Affine::scaling(unit);
+  const double lengthPerPixel = length(toLengths.direction(scene.camera.right));
   const double barLength = roundLength(lengthPerPixel * std::min(120.0, scene.size.width() / 5));
   QString text = withUnit(numberText(barLength), scene.grid.lengthUnit());
   if (scene.grid.space == Space::ground && barLength >= 1000) text = numberText(barLength / 1000) + " km";
@@ -51,8 +54,7 @@ QString anatomicalLetter(Vec3 direction) {
   return QChar((direction[axis] > 0 ? "LPS" : "RAI")[axis]);
 }
 
-void paintLetters(QPainter& painter, const SliceScene& scene) {
-  const QRectF all({}, scene.size);
+void paintLetters(QPainter& painter, const SliceScene& scene, const QRectF& all) {
   paintChip(painter, all, Qt::AlignLeft, anatomicalLetter(scene.camera.right * -1));
   paintChip(painter, all, Qt::AlignRight, anatomicalLetter(scene.camera.right));
   paintChip(painter, all, Qt::AlignTop, anatomicalLetter(scene.camera.down * -1));
@@ -112,7 +114,11 @@ void paintAnnotations(QPainter& painter, const SliceScene& scene) {
   }
   if (scene.wipeX) paintWipe(painter, *scene.wipeX, scene.size.height(), !scene.isFigure);
   if (scene.grid.space == Space::ground) paintNorthArrow(painter, scene);
-  if (scene.grid.space == Space::patient && !detail::isMicroscopic(scene.grid)) paintLetters(painter, scene);
+  if (scene.grid.space == Space::patient && !detail::isMicroscopic(scene.grid)) {
+    const bool areApart = scene.halves.back().left > 0;
+    paintLetters(painter, scene, areApart ? scene.halves.front().area : QRectF({}, scene.size));
+    if (areApart) paintLetters(painter, scene, scene.halves.back().area);
+  }
   if (isVolume(scene.grid)) paintSliceNumber(painter, scene);
   std::vector<Half> clear = scene.halves;
   if (hasAxes(scene.grid)) {

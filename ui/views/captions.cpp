@@ -4,15 +4,19 @@
 
 #include "core/data/colour_map.h"
 #include "core/data/logarithmic.h"
+#include "core/view/composite.h"
 #include "ui/style/short_number.h"
+#include "ui/style/swatches.h"
 #include "ui/style/theme.h"
 #include "ui/views/slice_scene.h"
 
 namespace diptych {
 namespace {
 
-constexpr double padding = 8, handleRadius = 13;
+constexpr double padding = 8, handleRadius = 13, swatch = 9;
 constexpr int widestText = 190;
+/// In a lower view a colour bar would cover the data, and the histogram has one too.
+constexpr double lowestWithBars = 360;
 
 QRectF placed(QSizeF size, const QRectF& within, Qt::Alignment where) {
   const QRectF room = within.adjusted(captionMargin, captionMargin, -captionMargin, -captionMargin);
@@ -42,31 +46,58 @@ void paintColourBar(QPainter& painter, const QRectF& area, const Legend& legend)
     painter.drawText(area, Qt::AlignHCenter | Qt::AlignBottom, "log");
 }
 
-void paintLegend(QPainter& painter, const Half& half, const QString& title, const Legend& legend, bool withBar) {
+/// The names of a composite's channels that are shown, with their colours.
+std::vector<std::pair<QString, QColor>> channelsOf(const Legend& legend) {
+  std::vector<std::pair<QString, QColor>> named;
+  for (int c = 0; c < std::ssize(legend.colouring.channels); ++c) {
+    const ChannelLook& channel = legend.colouring.channels[c];
+    if (channel.shown) named.emplace_back(toQt(detail::channelTitle(legend.description, c)), toColour(channel.colour));
+  }
+  return named;
+}
+
+void paintChannels(QPainter& painter, QRectF line, const Legend& legend) {
+  for (const auto& [name, colour] : channelsOf(legend)) {
+    painter.fillRect(QRectF(line.left(), line.center().y() - swatch / 2, swatch, swatch), colour);
+    painter.drawText(line.adjusted(swatch + padding, 0, 0, 0), Qt::AlignLeft,
+                     painter.fontMetrics().elidedText(name, Qt::ElideRight, widestText));
+    line.translate(0, line.height());
+  }
+}
+
+void paintLegend(QPainter& painter, const Half& half, const QString& title, const Legend& legend, bool withKey) {
   const QFont plain = painter.font();
   QFont bold = plain;
   bold.setWeight(QFont::DemiBold);
   const QFontMetricsF metrics(plain);
   const QString what = quantityText(legend.description);
   const QString quantity = what == title ? "" : metrics.elidedText(what, Qt::ElideRight, widestText);
-  const double textWidth = QFontMetricsF(bold).horizontalAdvance(title) +
-                           (quantity.isEmpty() ? 0 : padding + metrics.horizontalAdvance(quantity));
-  const double barHeight = withBar ? metrics.height() + 10 : 0;
-  const QSizeF size(std::max(textWidth, withBar ? 124.0 : 0) + 2 * padding, metrics.height() + 8 + barHeight);
-  if (size.width() + 2 * captionMargin > half.area.width()) return;
-  const QRectF area =
-      placed(size, half.area, Qt::AlignTop | (half.side == Side::before ? Qt::AlignLeft : Qt::AlignRight));
+  const bool withBar = withKey && legend.colouring.method == Colouring::Method::colourMap;
+  const double headHeight = title.isEmpty() && quantity.isEmpty() ? 0 : metrics.height();
+  QSizeF size(QFontMetricsF(bold).horizontalAdvance(title) + (title.isEmpty() || quantity.isEmpty() ? 0 : padding) +
+                  metrics.horizontalAdvance(quantity),
+              headHeight);
+  if (withBar) size = {std::max(size.width(), 124.0), headHeight + metrics.height() + 10};
+  for (const auto& [name, colour] : withKey ? channelsOf(legend) : channelsOf({})) {
+    const double width = swatch + padding + std::min<double>(metrics.horizontalAdvance(name), widestText);
+    size = {std::max(size.width(), width), size.height() + metrics.height()};
+  }
+  if (size.isEmpty() || size.width() + 2 * (padding + captionMargin) > half.area.width()) return;
+  const QRectF area = placed(size + QSizeF(2 * padding, 8), half.area,
+                             Qt::AlignTop | (half.side == Side::before ? Qt::AlignLeft : Qt::AlignRight));
   const QRectF inner = area.adjusted(padding, 4, -padding, -4);
 
   painter.save();
   paintPlate(painter, area);
   painter.setPen(themed(colour::muted));
-  painter.drawText(inner, Qt::AlignRight | Qt::AlignTop, quantity);
+  painter.drawText(inner, (title.isEmpty() ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignTop, quantity);
   painter.setPen(themed(QPalette::Text));
   painter.setFont(bold);
   painter.drawText(inner, Qt::AlignLeft | Qt::AlignTop, title);
   painter.setFont(plain);
-  if (withBar) paintColourBar(painter, inner.adjusted(0, metrics.height() + 4, 0, 0), legend);
+  if (withKey)
+    paintChannels(painter, {inner.left(), inner.top() + headHeight, inner.width(), metrics.height()}, legend);
+  if (withBar) paintColourBar(painter, inner.adjusted(0, headHeight + 4, 0, 0), legend);
   painter.restore();
 }
 
@@ -112,9 +143,12 @@ void paintLegends(QPainter& painter, const std::vector<Half>& halves, const BySi
     const Legend& legend = legends[half.side];
     const bool isDifference = half.side == Side::after && ofDifference;
     const bool repeatsBar = half.side == Side::before && halves.size() > 1 && shareLook(legends);
-    const QString title = sideTitle(layers, half.side) + (isDifference ? " − " + sideName(layers, Side::before) : "");
+    // A result that is shown alone needs no name.
+    const bool isAlone = half.side == Side::after && halves.size() == 1 && legend.layer.empty() && !isDifference;
+    const QString title =
+        isAlone ? "" : sideTitle(layers, half.side) + (isDifference ? " − " + sideName(layers, Side::before) : "");
     paintLegend(painter, half, painter.fontMetrics().elidedText(title, Qt::ElideMiddle, widestText), legend,
-                legend.colouring.method == Colouring::Method::colourMap && !repeatsBar);
+                !repeatsBar && half.area.height() >= lowestWithBars);
   }
 }
 

@@ -27,8 +27,6 @@ void frameWith(Document& document, const std::string& pane, const Camera& camera
 
 Drag dragPan(Document& document, const std::string& pane, const SliceScene& scene, QPointF start);
 Drag dragCrosshair(Document& document, const SliceScene& scene, QPointF start);
-/// Sets the box of the step at `index`; across the slice the box keeps the extent that it had.
-Drag dragBox(Document& document, std::size_t index, const SliceScene& scene, QPointF start);
 Drag dragWipe(Document& document, double width);
 /// Sideways widens or narrows the range of the side under the mouse; up and down move it.
 Drag dragContrast(Document& document, const SliceScene& scene, QPointF start);

@@ -15,16 +15,6 @@ namespace {
 constexpr QColor shadow(0, 0, 0, 110), gridColour(0x5f, 0xe0, 0xff, 170), crosshairColour(0xff, 0xd4, 0x5e);
 constexpr std::array overlayColours{QColor(0xff, 0xc8, 0x3c), QColor(0x4f, 0xd8, 0xff), QColor(0xff, 0x7a, 0xc8)};
 
-template <class Paint>
-void inEachHalf(QPainter& painter, const SliceScene& scene, Paint paint) {
-  for (const Half& half : scene.halves) {
-    painter.save();
-    painter.setClipRect(half.area, Qt::IntersectClip);
-    paint(half);
-    painter.restore();
-  }
-}
-
 QPolygonF onScreen(const SliceScene& scene, const Half& half, const std::vector<Vec3>& points) {
   QPolygonF polygon;
   for (const Vec3 point : points) polygon << scene.toView(half, point);
@@ -38,15 +28,20 @@ void strokeWithShadow(QPainter& painter, const QPolygonF& line, const QColor& co
   }
 }
 
-void paintBox(QPainter& painter, const SliceScene& scene, const Half& half, const Overlay& box, QColor color) {
-  const Vec3 corner = box.points[0], normal = scene.camera.normal();
+/// The one that runs most nearly into the screen comes last.
+std::array<Vec3, 3> edgesOf(const Overlay& box, Vec3 normal) {
+  const Vec3 corner = box.points[0];
   std::array edges{box.points[1] - corner, box.points[2] - corner, box.points[3] - corner};
   std::ranges::sort(edges, {},
                     [&](Vec3 edge) { return length(edge) > 0 ? std::abs(dot(edge, normal)) / length(edge) : 2; });
-  const double depth = dot(scene.camera.centre - corner, normal) / dot(edges[2], normal);
+  return edges;
+}
+
+void paintBox(QPainter& painter, const SliceScene& scene, const Half& half, const Overlay& box, QColor color) {
+  const Vec3 normal = scene.camera.normal();
+  const double depth = dot(scene.camera.centre - box.points[0], normal) / dot(edgesOf(box, normal)[2], normal);
   const bool missed = isVolume(scene.grid) && !(depth >= 0 && depth <= 1);
-  const QPolygonF outline =
-      onScreen(scene, half, {corner, corner + edges[0], corner + edges[0] + edges[1], corner + edges[1], corner});
+  const QPolygonF outline = outlineOfBox(scene, half, box);
   if (missed) {
     color.setAlpha(130);
     painter.setPen(QPen(color, 1, Qt::DotLine));
@@ -57,6 +52,40 @@ void paintBox(QPainter& painter, const SliceScene& scene, const Half& half, cons
 }
 
 }  // namespace
+
+void inEachHalf(QPainter& painter, const SliceScene& scene, const std::function<void(const Half&)>& paint) {
+  for (const Half& half : scene.halves) {
+    painter.save();
+    painter.setClipRect(half.area, Qt::IntersectClip);
+    paint(half);
+    painter.restore();
+  }
+}
+
+bool isNear(QPointF point, QPointF other) {
+  constexpr double reach = 6;
+  return QLineF(point, other).length() <= reach;
+}
+
+bool isNear(QPointF point, const QPolygonF& line) {
+  const auto isOnEdge = [point](QPointF from, QPointF to) {
+    const double along = QPointF::dotProduct(point - from, to - from) / QPointF::dotProduct(to - from, to - from);
+    return isNear(point, from + (to - from) * std::clamp(along, 0.0, 1.0));
+  };
+  return std::ranges::adjacent_find(line, isOnEdge) != line.end();
+}
+
+void paintHandles(QPainter& painter, const QPolygonF& points) {
+  painter.setPen(shadow);
+  painter.setBrush(Qt::white);
+  for (const QPointF handle : points) painter.drawEllipse(handle, 3.5, 3.5);
+}
+
+QPolygonF outlineOfBox(const SliceScene& scene, const Half& half, const Overlay& box) {
+  const Vec3 corner = box.points[0];
+  const auto [across, down, deep] = edgesOf(box, scene.camera.normal());
+  return onScreen(scene, half, {corner, corner + across, corner + across + down, corner + down, corner});
+}
 
 void paintDeformedGrid(QPainter& painter, const SliceScene& scene) {
   inEachHalf(painter, scene, [&](const Half& half) {
@@ -109,10 +138,7 @@ void paintMarks(QPainter& painter, const SliceScene& scene, const std::vector<Ma
       const QPointF top =
           *std::ranges::min_element(outline, {}, [](QPointF point) { return point.y() + point.x() / 100; });
       paintTag(painter, top + QPointF(0, -8), toQt(marks[i].name), markColour(i));
-      if (i != selected) continue;
-      painter.setPen(shadow);
-      painter.setBrush(Qt::white);
-      for (const QPointF handle : onScreen(scene, half, marks[i].points)) painter.drawEllipse(handle, 3.5, 3.5);
+      if (i == selected) paintHandles(painter, onScreen(scene, half, marks[i].points));
     }
   });
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QPolygonF>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -11,7 +13,18 @@ class QPainter;
 // Lines that lie in the world, drawn over a slice.
 namespace diptych {
 
+struct Half;
 struct SliceScene;
+
+/// With the painter confined to each in turn.
+void inEachHalf(QPainter& painter, const SliceScene& scene, const std::function<void(const Half&)>& paint);
+
+/// Near enough for the mouse to take hold of it.
+bool isNear(QPointF point, QPointF other);
+bool isNear(QPointF point, const QPolygonF& line);
+void paintHandles(QPainter& painter, const QPolygonF& points);
+/// Its four corners as the slice sees them, and the first again.
+QPolygonF outlineOfBox(const SliceScene& scene, const Half& half, const Overlay& box);
 
 void paintDeformedGrid(QPainter& painter, const SliceScene& scene);
 /// Each on its own side. A box is drawn fainter where the slice misses it.

@@ -11,7 +11,7 @@ std::optional<Pane> paneFor(const Document& document, Slot slot) {
   if (!document.isOpen()) return std::nullopt;
   const bool comparable = document.sidesAreComparable();
   if (slot == Slot::input) {
-    if (comparable) return std::nullopt;
+    if (comparable || document.compare() == Compare::result) return std::nullopt;
     return Pane{"input", mainPlane(document.shown(Side::before).grid), {true, false}};
   }
 
@@ -47,7 +47,7 @@ Vec3 crosshairOf(const Document& document, const Pane& pane) {
 }
 
 const Description& shownData(const Document& document, const Pane& pane) {
-  return document.shown(pane.sides.before ? Side::before : Side::after);
+  return document.shown(pane.sides.before && document.compare() != Compare::result ? Side::before : Side::after);
 }
 
 }  // namespace diptych

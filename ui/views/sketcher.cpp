@@ -10,16 +10,6 @@
 namespace diptych {
 namespace {
 
-constexpr double reach = 6;
-
-bool isNear(QPointF a, QPointF b) { return QLineF(a, b).length() <= reach; }
-
-bool isNear(QPointF point, const QLineF& edge) {
-  const QPointF run = edge.p2() - edge.p1();
-  const double along = QPointF::dotProduct(point - edge.p1(), run) / QPointF::dotProduct(run, run);
-  return isNear(point, edge.pointAt(std::clamp(along, 0.0, 1.0)));
-}
-
 std::vector<Vec3> rectangle(const SliceScene& scene, const Half& half, QPointF from, QPointF to) {
   return {scene.toWorld(half, from), scene.toWorld(half, {to.x(), from.y()}), scene.toWorld(half, to),
           scene.toWorld(half, {from.x(), to.y()})};
@@ -27,7 +17,10 @@ std::vector<Vec3> rectangle(const SliceScene& scene, const Half& half, QPointF f
 
 std::string unusedName(const std::vector<Mark>& marks, Mark::Shape shape) {
   for (int number = 1;; ++number) {
-    std::string name = (shape == Mark::Shape::line ? "Line " : "Region ") + std::to_string(number);
+    std::string name = (shape == Mark::Shape::line    ? "Line "
+                        : shape == Mark::Shape::angle ? "Angle "
+                                                      : "Region ") +
+                       std::to_string(number);
     if (std::ranges::count(marks, name, &Mark::name) == 0) return name;
   }
 }
@@ -36,7 +29,7 @@ std::string unusedName(const std::vector<Mark>& marks, Mark::Shape shape) {
 
 Drag Sketcher::draw(const SliceScene& scene, QPointF start) {
   const Tool tool = workbench_.pointer.tool();
-  if (tool == Tool::polygon) {
+  if (takesClicks(tool)) {
     addCorner(scene, start);
     return {};
   }
@@ -52,12 +45,12 @@ Drag Sketcher::draw(const SliceScene& scene, QPointF start) {
 void Sketcher::addCorner(const SliceScene& scene, QPointF point) {
   const Half& half = scene.halfAt(point);
   const auto isAt = [&](Vec3 corner) { return isNear(point, scene.toView(half, corner)); };
-  if (corners_.empty() || (!isAt(corners_.front()) && !isAt(corners_.back()))) {
-    corners_.push_back(scene.toWorld(half, point));
-  } else if (corners_.size() >= 3) {
-    put(workbench_.document.edits().marks.size(), Mark::Shape::polygon, corners_);
-    workbench_.pointer.setTool(Tool::move);
-  }
+  const bool isNew = corners_.empty() || (!isAt(corners_.front()) && !isAt(corners_.back()));
+  if (isNew) corners_.push_back(scene.toWorld(half, point));
+  const bool isAngle = workbench_.pointer.tool() == Tool::angle;
+  if (corners_.size() < 3 || (isNew && !isAngle)) return;
+  put(workbench_.document.edits().marks.size(), isAngle ? Mark::Shape::angle : Mark::Shape::polygon, corners_);
+  workbench_.pointer.setTool(Tool::move);
 }
 
 Drag Sketcher::reshape(const SliceScene& scene, QPointF start) {
@@ -69,12 +62,9 @@ Drag Sketcher::reshape(const SliceScene& scene, QPointF start) {
     const auto handle =
         std::ranges::find_if(mark.points, [&](Vec3 point) { return isNear(start, scene.toView(half, point)); });
     const std::size_t corner = handle - mark.points.begin();
-    const std::vector<Vec3> outline = outlineOf(mark);
-    const auto isEdgeAtStart = [&](Vec3 a, Vec3 b) {
-      return isNear(start, QLineF(scene.toView(half, a), scene.toView(half, b)));
-    };
-    if (handle == mark.points.end() && std::ranges::adjacent_find(outline, isEdgeAtStart) == outline.end()) continue;
-
+    QPolygonF outline;
+    for (const Vec3 point : outlineOf(mark)) outline << scene.toView(half, point);
+    if (handle == mark.points.end() && !isNear(start, outline)) continue;
     workbench_.pointer.selectMark(index);
     return [=, this](QPointF point) {
       if (point == start) return;

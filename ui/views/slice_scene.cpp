@@ -42,7 +42,7 @@ std::vector<Quad> SliceScene::quads() const {
       const double pixelsPerCell = std::min(QLineF({}, row).length() / picture->width,  //
                                             QLineF({}, column).length() / picture->height);
       quads.push_back({picture, QTransform(row.x(), row.y(), column.x(), column.y(), corner.x(), corner.y()), half.area,
-                       opacity, mayBlend && pixelsPerCell < mostSmoothedPixelsPerCell});
+                       opacity, smooth && mayBlend && pixelsPerCell < mostSmoothedPixelsPerCell});
     };
     const Panel* shown = panel(half.side);
     if (shown == nullptr) continue;
@@ -50,8 +50,9 @@ std::vector<Quad> SliceScene::quads() const {
     const bool isLabels = legend.colouring.method == Colouring::Method::labels;
     const bool isOverImage = isLabels && shown->labels && frame->legends.before.description.kind != Kind::labels;
     place(shown->picture, 1, !isLabels || isOverImage);
-    place(shown->labels, isOverImage ? detail::opacityOverImage(legend.description, labelOpacity) : labelOpacity,
-          false);
+    const double tint = isOverImage ? detail::opacityOverImage(legend.description, labelOpacity) : labelOpacity;
+    const bool isOutlined = frame->request.labelLook.style != LabelLook::Style::fills;
+    place(shown->labels, isOutlined ? detail::opacityOfLines(labelOpacity) : tint, false);
   }
   return quads;
 }
@@ -59,7 +60,7 @@ std::vector<Quad> SliceScene::quads() const {
 std::vector<Half> arrangeHalves(QSizeF size, BySide<bool> sides, Compare compare, double wipe) {
   const QRectF all({}, size);
   if (!sides.after) return {{Side::before, all}};
-  if (!sides.before || compare == Compare::difference) return {{Side::after, all}};
+  if (!sides.before || compare == Compare::difference || compare == Compare::result) return {{Side::after, all}};
   if (compare == Compare::checkerboard) return {{Side::before, all}, {Side::after, all}};
   const double split = std::round(size.width() * (compare == Compare::wipe ? wipe : 0.5));
   return {{Side::before, {0, 0, split, size.height()}},

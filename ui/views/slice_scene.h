@@ -39,6 +39,7 @@ struct SliceScene {
   double labelOpacity = 0;
   bool hasLegends = true;
   bool isFigure = false;  ///< Nothing that invites the mouse is drawn.
+  bool smooth = true;
 
   QPointF toView(const Half& half, Vec3 world) const;
   Vec3 toWorld(const Half& half, QPointF point) const;

@@ -1,6 +1,7 @@
 #include "ui/views/slice_view.h"
 
 #include <QMouseEvent>
+#include <QScrollBar>
 #include <algorithm>
 #include <cmath>
 
@@ -8,6 +9,7 @@
 #include "ui/style/text.h"
 #include "ui/style/theme.h"
 #include "ui/views/annotations.h"
+#include "ui/views/box_handles.h"
 #include "ui/views/captions.h"
 #include "ui/views/contour_lines.h"
 #include "ui/views/glass.h"
@@ -38,12 +40,19 @@ SliceView::SliceView(Workbench& workbench, Slot slot)
       slot_(slot),
       canvas_(this),
       glass_(new Glass(this, [this](QPainter& painter) { paintGlass(painter); })),
+      sliceBar_(new QScrollBar(Qt::Vertical, this)),
       sketcher_(workbench),
       keyPointer_(this, workbench.pointer, [this] { glass_->refresh(); }) {
   setMouseTracking(true);
   setFocusPolicy(Qt::StrongFocus);
   setMinimumSize(120, 120);
   setContextMenuPolicy(Qt::PreventContextMenu);
+  sliceBar_->setAccessibleName("Slice");
+  sliceBar_->setCursor(Qt::ArrowCursor);
+  sliceBar_->setInvertedAppearance(true);
+  sliceBar_->setInvertedControls(false);
+  connect(sliceBar_, &QScrollBar::actionTriggered, this,
+          [this] { stepThroughSlices(sliceBar_->sliderPosition() - sliceBar_->value()); });
   connect(&workbench.document, &Document::inputsChanged, this, [this] { drag_ = {}; });
   // The mouse is then over another place, perhaps in another world.
   const auto pointAgain = [this] {
@@ -58,7 +67,7 @@ SliceView::SliceView(Workbench& workbench, Slot slot)
   connect(&workbench.pointer, &Pointer::moved, this, [this] {
     const auto follows = [](const StepOutcome& step) { return static_cast<bool>(step.pointedAt); };
     const bool overlaysFollow = scene_.frame && std::ranges::any_of(scene_.frame->steps, follows);
-    if (overlaysFollow || workbench_.pointer.tool() == Tool::polygon) glass_->refresh();
+    if (overlaysFollow || takesClicks(workbench_.pointer.tool())) glass_->refresh();
   });
 }
 
@@ -85,9 +94,20 @@ void SliceView::refresh() {
             .frame = workbench_.previewer.frame(),
             .slice = static_cast<std::size_t>(slot_),
             .labelOpacity = view.labelOpacity,
-            .hasLegends = slot_ == Slot::main || slot_ == Slot::input || view.soloPane == pane_->name};
+            .hasLegends = slot_ == Slot::main || slot_ == Slot::input || view.soloPane == pane_->name,
+            .smooth = view.smooth};
+  refreshSliceBar();
   canvas_.show(scene_.quads(), themed(colour::canvas));
   glass_->refresh();
+}
+
+void SliceView::refreshSliceBar() {
+  sliceBar_->setVisible(pane_->ofVolume);
+  const int axis = axisAlong(scene_.grid, scene_.camera.normal());
+  const auto slices = static_cast<int>(scene_.grid.size[axis]);
+  sliceBar_->setRange(0, slices - 1);
+  sliceBar_->setPageStep(divideUp(slices, 10));
+  sliceBar_->setValue(static_cast<int>(std::lround(scene_.grid.indexToWorld.inverse()(scene_.camera.centre)[axis])));
 }
 
 Camera SliceView::currentCamera(double width) {
@@ -122,6 +142,15 @@ void SliceView::zoomBy(double factor) {
   if (pane_) zoomAbout(factor, {scene_.camera.width / 2, scene_.camera.height / 2});
 }
 
+void SliceView::zoomToCells() {
+  if (!pane_) return;
+  const Grid& grid = workbench_.document.shown(pane_->sides.after ? Side::after : Side::before).grid;
+  const double cellsPerPixel = length(grid.indexToWorld.inverse().direction(scene_.camera.right));
+  frameWith(
+      workbench_.document, pane_->name,
+      scene_.camera.zoomed(cellsPerPixel / devicePixelRatio(), {scene_.camera.width / 2, scene_.camera.height / 2}));
+}
+
 void SliceView::zoomAbout(double factor, QPointF point) {
   // From an eighth of the fitted size to cells of 200 pixels.
   const double pixelLength = length(scene_.camera.right);
@@ -153,6 +182,7 @@ Drag SliceView::startDrag(const QMouseEvent& event) {
   if (Drag pin = pane_->sides.after ? pinsIn(scene_, scene_.halfAt(start)).drag(start) : Drag()) return pin;
   if (isOverWipe(start)) return dragWipe(document, width());
   if (Drag reshape = pane_->sides.after ? sketcher_.reshape(scene_, start) : Drag()) return reshape;
+  if (Drag box = reshapeBox(document, scene_, start)) return box;
   if (pane_->sides.after) pressedOnMap_ = start;
   return pane_->ofVolume ? dragCrosshair(document, scene_, start) : dragPan(document, pane_->name, scene_, start);
 }
@@ -176,18 +206,14 @@ void SliceView::paintOverPicture(QPainter& painter, const SliceScene& scene) con
     paintOverlays(painter, scene,
                   overlaysOf(*scene.frame, document.view().overlays, scene.isFigure ? std::nullopt : pointer.spot()));
   }
-  if (pane_->ofVolume && !scene.isFigure) paintCrosshair(painter, scene, crosshairOf(document, *pane_));
+  if (!scene.isFigure) paintBoxHandles(painter, document, scene);
   if (pane_->sides.after) {
     paintMarks(painter, scene, document.edits().marks,
                scene.isFigure ? std::nullopt : std::optional(pointer.selectedMark()));
   }
   paintAnnotations(painter, scene);
-  for (const Half& half : scene.halves) {
-    painter.save();
-    painter.setClipRect(half.area, Qt::IntersectClip);
-    if (pane_->sides.after) pinsIn(scene, half).paint(painter);
-    painter.restore();
-  }
+  if (pane_->ofVolume && !scene.isFigure) paintCrosshair(painter, scene, crosshairOf(document, *pane_));
+  if (pane_->sides.after) inEachHalf(painter, scene, [&](const Half& half) { pinsIn(scene, half).paint(painter); });
 }
 
 void SliceView::paintFigure(QPainter& painter, const std::shared_ptr<const Frame>& frame) const {
@@ -233,7 +259,19 @@ bool SliceView::event(QEvent* event) {
   return QWidget::event(event);
 }
 
-void SliceView::resizeEvent(QResizeEvent* /*event*/) {
+void SliceView::holdPictureStill(double lostHeight) {
+  Camera camera = scene_.camera;
+  camera.centre = camera.centre - camera.down * (lostHeight / 2);
+  frameWith(workbench_.document, pane_->name, camera);
+}
+
+void SliceView::resizeEvent(QResizeEvent* event) {
+  constexpr int barWidth = 8, barMargin = 6;
+  sliceBar_->setGeometry(width() - barWidth - 1, barMargin, barWidth, height() - 2 * barMargin);
+  // The table of measurements comes and grows under the view, and should not move what is being measured.
+  const bool isForTable = std::exchange(windowSize_, window()->size()) == window()->size() &&
+                          event->oldSize().width() == width() && !workbench_.document.edits().marks.empty();
+  if (isForTable && pane_ && scene_.frame && !hasAxes(scene_.grid)) holdPictureStill(scene_.size.height() - height());
   canvas_.widget()->setGeometry(rect());
   glass_->setGeometry(rect());
   Q_EMIT surfaceChanged();
@@ -252,8 +290,9 @@ void SliceView::mouseMoveEvent(QMouseEvent* event) {
     drag_(event->position());
   } else {
     const QPointF point = event->position();
-    const bool isOverPin = static_cast<bool>(pinsIn(scene_, scene_.halfAt(point)).drag(point));
-    setCursor(isOverPin ? Qt::OpenHandCursor : isOverWipe(point) ? Qt::SplitHCursor : Qt::CrossCursor);
+    const bool isOverHandle =
+        pinsIn(scene_, scene_.halfAt(point)).drag(point) || reshapeBox(workbench_.document, scene_, point);
+    setCursor(isOverHandle ? Qt::OpenHandCursor : isOverWipe(point) ? Qt::SplitHCursor : Qt::CrossCursor);
   }
   pointAt(event->position());
 }
@@ -263,7 +302,7 @@ void SliceView::mouseReleaseEvent(QMouseEvent* event) {
   workbench_.document.setDragging(false);
   if (const auto pressed = std::exchange(pressedOnMap_, std::nullopt); pressed && pane_)
     pinsIn(scene_, scene_.halfAt(*pressed)).click(*pressed, event->position());
-  if (event->button() == Qt::LeftButton && workbench_.pointer.tool() != Tool::polygon)
+  if (event->button() == Qt::LeftButton && !takesClicks(workbench_.pointer.tool()))
     workbench_.pointer.setTool(Tool::move);
 }
 

@@ -10,6 +10,8 @@
 #include "ui/views/sketcher.h"
 #include "ui/views/slice_scene.h"
 
+class QScrollBar;
+
 namespace diptych {
 
 class Glass;
@@ -28,6 +30,8 @@ class SliceView : public QWidget {
   SliceRequest request() const;
   const SliceScene& scene() const { return scene_; }
   void zoomBy(double factor);
+  /// Gives each cell one pixel of the screen.
+  void zoomToCells();
   /// Draws the view as a figure, from a frame whose slices may be finer than the screen.
   void paintFigure(QPainter& painter, const std::shared_ptr<const Frame>& frame) const;
 
@@ -50,6 +54,8 @@ class SliceView : public QWidget {
   Drag startDrag(const QMouseEvent& event);
   void zoomAbout(double factor, QPointF point);
   void stepThroughSlices(int steps);
+  void refreshSliceBar();
+  void holdPictureStill(double lostHeight);
   void pointAt(QPointF point);
   bool isOverWipe(QPointF point) const;
   void paintOverPicture(QPainter& painter, const SliceScene& scene) const;
@@ -62,6 +68,8 @@ class SliceView : public QWidget {
   SliceScene scene_;
   QuadCanvas canvas_;
   Glass* glass_;
+  QScrollBar* sliceBar_;
+  QSize windowSize_;  ///< When the view was last resized.
   Sketcher sketcher_;
   KeyPointer keyPointer_;
   Drag drag_;

@@ -60,6 +60,12 @@ void ViewArea::zoomBy(double factor) {
   if (solid_->isVisible()) solid_->zoomBy(factor);
 }
 
+void ViewArea::zoomToCells() {
+  for (SliceView* slice : slices_) {
+    if (slice->isVisible()) slice->zoomToCells();
+  }
+}
+
 void ViewArea::resizeEvent(QResizeEvent* /*event*/) { refresh(); }
 
 void ViewArea::refresh() {

@@ -19,6 +19,7 @@ class ViewArea : public QWidget {
   explicit ViewArea(Workbench& workbench);
 
   void zoomBy(double factor);
+  void zoomToCells();
   /// Lets the view that has the keyboard fill the window, or brings the others back.
   void toggleSolo();
   /// The views as they are laid out, drawn `scale` times as large from a frame made for that.

@@ -12,8 +12,9 @@
 #include "ui/controls/widgets.h"
 #include "ui/layers/layer_watcher.h"
 #include "ui/layers/layers_panel.h"
+#include "ui/model/label_census.h"
 #include "ui/model/workbench.h"
-#include "ui/panels/display_panel.h"
+#include "ui/panels/inspector.h"
 #include "ui/panels/measure_panel.h"
 #include "ui/panels/notice_bar.h"
 #include "ui/panels/objects_panel.h"
@@ -98,7 +99,8 @@ QSplitter* MainWindow::makeWorkPage() {
   left->addWidget(makeWorkTabs(workbench_.document, commands_["close"]));
   left->addWidget(views_, 1);
   left->addWidget(new ViewBar(workbench_));
-  left->addWidget(makeObjectsPanel(workbench_));
+  auto* census = new LabelCensus(workbench_, this);
+  left->addWidget(makeObjectsPanel(workbench_, *census, commands_["objects"]));
   left->addWidget(new MeasurePanel(workbench_));
 
   auto* controls = new QWidget;
@@ -107,7 +109,7 @@ QSplitter* MainWindow::makeWorkPage() {
   right->addWidget(new LayersPanel(workbench_, layerOpener_, commands_["add-layer"]));
   right->addWidget(makeStepsPanel(workbench_, commands_), 1);
   right->addWidget(makeRule());
-  right->addWidget(new DisplayPanel(workbench_));
+  right->addWidget(makeInspector(workbench_, *census, commands_["objects"]));
 
   auto* splitter = new QSplitter;
   splitter->setHandleWidth(1);

@@ -21,12 +21,17 @@ void addMeasureMenu(const WindowParts& parts) {
   };
   addTool("move", "&Move and select", {"V"}, Tool::move);
   addTool("line", "&Line profile", {"L"}, Tool::line);
+  addTool("angle", "&Angle", {"A"}, Tool::angle);
   addTool("rectangle", "&Rectangle", {"T"}, Tool::rectangle);
   addTool("ellipse", "&Ellipse", {"E"}, Tool::ellipse);
   addTool("polygon", "&Polygon", {"P"}, Tool::polygon);
   menu->addSeparator();
+  const auto hasLabels = [&document] { return document.inputs().labels || document.output().kind == Kind::labels; };
+  QAction* objects = commands.add(menu, {"objects", "&Table of the labels", {}, {}, hasLabels});
+  objects->setCheckable(true);
+  objects->setIconText("Table");
   commands.add(menu, {"clear-marks",
-                      "Delete all regions and lines",
+                      "Delete all measurements",
                       {},
                       [&] { document.edit([](Edits& edits) { edits.marks.clear(); }); },
                       [&] { return !document.edits().marks.empty(); }});

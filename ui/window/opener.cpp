@@ -46,7 +46,8 @@ Work startWork(const OpenRequest& request) {
   }
   // Files that come without steps are there to be compared.
   if (recipe.steps.empty() && !layers.empty()) work.workspace.view.layers.after = layers.begin()->first;
-  work.workspace.view.compare = request.compare.value_or(Compare::wipe);
+  const bool makesLabels = work.inputs.image.description.kind != Kind::labels && outline(work.inputs, recipe).output.kind == Kind::labels;
+  work.workspace.view.compare = request.compare.value_or(makesLabels ? Compare::result : Compare::wipe);
   work.workspace.edits.marks = request.marks;
   if (!request.isUnsaved) work.saved = work.workspace.edits;
   return work;

@@ -26,10 +26,10 @@ void addTools(const WindowParts& parts) {
   };
   addGroup({"open", "export"}, Qt::ToolButtonTextBesideIcon);
   addGroup({"undo", "redo"}, Qt::ToolButtonIconOnly);
-  addGroup({"wipe", "side", "difference", "checkerboard"}, Qt::ToolButtonTextBesideIcon);
+  addGroup({"result", "wipe", "side", "difference", "checkerboard"}, Qt::ToolButtonTextBesideIcon);
   addGroup({"3d"}, Qt::ToolButtonTextBesideIcon);
-  addGroup({"fit", "grid"}, Qt::ToolButtonIconOnly);
-  addGroup({"move", "line", "rectangle", "ellipse", "polygon"}, Qt::ToolButtonIconOnly);
+  addGroup({"fit", "actual-size"}, Qt::ToolButtonIconOnly);
+  addGroup({"move", "line", "angle", "rectangle", "ellipse", "polygon"}, Qt::ToolButtonIconOnly);
 
   auto* space = new QWidget;
   space->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);

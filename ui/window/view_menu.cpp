@@ -19,6 +19,7 @@ void addComparisons(Commands& commands, Document& document, QMenu* menu) {
                   [&document, compare] { return document.isOpen() && document.canCompareBy(compare); },
                   [&document, compare] { return document.isOpen() && compare == document.compare(); }});
   };
+  add("result", "&Result", {"0"}, Compare::result);
   add("wipe", "&Wipe", {"1"}, Compare::wipe);
   add("side", "&Side by side", {"2"}, Compare::sideBySide);
   add("difference", "&Difference", {"3"}, Compare::difference);
@@ -26,7 +27,7 @@ void addComparisons(Commands& commands, Document& document, QMenu* menu) {
 
   QAction* difference = commands["difference"];
   QObject::connect(&document, &Document::changed, difference, [&document, difference, usual = difference->toolTip()] {
-    const bool areUnlike = document.sidesAreComparable() && !document.canCompareBy(Compare::difference);
+    const bool areUnlike = document.canCompareBy(Compare::wipe) && !document.canCompareBy(Compare::difference);
     const auto what = [&](Side side) {
       const Description& data = document.shown(side);
       return quantityText(data).isEmpty() ? QString(isColour(data) ? "colours" : "plain values") : quantityText(data);
@@ -55,6 +56,7 @@ void addAids(const WindowParts& parts, QMenu* menu) {
   };
   parts.commands.add(menu, {"3d", "&3D", {"D"}, toggleSolid, [&document] { return document.hasSolids(); }, isSolid});
   parts.commands.add(menu, {"solo", "One view or &all", {"M"}, [parts] { parts.views->toggleSolo(); }});
+  addSwitch("smooth", "S&mooth enlarged cells", {"S"}, &ViewSettings::smooth);
   addSwitch("grid", "Deformed &grid", {"G"}, &ViewSettings::deformedGrid);
   addSwitch("overlays", "&Boxes and detectors", {"B"}, &ViewSettings::overlays);
 }
@@ -85,6 +87,7 @@ void addViewMenu(const WindowParts& parts) {
     });
   };
   commands.add(menu, {"fit", "&Fit to window", {"F"}, fit});
+  commands.add(menu, {"actual-size", "&100%", {"Ctrl+1"}, [parts] { parts.views->zoomToCells(); }});
   commands.add(menu, {"zoom-in", "Zoom &in", {"+"}, [parts] { parts.views->zoomBy(2); }})->setShortcuts({{"+"}, {"="}});
   commands.add(menu, {"zoom-out", "Zoom &out", {"-"}, [parts] { parts.views->zoomBy(0.5); }});
   menu->addSeparator();

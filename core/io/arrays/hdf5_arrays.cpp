@@ -44,6 +44,11 @@ Hdf5Array describeHdf5Array(const Hdf5File& file, const OpenOptions& options) {
   if (isMatlab) std::ranges::replace(dataset, '.', '/');
   DescribedArray array = describeArray(variable.shape, file.valueType(dataset), options, file.path());
   array.description.metadata[variableKey] = variable.name;
+  if (isMatlab && options.variable.empty()) {
+    for (const std::string& name : file.compoundDatasets()) {
+      if (isMatlabArray(file, name)) array.warnings.add(complexPassedOver(file.path(), name, variable.name));
+    }
+  }
   if (isMatlab) std::ranges::reverse(array.axes);
   return {dataset, array};
 }

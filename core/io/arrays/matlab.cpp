@@ -111,12 +111,8 @@ class MatlabReader final : public ImageReader {
     const auto [type, place] = found[variable_.name];
     place_ = place;
     auto [data, axes, warnings, otherFiles] = describeArray(variable_.shape, *type.valueType(), options(), path());
-    if (options().variable.empty() && !complex.empty()) {
-      warnings.add({path(),
-                    "has complex numbers in '" + complex.front().name + "', which are not read; '" + variable_.name +
-                        "' is opened instead.",
-                    {"If that is meant, name it with --variable."}});
-    }
+    if (options().variable.empty() && !complex.empty())
+      warnings.add(complexPassedOver(path(), complex.front().name, variable_.name));
     data.metadata[variableKey] = variable_.name;
     layout_.emplace(data, type, 0, axes);  // MATLAB's first axis is the fastest.
     return {.description = data, .otherFiles = otherFiles, .warnings = warnings};

@@ -48,4 +48,8 @@ Variable chooseVariable(std::vector<Variable> variables, const std::string& name
               ErrorCode::usage);
 }
 
+Message complexPassedOver(const std::filesystem::path& path, const std::string& complex, const std::string& opened) {
+  return {path, "has complex numbers in '" + complex + "', which are not read; '" + opened + "' is opened instead.", {"If that is meant, name it with --variable."}};
+}
+
 }  // namespace diptych::detail

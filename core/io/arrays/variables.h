@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/io/formats.h"
+#include "kernels/runtime/message.h"
 
 // The arrays of a MATLAB or HDF5 file.
 namespace diptych::detail {
@@ -22,5 +23,7 @@ Variable chooseVariable(std::vector<Variable> variables, const std::string& name
 /// For the versions before 7.3, which is HDF5.
 ReaderHandle newMatlabReader();
 std::vector<Variable> matlabVariablesIn(const std::filesystem::path& path);
+
+Message complexPassedOver(const std::filesystem::path& path, const std::string& complex, const std::string& opened);
 
 }  // namespace diptych::detail

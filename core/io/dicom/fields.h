@@ -28,7 +28,8 @@ constexpr Field codeValue{0x00080100}, rescaleIntercept{0x00281052}, rescaleSlop
     redDescriptor{0x00281101}, redPalette{0x00281201}, redSegmentedPalette{0x00281221}, modalityLut{0x00283000},
     lutDescriptor{0x00283002}, lutData{0x00283006}, maskSubtraction{0x00286100}, valueTransformation{0x00289145},
     measurementUnits{0x004008EA}, realWorldMapping{0x00409096}, realWorldIntercept{0x00409224, "FD"},
-    realWorldSlope{0x00409225, "FD"}, petUnits{0x00541001}, doseUnits{0x30040002}, doseGridScaling{0x3004000E};
+    realWorldSlope{0x00409225, "FD"}, petUnits{0x00541001}, doseUnits{0x30040002}, doseGridScaling{0x3004000E},
+    windowCentre{0x00281050}, windowWidth{0x00281051}, windowTitle{0x00281055}, frameWindow{0x00289132};
 
 // Place
 constexpr Field sliceThickness{0x00180050}, spacingBetweenSlices{0x00180088}, imagerPixelSpacing{0x00181164},

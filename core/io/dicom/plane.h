@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/data/description.h"
+#include "core/data/file_windows.h"
 #include "core/io/dicom/lookup.h"
 
 // Every slice, frame and tile of a mosaic is a plane, so that one set of rules sorts them all.
@@ -22,6 +23,7 @@ struct Image {
   Segmentation segmentation = Segmentation::none;
   std::map<std::int64_t, LabelName> segments;
   std::set<std::string> doubts;  ///< Warnings, each the rest of a sentence about the file.
+  std::vector<FileWindow> windows;
 
   int channels() const { return lookup.entries.empty() ? pixels.samples : lookup.channels; }
 };

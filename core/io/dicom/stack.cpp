@@ -168,6 +168,9 @@ Stack stackOf(Series series, const fs::path& name, bool resampleUneven, Warnings
                .encoding = {.type = typeFor(series.planes)},
                .unit = first.rescale.unit}};
   Description& description = stack.description;
+  // An MR's windows differ from slice to slice, and those at its ends may be of noise.
+  for (const FileWindow& window : series.planes[series.planes.size() / 2].image->windows)
+    addWindow(description, window);
 
   Positions positions = byPosition(std::move(series.planes));
   if (!isSegmentation && !haveEqualCounts(positions))

@@ -91,6 +91,19 @@ void convert(const Plane& plane, const Frame& frame, Value* values) {
   }
 }
 
+std::vector<FileWindow> windowsIn(const FrameFields& fields) {
+  const DataSet holder = fields.holderOf(frameWindow, windowCentre);
+  const std::vector<double> centres = holder.numbers(windowCentre), widths = holder.numbers(windowWidth);
+  const std::vector<std::string> titles = holder.words(windowTitle);
+  std::vector<FileWindow> windows;
+  for (std::size_t i = 0; i < std::min(centres.size(), widths.size()); ++i) {
+    const Interval range{centres[i] - widths[i] / 2, centres[i] + widths[i] / 2};
+    if (range.high > range.low && std::ranges::count(windows, range, &FileWindow::range) == 0)
+      windows.push_back({range, i < titles.size() ? readableText(titles[i], fields.top) : ""});
+  }
+  return windows;
+}
+
 }  // namespace
 
 Rescale rescaleOf(const FrameFields& fields, Image& image) {
@@ -116,7 +129,10 @@ Rescale rescaleOf(const FrameFields& fields, Image& image) {
   rescale.intercept = holder.number(rescaleIntercept).value_or(0);
   if (!holder.number(rescaleIntercept) && !holder.text(rescaleIntercept).empty())
     image.doubts.insert("has an intercept that is no number; it is taken as 0.");
+  const Rescale windowed = rescale;
   applyRealWorldMapping(fields, rescale, image);
+  if (pixels.photometric == "MONOCHROME2" && rescale.slope == windowed.slope && rescale.intercept == windowed.intercept)
+    image.windows = windowsIn(fields);
 
   if (pixels.photometric == "MONOCHROME1" && isIdentity(rescale) && rescale.unit.empty() && !pixels.isFloat) {
     const Interval range = storedRange(pixels);

@@ -148,7 +148,8 @@ std::vector<std::string> Hdf5File::namesIn(const std::string& group) const {
   return guarded(group, [&] { return file_->getGroup(group).listObjectNames(); });
 }
 
-std::vector<std::string> Hdf5File::numericDatasets() const {
+template <class Fits>
+std::vector<std::string> Hdf5File::datasetsOfType(Fits fits) const {
   return guarded("its list of contents", [&] {
     std::vector<std::string> names;
     const auto note = [](hid_t, const char* name, const H5O_info2_t* object, void* list) -> herr_t {
@@ -157,9 +158,15 @@ std::vector<std::string> Hdf5File::numericDatasets() const {
     };
     if (H5Ovisit3(file_->getId(), H5_INDEX_NAME, H5_ITER_INC, note, &names, H5O_INFO_BASIC) < 0)
       throw cutShortError(path_, "HDF5 cannot read its list of contents");
-    std::erase_if(names, [&](const std::string& name) { return !isNumeric(file_->getDataSet(name).getDataType()); });
+    std::erase_if(names, [&](const std::string& name) { return !fits(file_->getDataSet(name).getDataType()); });
     return names;
   });
+}
+
+std::vector<std::string> Hdf5File::numericDatasets() const { return datasetsOfType(isNumeric); }
+
+std::vector<std::string> Hdf5File::compoundDatasets() const {
+  return datasetsOfType([](const HighFive::DataType& type) { return type.getClass() == HighFive::DataTypeClass::Compound; });
 }
 
 Hdf5File::Shape Hdf5File::shape(const std::string& dataset) const {

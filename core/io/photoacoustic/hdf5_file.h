@@ -29,6 +29,8 @@ class Hdf5File {
   std::vector<std::string> namesIn(const std::string& group) const;
   /// At any depth, and without their first slash. No link is followed.
   std::vector<std::string> numericDatasets() const;
+  /// The same for records, which is how complex numbers are kept.
+  std::vector<std::string> compoundDatasets() const;
   Shape shape(const std::string& dataset) const;
   /// The type in which to read an array of numbers. Throws for anything else.
   ValueType valueType(const std::string& dataset) const;
@@ -55,6 +57,8 @@ class Hdf5File {
   /// Runs work under the library's lock, and turns HighFive's exceptions into ours.
   template <class Work>
   auto guarded(const std::string& name, Work work) const;
+  template <class Fits>
+  std::vector<std::string> datasetsOfType(Fits fits) const;
   template <class Work>
   auto withDataset(const std::string& name, Work work) const;
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <filesystem>
 #include <string>
 
 #include "core/io/storage/raw_array.h"
@@ -75,5 +76,8 @@ struct Fields {
     withType(*place.type.valueType(), [&](auto zero) { action(zero, at); });
   }
 };
+
+/// Throws a file error unless the bytes start with a header.
+Fields fieldsOf(const std::string& bytes, const std::filesystem::path& path);
 
 }  // namespace diptych::detail::nifti

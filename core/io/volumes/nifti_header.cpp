@@ -35,21 +35,6 @@ constexpr std::array<Datatype, 12> datatypes{{{2, u8},
                                               {128, u8, 3},
                                               {2304, u8, 4}}};
 
-Fields fieldsOf(const std::string& bytes, const std::filesystem::path& path) {
-  if (bytes.size() < versionOneBytes) throw cutShortError(path, "it has no whole header");
-  for (const bool swapped : {false, true}) {
-    Fields fields{bytes, false, swapped};
-    fields.versionTwo = fields.get(headerSize) == versionTwoBytes;
-    if (fields.get(headerSize) != fields.length()) continue;
-    if (std::ssize(bytes) < fields.length()) throw cutShortError(path, "it has no whole header");
-    const std::string mark = bytes.substr(fields.versionTwo ? 4 : 344, 3);
-    if (mark == "n+1" || mark == "n+2") return fields;
-    fields.analyze = mark != "ni1" && mark != "ni2";
-    if (extensionOf(path).starts_with(".hdr")) return fields;
-  }
-  throw fileError(path, "is not a single-file NIfTI, despite its name.");
-}
-
 void readSizes(const Fields& fields, Description& description, const std::filesystem::path& path) {
   const double rank = fields.get(dim, 0);
   if (rank < 1 || rank > 7) throw cutShortError(path, "its header gives " + toText(rank) + " axes");
@@ -92,6 +77,21 @@ bool storesAsColour(const Description& description) {
 }
 
 }  // namespace
+
+Fields detail::nifti::fieldsOf(const std::string& bytes, const std::filesystem::path& path) {
+  if (bytes.size() < versionOneBytes) throw cutShortError(path, "it has no whole header");
+  for (const bool swapped : {false, true}) {
+    Fields fields{bytes, false, swapped};
+    fields.versionTwo = fields.get(headerSize) == versionTwoBytes;
+    if (fields.get(headerSize) != fields.length()) continue;
+    if (std::ssize(bytes) < fields.length()) throw cutShortError(path, "it has no whole header");
+    const std::string mark = bytes.substr(fields.versionTwo ? 4 : 344, 3);
+    if (mark == "n+1" || mark == "n+2") return fields;
+    fields.analyze = mark != "ni1" && mark != "ni2";
+    if (extensionOf(path).starts_with(".hdr")) return fields;
+  }
+  throw fileError(path, "is not a single-file NIfTI, despite its name.");
+}
 
 RawLayout NiftiHeader::layout() const {
   if (interleaved)

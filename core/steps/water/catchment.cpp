@@ -43,6 +43,7 @@ void build(StepContext& step) {
   if (!step.arguments.has("at")) return detail::continueAsLabels(step, drainage.basins(), {}, "basin");
 
   const Region cell = detail::cellAtPlace(step);
+  detail::warnOfUnscaledDefault(step, "snap");
   const double snap = step.arguments.number("snap");
   Outlet outlet;
   if (step.measures()) {

@@ -22,4 +22,7 @@ void continueAsLabels(StepContext& step, const PassPtr& labels, std::map<std::in
 Parameter streamAreaParameter();
 double streamAreaOf(StepContext& step);
 
+/// Defaults are fitted to the input alone, so a length or an area does not follow scale=.
+void warnOfUnscaledDefault(StepContext& step, const std::string& name);
+
 }  // namespace diptych::detail

@@ -7,6 +7,7 @@
 #include "core/io/photoacoustic/array_shifts.h"
 #include "tests/io/support/datasets.h"
 #include "tests/support/matlab_bytes.h"
+#include <complex>
 
 namespace diptych::test {
 namespace {
@@ -93,9 +94,11 @@ TEST_F(BareArrays, Matlab73IsReadAsVersion5Is) {
     put(file, "#refs#/a", {9, 9});
     put(file, "note", {40, 1});
     file.getDataSet("note").createAttribute("MATLAB_int_decode", 2);
+    file.createDataSet("iq", std::vector<std::complex<double>>(50));
   }
   std::fstream(path, std::ios::in | std::ios::out | std::ios::binary) << "MATLAB 7.3 MAT-file";
   EXPECT_THAT(valuesOf(path), ElementsAre(0, 3, 1, 4, 2, 5));
+  EXPECT_THAT(openDataset(path).warnings, Contains(HasSubstr("complex numbers in 'iq'")));
   OpenOptions options = asLine;
   options.variable = "scan.rf";
   options.timeAxis = 0;
