@@ -7,6 +7,7 @@
 
 #include "core/io/open.h"
 #include "core/recipe/recipe.h"
+#include "core/view/figure_options.h"
 
 namespace diptych {
 
@@ -21,9 +22,11 @@ struct ViewArguments {
   int threads = 0;                 ///< 0 for all.
   std::string compare;             ///< "wipe", "side", "difference", or empty.
   std::filesystem::path screenshot;
-  bool overwrite = false;  ///< The screenshot may replace a file.
+  bool overwrite = false;  ///< The screenshot or the figure may replace a file.
   LayerFiles layers;       ///< For the first file.
   std::filesystem::path recipeOut;
+  std::filesystem::path figure;
+  detail::FigureOptions figureOptions;
 };
 
 /// Reads the words after the program's name: `FILE...`, or `view INPUT [STEP...]`, either with options.

@@ -6,7 +6,10 @@
 #include "app/view_arguments.h"
 #include "core/io/write.h"
 #include "core/steps/json.h"
+#include "core/workspace/workspace_file.h"
 #include "kernels/runtime/parallel.h"
+#include "ui/figure/figure_painting.h"
+#include "ui/figure/figure_setup.h"
 #include "ui/model/workbench.h"
 #include "ui/window/application.h"
 #include "ui/window/autosave.h"
@@ -45,7 +48,7 @@ void settle(Workbench& workbench) {
 
   if (failure) throw Error(*failure);
   if (QApplication::activeModalWidget() != nullptr) {
-    throw Error(ErrorCode::file, "the window needs an answer to open this; start it without --screenshot.");
+    throw Error(ErrorCode::file, "the window needs an answer to open this; open it there, and save a workspace.");
   }
   if (!workbench.document.mistake().empty()) throw usageError(workbench.document.mistake());
   if (const QString& why = workbench.previewer.failure(); !why.isEmpty())
@@ -59,6 +62,61 @@ void saveScreenshot(const ViewArguments& arguments, Workbench& workbench, QWidge
   window.grab().save(&png, "PNG");
   const WriteOptions writing{.overwrite = arguments.overwrite, .protectedFiles = workbench.document.filesInUse()};
   writeTextFile(arguments.screenshot, png.data().toStdString(), writing);
+}
+
+void printWarning(const std::string& text) { printError("warning: " + text); }
+
+/// Opens the input as the window would, and lets its contrast settle on views that fit the data.
+void openUnseen(const ViewArguments& arguments, Workbench& workbench) {
+  Document& document = workbench.document;
+  QWidget parentOfQuestions;
+  std::string refusal;
+  QObject::connect(&workbench.notices, &Notices::posted, &parentOfQuestions, [&](const Notice& notice) {
+    if (notice.level == Notice::Level::warning) printWarning(notice.text.toStdString());
+    if (notice.level == Notice::Level::error) refusal = notice.text.toStdString();
+  });
+  QObject::connect(&document, &Document::changed, &parentOfQuestions,
+                   [&] { workbench.previewer.setSlices(fittedSlices(document)); });
+  Opener opener(workbench, &parentOfQuestions);
+  openFiles(arguments, opener);
+  workbench.jobs.findDevices(arguments.device);
+  settle(workbench);
+  if (!refusal.empty() || !document.isOpen()) throw Error(ErrorCode::file, refusal);
+  if (arguments.compare.empty()) return;
+  const Compare compare = parseCompare(arguments.compare);
+  document.changeView([compare](ViewSettings& view) { view.compare = compare; });
+  if (document.compare() != compare)
+    throw usageError("before and after cannot be compared by " + arguments.compare + ".");
+  settle(workbench);
+}
+
+void saveFigure(const ViewArguments& arguments, Workbench& workbench) {
+  checkWritable(arguments.figure, {.overwrite = arguments.overwrite});
+  if (arguments.hasSteps && isWorkspaceName(arguments.files.front()))
+    throw usageError("a workspace has its own steps.");
+  openUnseen(arguments, workbench);
+  const Document& document = workbench.document;
+  const WriteOptions writing{.overwrite = arguments.overwrite, .protectedFiles = document.filesInUse()};
+  checkWritable(arguments.figure, writing);
+  for (const std::string& warning : document.inputs().warnings()) printWarning(warning);
+  if (document.view().soloPane == "3d") printWarning("the 3D view needs OpenGL, so the figure shows the flat views.");
+  if (!document.view().framings.empty()) printWarning("the figure shows all the data, and not the workspace's zoom.");
+
+  FigureOptions options = arguments.figureOptions;
+  if (!options.sides && arguments.compare == toText(Compare::wipe)) options.sides = FigureSides::compared;
+  if (!options.sides && arguments.compare == toText(Compare::sideBySide)) options.sides = FigureSides::both;
+  Figure figure = setUpFigure(workbench, options);
+  workbench.jobs.compute("Figure", &workbench.jobs, [&figure](Engine& engine, const Job& job) -> Reply {
+    computeFigure(engine, figure, job);
+    return {};
+  });
+  settle(workbench);
+  for (std::size_t i = 0; i < figure.frame->steps.size(); ++i) {
+    for (const std::string& warning : figure.frame->steps[i].warnings)
+      printWarning(stepId(figure.request.recipe, i) + ": " + warning);
+  }
+  std::ranges::for_each(figureWarnings(figure), printWarning);
+  writeTextFile(arguments.figure, figureFile(figure, detail::figureFormatOf(arguments.figure)), writing);
 }
 
 /// The recipe is the window's answer, so closing loses nothing and asks nothing.
@@ -82,9 +140,14 @@ int runWindow(int argc, char** argv) {
   const ViewArguments arguments = parseViewArguments({argv + 1, argv + argc});
   const std::shared_ptr<void> threadLimit = arguments.threads > 0 ? limitCpuThreads(arguments.threads) : nullptr;
 
+  if (!arguments.figure.empty()) qputenv("QT_QPA_PLATFORM", "offscreen");
   int qtArgumentCount = 1;  // The rest are ours, though some might look like Qt's.
   const std::unique_ptr<QApplication> application = makeApplication(qtArgumentCount, argv);
   Workbench workbench({.memoryBytes = arguments.open.memoryBytes});
+  if (!arguments.figure.empty()) {
+    saveFigure(arguments, workbench);
+    return 0;
+  }
   MainWindow window(workbench);
   openFiles(arguments, window.opener());
   workbench.jobs.findDevices(arguments.device);

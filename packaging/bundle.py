@@ -27,6 +27,7 @@ PLUGINS = [
             "imageformats/libqjpeg",
             "imageformats/libqsvg",
             "platforminputcontexts/*",
+            "platforms/libqoffscreen",
             "platforms/libqwayland",
             "platforms/libqxcb",
             "platformthemes/*",

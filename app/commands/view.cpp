@@ -9,13 +9,15 @@
 namespace diptych {
 
 void startWindow(const std::vector<std::string>& words) {
-  parseViewArguments(words);  // A mistake is reported here, before the window's libraries are loaded.
+  // A mistake is reported here, before the window's libraries are loaded.
+  const bool needsDisplay = parseViewArguments(words).figure.empty();
   const auto isSet = [](const char* name) {
     const char* value = std::getenv(name);
     return value && *value;
   };
-  if (!isSet("DISPLAY") && !isSet("WAYLAND_DISPLAY") && !isSet("QT_QPA_PLATFORM")) {
-    throw Error(ErrorCode::device, "there is no display for the window. Use diptych apply, or run it under xvfb-run.");
+  if (needsDisplay && !isSet("DISPLAY") && !isSet("WAYLAND_DISPLAY") && !isSet("QT_QPA_PLATFORM")) {
+    throw Error(ErrorCode::device,
+                "there is no display for the window. Use diptych apply or --figure, or run it under xvfb-run.");
   }
 
   const std::filesystem::path program =

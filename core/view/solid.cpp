@@ -7,45 +7,22 @@
 #include "core/data/height_unit.h"
 #include "core/data/thin_lines.h"
 #include "core/run/resampled.h"
+#include "core/steps/terrain/carried_contours.h"
+#include "core/view/contours_in_view.h"
 #include "core/view/difference.h"
 #include "core/view/final_patches.h"
+#include "core/view/label_pixels.h"
 #include "core/view/label_source.h"
 #include "core/view/sides.h"
+#include "core/view/solid_export.h"
+#include "core/view/solid_voxels.h"
+#include "core/view/surface_contours.h"
 
 namespace diptych {
 namespace {
 
-// The most cells on an axis.
-constexpr std::int64_t voxelLimit = 160, meshLimit = 400, drapeLimit = 2048;
 /// How far beyond its drape, as a share of it, the ground is still drawn: the last cells of a shrunken copy overhang.
 constexpr double drapeOverhang = 0.01;
-
-Voxels toVoxels(const Patch& values, const Patch* labels, const Legend& legend, double labelOpacity, Vec3 middle) {
-  const Grid& grid = values.description.grid;
-  const auto [low, high] = legend.colouring.range;
-  const int channels = values.description.channels, channel = std::max(legend.colouring.channel, 0);
-  Voxels voxels{grid.size, Affine::translation(middle * -1) * grid.indexToWorld};
-  voxels.colours.resize(values.values.size() / channels);
-  colourCells(values, legend.colouring, voxels.colours.data());
-  // Where zero means nothing there, as with pressure, either sign is something.
-  const bool isSigned = low < 0 && (legend.description.display.centredOnZero || grid.space == Space::scanner);
-  const bool tinted = labels != nullptr && labels->values.size() == voxels.colours.size();
-  std::vector<std::uint32_t> tints(voxels.colours.size());
-  if (tinted) colourCells(*labels, {.method = Colouring::Method::labels}, tints.data());
-
-  for (std::size_t i = 0; i < voxels.colours.size(); ++i) {
-    std::uint32_t& colour = voxels.colours[i];
-    if (colour == 0) continue;
-    const double value = values.values[i * channels + channel];
-    double density =
-        std::clamp(isSigned ? std::abs(value) / std::max(-low, high) : (value - low) / (high - low), 0.0, 1.0);
-    if (legend.colouring.method == Colouring::Method::labels) density = 1;
-    if (tinted) density = std::lerp(density, tints[i] != 0 ? 1 : 0, labelOpacity);
-    if (tints[i] != 0) colour = blend(colour, tints[i], std::sqrt(labelOpacity));
-    colour = (colour & 0xffffffU) | std::lround(255 * density) << 24;
-  }
-  return voxels;
-}
 
 /// `toScene` takes the world's x and y with a height as z.
 Surface toSurface(const Patch& heights, Picture drape, const Affine& toScene) {
@@ -138,6 +115,182 @@ Ground groundOf(const Inputs& inputs, const Recipe& recipe, std::string name) {
 
 double meanHeight(const Patch& heights) { return histogramOf({&heights}, 0).mean; }
 
+/// Heights in another CRS than what is draped on them follow it there.
+Ground groundUnder(const Inputs& inputs, Ground ground, const Grid& drape) {
+  const Grid grid = detail::describeSides(inputs, outline(inputs, ground.recipe), {"", ground.layer}).after.grid;
+  if (detail::shareWorld(grid, drape)) return ground;
+  ground.recipe.steps.push_back({.op = "reproject", .values = {{"crs", drape.crs.wkt}}, .from = ground.layer});
+  return {ground.recipe};
+}
+
+class SolidMaker {
+ public:
+  SolidMaker(Engine& engine, const Inputs& inputs, const FrameRequest& request, const detail::SolidOptions& options,
+             bool coarseWillDo, const Job& job)
+      : engine_(engine),
+        inputs_(inputs),
+        request_(request),
+        options_(options),
+        coarseWillDo_(coarseWillDo),
+        job_(job),
+        isGround_(inputs.image.description.kind == Kind::elevation) {}
+
+  Solids make() && {
+    takeValues();
+    if (!values_.before && !values_.after) return std::move(solids_);
+    const Grid& grid = (values_.before ? values_.before : values_.after)->full.grid;
+    middle_ = worldCentre(grid);
+    metres_ = grid.unitLengthAt(grid.centreIndex());
+    solids_.radius = length(Affine::scaling(metres_)(worldCorners(grid).front() - middle_));
+    for (const Side side : bothSides) {
+      if (values_[side]) isGround_ ? makeGround(side) : makeVolume(side);
+    }
+    if (compare_ == Compare::checkerboard) makeCheckerboard();
+    return std::move(solids_);
+  }
+
+ private:
+  ViewRequest whole(Side side, const std::string& name, Layer layer, std::int64_t limit) const {
+    return {side, layer, {}, request_.frame, request_.wavelength, limit, name};
+  }
+
+  /// Of the first request.
+  std::shared_ptr<const Patch> patchOf(const Recipe& recipe, const std::vector<ViewRequest>& wanted) {
+    auto patch = finalPatches(engine_, inputs_, recipe, wanted, job_, coarseWillDo_).front();
+    solids_.exact &= patch->exact;
+    return patch;
+  }
+
+  void takeValues() {
+    const BySide<Description> data = detail::describeSides(inputs_, outline(inputs_, request_.recipe), request_.layers);
+    const bool showsBefore =
+        request_.compare != Compare::result && detail::shareWorld(data.before.grid, data.after.grid);
+    for (const Side side : bothSides) {
+      solids_.legends[side].description = data[side];
+      if ((!isGround_ && !isVolume(data[side].grid)) || (side == Side::before && !showsBefore)) continue;
+      const std::int64_t limit = isGround_ ? options_.limits.drape : options_.limits.voxels;
+      values_[side] = patchOf(request_.recipe, {whole(side, request_.layers[side], Layer::values, limit)});
+    }
+    if (values_.before && values_.after) compare_ = request_.compare;
+    if (compare_ == Compare::difference) {
+      const int channel = shownChannel(data.after, request_.channel);
+      values_.after = std::make_shared<Patch>(differenceOf(*values_.before, *values_.after, channel));
+    }
+    for (const Side side : bothSides) {
+      if (!values_[side]) continue;
+      const int channel = shownChannel(values_[side]->full, request_.channel);
+      solids_.legends[side] = {.description = values_[side]->full,
+                               .histogram = histogramOf({values_[side].get()}, channel)};
+    }
+    chooseColourings(solids_.legends, request_);
+  }
+
+  Picture drapeOf(const Patch& patch, Side side) const {
+    const Colouring& colouring = solids_.legends[side].colouring;
+    Picture drape = toPicture(patch, colouring, {0, 0, 1});
+    if (colouring.method == Colouring::Method::labels)
+      std::ranges::copy(detail::labelPixels(patch, colouring.channel, request_.labelLook), drape.pixels.get());
+    return drape;
+  }
+
+  Picture labelledDrape(Picture labels) {
+    const auto under = detail::underlayOfLabels(outline(inputs_, request_.recipe), request_.recipe);
+    if (!under || labels.width == 0) return labels;
+    const auto image = patchOf(under->recipe, {whole(Side::after, under->layer, Layer::values, options_.limits.drape)});
+    return laidOver(std::move(labels), *values_.after, *image, options_.labelOpacity);
+  }
+
+  /// With the drape's size among the requests, they come from the drape's coarse copy and not from one of their own.
+  std::shared_ptr<const Patch> heightsOf(const Recipe& recipe, Side side, const std::string& name) {
+    return patchOf(recipe, {whole(side, name, Layer::values, options_.limits.mesh),
+                            whole(Side::before, "", Layer::values, options_.limits.drape)});
+  }
+
+  void makeGround(Side side) {
+    const std::string& layer = request_.layers[side];
+    const Description& data = values_[side]->full;
+    const bool isInput = side == Side::before && layer.empty();
+    const Ground ground =
+        isInput ? Ground{} : groundUnder(inputs_, groundOf(inputs_, request_.recipe, layer), data.grid);
+    const auto heights =
+        heightsOf(ground.recipe, ground.recipe.steps.empty() ? Side::before : Side::after, ground.layer);
+    metres_.z = detail::metresPerHeight(heights->full);
+    if (!levelMetres_) levelMetres_ = meanHeight(*heights) * metres_.z;
+    middle_.z = *levelMetres_ / metres_.z;
+    Picture drape = drapeOf(*values_[side], side);
+    if (side == Side::after && layer.empty() && request_.labels && compare_ != Compare::difference)
+      drape = labelledDrape(std::move(drape));
+    Surface& surface = solids_.sides[side].surface;
+    surface = toSurface(*heights, std::move(drape), Affine::scaling(metres_) * Affine::translation(middle_ * -1));
+
+    if (!data.contours || isInput) return;
+    constexpr double usualViewPixels = 900;
+    const auto contours =
+        detail::contoursInView(*data.contours, heightsOf(request_.recipe, side, detail::contourHeightsOf(layer)),
+                               fittedCamera(data, Plane::axial, usualViewPixels, usualViewPixels), nullptr, job_.stop);
+    if (contours) detail::layOnSurface(contours->lines, *heights, surface);
+  }
+
+  void makeVolume(Side side) {
+    const Patch& values = *values_[side];
+    for (const Vec3 corner : worldCorners(values.full.grid)) {
+      for (int axis = 0; axis < 3; ++axis) {
+        const double at = (corner - middle_)[axis];
+        solids_.box[axis] = {std::min(solids_.box[axis].low, at), std::max(solids_.box[axis].high, at)};
+      }
+    }
+    solids_.shrink = std::max(solids_.shrink, std::ranges::max(values.shrink));
+
+    Solid& solid = solids_.sides[side];
+    const bool isDifference = side == Side::after && compare_ == Compare::difference;
+    const auto layer = isDifference ? std::nullopt : detail::labelsOfSide(inputs_, values.full, request_.layers[side]);
+    if (layer == Layer::labels)
+      tints_[side] = patchOf(request_.recipe, {whole(side, "", *layer, options_.limits.voxels)});
+    if (layer) {
+      const Patch& labels = tints_[side] ? *tints_[side] : values;
+      const int channel = std::max(shownChannel(labels.full, request_.channel), 0);
+      const bool asSurfaces = options_.asSurfaces && compare_ != Compare::checkerboard;
+      if (asSurfaces || layer == Layer::values || options_.labelOpacity > 0)
+        solid.labels = detail::labelsIn(labels, channel);
+      if (asSurfaces) {
+        solid.labelSurfaces = detail::labelSurfacesOf(labels, channel, request_.labelLook, middle_, job_);
+        return;
+      }
+    }
+    solid.voxels = voxelsOf(values, tints_[side].get(), side);
+  }
+
+  Voxels voxelsOf(const Patch& values, const Patch* tints, Side side) const {
+    return detail::toVoxels(values, tints, solids_.legends[side], request_.labelLook, options_.labelOpacity, middle_);
+  }
+
+  void makeCheckerboard() {
+    const Patch before = movedOnto(*values_.before, *values_.after);
+    Solid& after = solids_.sides.after;
+    if (!isGround_) {
+      const Patch tints = tints_.before ? movedOnto(*tints_.before, *values_.after) : Patch{};
+      const Voxels voxels = voxelsOf(before, &tints, Side::before);
+      chequer(voxels.colours.data(), after.voxels.colours.data(), voxels.size);
+    } else if (after.surface.drape.pixels) {
+      chequer(drapeOf(before, Side::before).pixels.get(), after.surface.drape.pixels.get(),
+              before.description.grid.size);
+    }
+  }
+
+  Engine& engine_;
+  const Inputs& inputs_;
+  const FrameRequest& request_;
+  const detail::SolidOptions& options_;
+  bool coarseWillDo_;
+  const Job& job_;
+  bool isGround_;
+  Compare compare_ = Compare::wipe;
+  BySide<std::shared_ptr<const Patch>> values_, tints_;
+  Vec3 middle_, metres_;
+  std::optional<double> levelMetres_;  ///< The height at the middle of the scene, which both sides share.
+  Solids solids_;
+};
+
 }  // namespace
 
 bool hasSolids(const Description& input, const Description& output) {
@@ -146,94 +299,18 @@ bool hasSolids(const Description& input, const Description& output) {
 
 bool detail::sidesHaveSolids(const Description& input, const BySide<Description>& sides) {
   const bool comparable = shareWorld(sides.before.grid, sides.after.grid);
-  if (input.kind == Kind::elevation) return comparable && shareWorld(input.grid, sides.after.grid);
+  if (input.kind == Kind::elevation) return input.grid.space == sides.after.grid.space;
   return isVolume(sides.after.grid) || (comparable && isVolume(sides.before.grid));
 }
 
 std::shared_ptr<const Solids> makeSolids(Engine& engine, const Inputs& inputs, const FrameRequest& request,
                                          double labelOpacity, bool coarseWillDo, const Job& job) {
-  const BySide<Description> data = detail::describeSides(inputs, outline(inputs, request.recipe), request.layers);
-  const bool comparable = detail::shareWorld(data.before.grid, data.after.grid);
-  const bool isGround = inputs.image.description.kind == Kind::elevation;
-  const auto solids = std::make_shared<Solids>();
-  const auto whole = [&](const Recipe& recipe, Side side, const std::string& name, Layer layer, std::int64_t limit) {
-    std::vector<ViewRequest> wanted{{side, layer, {}, request.frame, request.wavelength, limit, name}};
-    // With the drape's size among them, the mesh is made from the drape's coarse copy and not from one of its own.
-    if (limit == meshLimit) wanted.push_back({Side::before, layer, {}, request.frame, request.wavelength, drapeLimit});
-    auto patch = finalPatches(engine, inputs, recipe, wanted, job, coarseWillDo).front();
-    solids->exact &= patch->exact;
-    return patch;
-  };
+  return detail::makeSolidsWith(engine, inputs, request, {labelOpacity}, coarseWillDo, job);
+}
 
-  BySide<std::shared_ptr<const Patch>> values;
-  for (const Side side : bothSides) {
-    if ((!isGround && !isVolume(data[side].grid)) || (side == Side::before && !comparable)) continue;
-    values[side] = whole(request.recipe, side, request.layers[side], Layer::values, isGround ? drapeLimit : voxelLimit);
-  }
-  if (!values.before && !values.after) return solids;
-  const Compare compare = values.before && values.after ? request.compare : Compare::wipe;
-  if (compare == Compare::difference) {
-    values.after =
-        std::make_shared<Patch>(differenceOf(*values.before, *values.after, shownChannel(data.after, request.channel)));
-  }
-  for (const Side side : bothSides) {
-    if (!values[side]) continue;
-    const int channel = shownChannel(values[side]->full, request.channel);
-    solids->legends[side] = {.description = values[side]->full,
-                             .histogram = histogramOf({values[side].get()}, channel)};
-  }
-  chooseColourings(solids->legends, request);
-
-  const Grid& grid = (values.before ? values.before : values.after)->full.grid;
-  Vec3 middle = worldCentre(grid), metres = grid.unitLengthAt(grid.centreIndex());
-  solids->radius = length(Affine::scaling(metres)(worldCorners(grid).front() - middle));
-  std::optional<double> levelMetres;  // The height at the middle of the scene, which both sides share.
-  const auto drapeOf = [&](const Patch& patch, Side side) {
-    return toPicture(patch, solids->legends[side].colouring, {0, 0, 1});
-  };
-  const auto labelledDrape = [&](Picture labels) {
-    const auto under = detail::underlayOfLabels(outline(inputs, request.recipe), request.recipe);
-    if (!under || labels.width == 0) return labels;
-    return laidOver(std::move(labels), *values.after,
-                    *whole(under->recipe, Side::after, under->layer, Layer::values, drapeLimit), labelOpacity);
-  };
-  BySide<std::shared_ptr<const Patch>> labels;
-  for (const Side side : bothSides) {
-    if (!values[side]) continue;
-    if (isGround) {
-      const bool isInput = side == Side::before && request.layers.before.empty();
-      const Ground ground = isInput ? Ground{} : groundOf(inputs, request.recipe, request.layers[side]);
-      const auto heights = whole(ground.recipe, ground.recipe.steps.empty() ? Side::before : Side::after, ground.layer,
-                                 Layer::values, meshLimit);
-      metres.z = detail::metresPerHeight(heights->full);
-      if (!levelMetres) levelMetres = meanHeight(*heights) * metres.z;
-      middle.z = *levelMetres / metres.z;
-      Picture drape = drapeOf(*values[side], side);
-      if (side == Side::after && request.layers.after.empty() && request.labels && compare != Compare::difference)
-        drape = labelledDrape(std::move(drape));
-      solids->sides[side].surface =
-          toSurface(*heights, std::move(drape), Affine::scaling(metres) * Affine::translation(middle * -1));
-      continue;
-    }
-    const bool isDifference = side == Side::after && compare == Compare::difference;
-    if (inputs.labels && !isDifference && request.layers[side].empty()) {
-      labels[side] = whole(request.recipe, side, "", Layer::labels, voxelLimit);
-    }
-    solids->sides[side].voxels =
-        toVoxels(*values[side], labels[side].get(), solids->legends[side], labelOpacity, middle);
-  }
-  if (compare != Compare::checkerboard) return solids;
-
-  const Patch before = movedOnto(*values.before, *values.after);
-  Solid& after = solids->sides.after;
-  if (!isGround) {
-    const Patch tints = labels.before ? movedOnto(*labels.before, *values.after) : Patch{};
-    const Voxels voxels = toVoxels(before, &tints, solids->legends.before, labelOpacity, middle);
-    chequer(voxels.colours.data(), after.voxels.colours.data(), voxels.size);
-  } else if (after.surface.drape.pixels) {
-    chequer(drapeOf(before, Side::before).pixels.get(), after.surface.drape.pixels.get(), before.description.grid.size);
-  }
-  return solids;
+std::shared_ptr<const Solids> detail::makeSolidsWith(Engine& engine, const Inputs& inputs, const FrameRequest& request,
+                                                     const SolidOptions& options, bool coarseWillDo, const Job& job) {
+  return std::make_shared<Solids>(SolidMaker(engine, inputs, request, options, coarseWillDo, job).make());
 }
 
 }  // namespace diptych

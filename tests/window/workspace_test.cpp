@@ -125,7 +125,7 @@ TEST_F(Workspaces, ContrastIsTypedDraggedAndUndone) {
   EXPECT_EQ(colourAt(view(), at(20, 20)), QColor(100, 100, 100));
 }
 
-TEST_F(Workspaces, AReliefMapIsLitByTheDialAndLeavesAsAnAreaAFigureAndACommand) {
+TEST_F(Workspaces, AReliefMapIsLitByTheDialAndLeavesAsAnAreaAndACommand) {
   openPlane({"hillshade"}, "it's a plane.asc");
   QWidget* dial = find("Sun");
   drag(dial, dial->rect().center(), QRectF(dial->rect()).center() + QPointF(-21, 0));
@@ -141,13 +141,6 @@ TEST_F(Workspaces, AReliefMapIsLitByTheDialAndLeavesAsAnAreaAFigureAndACommand) 
   EXPECT_EQ(
       QProcess::execute("sh", {"-c", path + QApplication::clipboard()->text(), QApplication::applicationDirPath()}), 0);
   EXPECT_THAT(valuesIn(folder / "by $command.tif"), testing::Each(255));
-
-  press({"Ctrl+P"});
-  fill(find("Width"), "1500");
-  chooseFile(folder / "figure.png");
-  const QImage figure(toQt(folder / "figure.png"));
-  EXPECT_EQ(figure.width(), 1500);
-  EXPECT_EQ(figure.pixelColor(1100, figure.height() / 2), QColor(Qt::white));
 
   for (int i = 0; i < 2; ++i) press({"+"});
   settle();

@@ -5,7 +5,7 @@ namespace diptych {
 class ViewArea;
 struct Workbench;
 
-/// Asks for a size, computes the views afresh at that size, and saves or copies them with their bars and captions.
+/// Shows a figure of the work beside its choices, and saves or copies it.
 void showFigureDialog(Workbench& workbench, ViewArea* views);
 
 }  // namespace diptych

@@ -45,19 +45,24 @@ void placeCaptions(const QPolygonF& line, const QString& text, double width, con
   }
 }
 
-void paintCaption(QPainter& painter, const Caption& caption) {
+void paintCaption(QPainter& painter, const Caption& caption, bool isFigure) {
   const QFontMetricsF metrics(painter.font());
   QPainterPath letters;
-  letters.addText(-metrics.horizontalAdvance(caption.text) / 2, metrics.capHeight() / 2, painter.font(), caption.text);
-  letters = QTransform().translate(caption.centre.x(), caption.centre.y()).rotate(caption.degrees).map(letters);
-  painter.strokePath(letters, QPen(halo, 3.5, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-  painter.fillPath(letters, majorColour.darker(130));
+  const QPointF start(-metrics.horizontalAdvance(caption.text) / 2, metrics.capHeight() / 2);
+  letters.addText(start, painter.font(), caption.text);
+  painter.save();
+  painter.translate(caption.centre);
+  painter.rotate(caption.degrees);
+  painter.strokePath(letters, QPen(halo, isFigure ? 2 : 3.5, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+  painter.setPen(majorColour.darker(130));
+  isFigure ? painter.drawText(start, caption.text) : painter.fillPath(letters, painter.pen().brush());
+  painter.restore();
 }
 
 void paintLine(QPainter& painter, const QPolygonF& line, bool isMajor, bool isFigure) {
   const QColor colour = isMajor ? majorColour : minorColour;
   if (isFigure) {
-    painter.setPen(QPen(colour, isMajor ? 1.4 : 0.7, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin));
+    painter.setPen(printedContourPen(isMajor));
     return painter.drawPolyline(line);
   }
   // Qt draws hairlines many times as fast as any other, so a heavy line is three of them.
@@ -87,10 +92,14 @@ void paintHalf(QPainter& painter, const SliceScene& scene, const Half& half, con
     placeCaptions(onScreen, text, metrics.horizontalAdvance(text) + 6, half.area.adjusted(inset, inset, -inset, -inset),
                   captions);
   }
-  for (const Caption& caption : captions) paintCaption(painter, caption);
+  for (const Caption& caption : captions) paintCaption(painter, caption, scene.isFigure);
 }
 
 }  // namespace
+
+QPen printedContourPen(bool isMajor) {
+  return {isMajor ? majorColour : minorColour, isMajor ? 0.8 : 0.4, Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin};
+}
 
 void paintContours(QPainter& painter, const SliceScene& scene) {
   if (!scene.frame) return;
@@ -100,14 +109,16 @@ void paintContours(QPainter& painter, const SliceScene& scene) {
     painter.save();
     painter.setClipRect(half.area, Qt::IntersectClip);
     QFont small = painter.font();
-    small.setPointSizeF(0.9 * QFontInfo(small).pointSizeF());
+    if (scene.isFigure) small.setPixelSize(small.pixelSize() - 1);
+    if (!scene.isFigure) small.setPointSizeF(0.9 * QFontInfo(small).pointSizeF());
     painter.setFont(small);
     paintHalf(painter, scene, half, *contours);
     painter.restore();
+    if (scene.isFigure) continue;  // Its legend says this.
     const QString interval = withUnit(numberText(contours->levels.interval, 7), contours->unit);
     // Left of the north arrow.
     paintChip(painter, half.area.adjusted(0, 0, -32, 0), Qt::AlignBottom | Qt::AlignRight,
-              "Contours every " + interval + (contours->isThinned && !scene.isFigure ? " at this zoom" : ""));
+              "Contours every " + interval + (contours->isThinned ? " at this zoom" : ""));
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 class QPainter;
+class QPen;
 
 namespace diptych {
 
@@ -8,5 +9,7 @@ struct SliceScene;
 
 /// Each side's lines with the heights of the major ones, and a caption with their interval.
 void paintContours(QPainter& painter, const SliceScene& scene);
+
+QPen printedContourPen(bool isMajor);
 
 }  // namespace diptych

@@ -216,25 +216,6 @@ void SliceView::paintOverPicture(QPainter& painter, const SliceScene& scene) con
   if (pane_->sides.after) inEachHalf(painter, scene, [&](const Half& half) { pinsIn(scene, half).paint(painter); });
 }
 
-void SliceView::paintFigure(QPainter& painter, const std::shared_ptr<const Frame>& frame) const {
-  SliceScene figure = scene_;
-  figure.frame = frame;
-  figure.isFigure = true;
-  painter.fillRect(rect(), themed(colour::canvas));
-  for (const Quad& quad : figure.quads()) {
-    painter.save();
-    painter.setClipRect(quad.clip, Qt::IntersectClip);
-    painter.setTransform(quad.toView, true);
-    painter.setOpacity(quad.opacity);
-    painter.setRenderHint(QPainter::SmoothPixmapTransform, quad.smooth);
-    const auto* bytes = reinterpret_cast<const uchar*>(quad.picture->pixels.get());
-    painter.drawImage(QRectF(0, 0, 1, 1),
-                      QImage(bytes, quad.picture->width, quad.picture->height, QImage::Format_RGBA8888));
-    painter.restore();
-  }
-  paintOverPicture(painter, figure);
-}
-
 void SliceView::paintGlass(QPainter& painter) const {
   if (!pane_) return;
   paintOverPicture(painter, scene_);

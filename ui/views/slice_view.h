@@ -32,8 +32,6 @@ class SliceView : public QWidget {
   void zoomBy(double factor);
   /// Gives each cell one pixel of the screen.
   void zoomToCells();
-  /// Draws the view as a figure, from a frame whose slices may be finer than the screen.
-  void paintFigure(QPainter& painter, const std::shared_ptr<const Frame>& frame) const;
 
  Q_SIGNALS:
   /// Its size, scale or colours are others.

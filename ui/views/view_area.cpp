@@ -1,6 +1,5 @@
 #include "ui/views/view_area.h"
 
-#include <QPainter>
 #include <QScopedValueRollback>
 #include <algorithm>
 
@@ -8,7 +7,6 @@
 #include "ui/model/workbench.h"
 #include "ui/style/icons.h"
 #include "ui/style/text.h"
-#include "ui/style/theme.h"
 #include "ui/views/slice_view.h"
 #include "ui/views/solid_view.h"
 
@@ -161,25 +159,6 @@ void ViewArea::keepResultInSight() {
   if (!pane || grid == Grid{} || std::exchange(lastResultGrid_, grid) == grid) return;
   if (cellAt(grid, crosshairOf(workbench_.document, *pane))) return;
   workbench_.document.changeView([&](ViewSettings& view) { view.crosshair = worldCentre(grid); });
-}
-
-QImage ViewArea::figure(const std::shared_ptr<const Frame>& frame, double scale) const {
-  QImage image((QSizeF(size()) * scale).toSize(), QImage::Format_RGB32);
-  image.fill(themed(QPalette::Window));
-  QPainter painter(&image);
-  painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
-  painter.setFont(font());
-  for (const auto& [view, button] : soloButtons_) {
-    if (view->isHidden()) continue;
-    painter.setTransform(QTransform::fromScale(scale, scale).translate(view->x(), view->y()));
-    painter.setClipRect(view->rect());
-    if (view == solid_) {
-      solid_->paintFigure(painter);
-    } else {
-      static_cast<SliceView*>(view)->paintFigure(painter, frame);
-    }
-  }
-  return image;
 }
 
 }  // namespace diptych

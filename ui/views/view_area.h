@@ -22,8 +22,7 @@ class ViewArea : public QWidget {
   void zoomToCells();
   /// Lets the view that has the keyboard fill the window, or brings the others back.
   void toggleSolo();
-  /// The views as they are laid out, drawn `scale` times as large from a frame made for that.
-  QImage figure(const std::shared_ptr<const Frame>& frame, double scale) const;
+  SolidView* solidView() const { return solid_; }
 
  protected:
   void resizeEvent(QResizeEvent* event) override;

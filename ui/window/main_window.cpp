@@ -24,6 +24,7 @@
 #include "ui/panels/work_tabs.h"
 #include "ui/style/messages.h"
 #include "ui/style/text.h"
+#include "ui/views/solid_panel.h"
 #include "ui/views/view_area.h"
 #include "ui/window/menus.h"
 #include "ui/window/steps_panel.h"
@@ -98,6 +99,7 @@ QSplitter* MainWindow::makeWorkPage() {
   QVBoxLayout* left = makeColumn(pictures, 0);
   left->addWidget(makeWorkTabs(workbench_.document, commands_["close"]));
   left->addWidget(views_, 1);
+  left->addWidget(makeSolidPanel(workbench_));
   left->addWidget(new ViewBar(workbench_));
   auto* census = new LabelCensus(workbench_, this);
   left->addWidget(makeObjectsPanel(workbench_, *census, commands_["objects"]));

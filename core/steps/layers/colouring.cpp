@@ -9,6 +9,7 @@
 #include "core/data/logarithmic.h"
 #include "core/data/text.h"
 #include "core/engine/passes/mix_pass.h"
+#include "core/steps/layers/colour_key.h"
 #include "kernels/layers/cells.h"
 #include "kernels/runtime/for_each_cell.h"
 
@@ -38,6 +39,16 @@ Interval rangeOf(StepContext& step, const PassPtr& values, const ColourChoice& c
     refuse("low (" + toText(range.low, 6) + ") and high (" + toText(range.high, 6) + ") leave no range; give both.");
   }
   return range;
+}
+
+std::vector<ColourKey> keysFor(const Description& data, const ColourTable& table, Interval range) {
+  if (isColour(data)) return range == Interval{0, 255} ? notedColourKeys(data) : std::vector<ColourKey>{};
+  if (data.kind != Kind::labels) return {keyOfTable(data, table, range)};
+  ColourKey key{.quantity = data.quantity};
+  for (const auto& [label, name] : data.labelNames) {
+    if (label != 0 && !name.name.empty()) key.swatches.push_back({name.name, table[(label - 1) & 255]});
+  }
+  return {key};
 }
 
 }  // namespace
@@ -70,11 +81,9 @@ PassPtr coloured(StepContext& step, const PassPtr& values, const PassPtr& whole,
   const bool isLabels = data.kind == Kind::labels;
   const Interval range = rangeOf(step, shownChannels(step, whole), choice);
   std::vector<std::uint32_t> table;
-  if (!isColour(data)) {
-    const ColourTable colours =
-        isLabels ? labelColoursOf(data) : findColourMap(choice.map.empty() ? defaultColourMap(data) : choice.map).table;
-    table.assign(colours.begin(), colours.end());
-  }
+  const ColourTable colours =
+      isLabels ? labelColoursOf(data) : findColourMap(choice.map.empty() ? defaultColourMap(data) : choice.map).table;
+  if (!isColour(data)) table.assign(colours.begin(), colours.end());
 
   const bool byRatios = isLogarithmic(data, range);
   const auto onScale = [&](double end) {
@@ -87,6 +96,7 @@ PassPtr coloured(StepContext& step, const PassPtr& values, const PassPtr& whole,
                                          .levelsPerOpacity = data.hasAlpha ? 255 / fullOpacity(data) : 0,
                                          .isLogarithmic = byRatios};
   Pass pass{.description = colourProduct(data), .encoding = {ValueType::uint8}, .effortPerCell = 10};
+  if (step.measures()) noteColourKeys(pass.description, keysFor(data, colours, range));
   pass.run = eachImage([common, table](Stream& stream, const kernels::View& from, const kernels::View& to) {
     kernels::detail::Colorize cell = common;
     cell.input = from;

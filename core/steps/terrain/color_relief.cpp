@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include "core/data/text.h"
+#include "core/steps/layers/colour_key.h"
 #include "core/steps/terrain/colour_ramp.h"
 #include "core/steps/terrain/north.h"
 #include "core/steps/terrain/terrain.h"
@@ -33,7 +35,7 @@ std::vector<ColourStop> pointsAt(const std::vector<ColourStop>& points) {
   return stops;
 }
 
-std::vector<ColourStop> stopsOf(const ColourRamp& ramp, const Chain& chain) {
+std::vector<ColourStop> entriesOf(const ColourRamp& ramp, const Chain& chain) {
   Statistics heights;
   if (std::ranges::any_of(ramp.entries, &ColourRamp::Entry::percent)) heights = chain.statistics().front();
   std::vector<ColourStop> stops;
@@ -43,14 +45,38 @@ std::vector<ColourStop> stopsOf(const ColourRamp& ramp, const Chain& chain) {
     stops.push_back({static_cast<float>(height), colour});
   }
   std::ranges::stable_sort(stops, {}, &ColourStop::value);
-  if (ramp.interpolation == ColourRamp::Interpolation::discrete) return classesUpTo(stops);
-  return ramp.interpolation == ColourRamp::Interpolation::exact ? pointsAt(stops) : stops;
+  return stops;
+}
+
+std::vector<ColourStop> stopsOf(const std::vector<ColourStop>& entries, ColourRamp::Interpolation interpolation) {
+  if (interpolation == ColourRamp::Interpolation::discrete) return classesUpTo(entries);
+  return interpolation == ColourRamp::Interpolation::exact ? pointsAt(entries) : entries;
+}
+
+detail::ColourKey keyOf(const std::vector<ColourStop>& entries, ColourRamp::Interpolation interpolation,
+                        const Description& values) {
+  detail::ColourKey key{values.holdsHeights() ? heightQuantity : values.quantity, values.unit};
+  const auto text = [&](std::size_t entry) { return toText(entries[entry].value, 6); };
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    std::uint32_t colour = 0;
+    for (int c = 0; c < 4; ++c) colour |= static_cast<std::uint32_t>(std::lround(entries[i].colour[c])) << 8 * c;
+    if (interpolation == ColourRamp::Interpolation::interpolated) {
+      key.ramp.push_back({entries[i].value, colour});
+    } else if (colour >> 24 != 0 && (i == 0 || entries[i].value > entries[i - 1].value)) {
+      key.swatches.push_back({interpolation == ColourRamp::Interpolation::exact ? text(i)
+                              : i == 0                                          ? "up to " + text(i)
+                              : std::isinf(entries[i].value)                    ? "above " + text(i - 1)
+                                                                                : text(i - 1) + " to " + text(i),
+                              colour});
+    }
+  }
+  return key;
 }
 
 void build(StepContext& step) {
   const std::string& name = step.arguments.text("ramp");
   const ColourRamp ramp = loadRamp(std::ranges::count(builtInRamps(), name) > 0 ? name : step.file("ramp").string());
-  const std::vector<ColourStop> stops = stopsOf(ramp, step.chain);
+  const std::vector<ColourStop> entries = entriesOf(ramp, step.chain), stops = stopsOf(entries, ramp.interpolation);
 
   Pass pass{
       .key = step.chain.key(), .description = terrainProduct(step.input, "", "", {}), .inputs = {step.chain.image()}};
@@ -58,6 +84,7 @@ void build(StepContext& step) {
   pass.description.channels = 4;
   pass.description.hasAlpha = true;
   pass.description.encoding = {ValueType::uint8};
+  if (step.measures()) detail::noteColourKeys(pass.description, {keyOf(entries, ramp.interpolation, step.input)});
   pass.effortPerCell = 30;
   const float share = step.arguments.number("shade");
   if (share > 0) {
