@@ -17,7 +17,7 @@ add_core_folder(run diptych_steps)
 add_core_folder(batch diptych_run)
 add_core_folder(feed diptych_batch)
 add_core_folder(view diptych_run)
-add_core_folder(workspace diptych_view)
+add_core_folder(workspace diptych_batch diptych_view)
 
 foreach(folder IN ITEMS recipe steps batch workspace)
   target_link_libraries(diptych_${folder} PRIVATE nlohmann_json::nlohmann_json)

@@ -56,6 +56,8 @@ const std::vector<Option>& options() {
       {"--layout", "hwc|chw", reading, "Whether channels come last or first in .npy (hwc)."},
 
       {"--type", "uint8|uint16|int16|float32", writing, "The output's type; integers round and saturate."},
+      {"--as-shown", "LOOK", "apply",
+       "Writes 8-bit colours as the window shows them, such as map=gray,range=-150..250."},
       {"--quality", "N", writing, "For JPEG, from 1 to 100 (95)."},
       {"--split-channels", "", writing, "Writes each channel to a file of its own: NAME_0000, NAME_0001 and so on."},
       {"--cog", "", writing, "Writes GeoTIFF cloud-optimised, with overviews."},

@@ -9,6 +9,7 @@
 #include "core/data/text.h"
 #include "core/engine/engine.h"
 #include "core/run/answered_warnings.h"
+#include "core/view/as_shown.h"
 
 namespace diptych {
 
@@ -19,6 +20,9 @@ int runApply(CommandLine& line) {
   const WriteOptions writing = writeOptionsFrom(line);
   const LayerFiles layers = layersFrom(line);
   for (const Output& output : outputs) checkFormat(output.path);
+  const std::optional<detail::AsShown> shown =
+      line.has("--as-shown") ? std::optional(detail::parseAsShown(line.text("--as-shown"))) : std::nullopt;
+  if (shown && outputs.size() > 1) throw usageError("--as-shown is for one output. Run one command for each.");
 
   const std::stop_token stop = interruption();
   Inputs inputs = openInputs(input, line.text("--labels"), openOptionsFrom(line));
@@ -30,8 +34,9 @@ int runApply(CommandLine& line) {
 
   Engine engine({.device = deviceFrom(line), .memoryBytes = memoryFrom(line)});
   ProgressBar bar(line.has("--quiet"));
-  const ExportReport report =
-      exportOutputs(engine, inputs, outputs, writing, {.stop = stop, .progress = [&](double done) { bar.show(done); }});
+  const Job job{.stop = stop, .progress = [&](double done) { bar.show(done); }};
+  const ExportReport report = shown ? detail::exportAsShown(engine, inputs, outputs.front(), *shown, writing, job)
+                                    : exportOutputs(engine, inputs, outputs, writing, job);
   bar.clear();
 
   printWarnings(report.warnings);

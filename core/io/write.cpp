@@ -5,7 +5,9 @@
 
 #include "core/data/text.h"
 #include "core/io/channel_files.h"
+#include "core/io/format_losses.h"
 #include "core/io/formats.h"
+#include "core/io/image_writer.h"
 #include "core/io/maps/vector_files.h"
 #include "core/io/microscopy/writers.h"
 #include "core/io/notes.h"
@@ -17,9 +19,11 @@
 namespace diptych {
 namespace {
 
+using NewWriter = WriterHandle (*)();
+
 struct WrittenFormat {
   FileFormat format;
-  WriterHandle (*newWriter)();
+  NewWriter newWriter;
 };
 
 const std::vector<WrittenFormat>& writtenFormats() {
@@ -98,6 +102,32 @@ const WrittenFormat& formatOf(const std::filesystem::path& path) {
                    ".");
 }
 
+NewWriter writerFor(const std::filesystem::path& path, const Description& description, const WriteOptions& options) {
+  NewWriter newWriter = formatOf(path).newWriter;
+  const bool fromMicroscope =
+      description.metadata.contains(detail::lengthUnitKey) && description.grid.space == Space::pixels;
+  if (newWriter == newTiffWriter && (isScan(description) || isStack(description) || detail::namesOmeTiff(path) ||
+                                     (fromMicroscope && description.channels > 1)))
+    newWriter = newTiffStackWriter;
+  if (newWriter == newHdf5Writer && description.kind == Kind::signals) newWriter = detail::newIpascWriter;
+  if (options.cloudOptimised && newWriter != newTiffWriter && description.kind != Kind::labels) {
+    throw usageError("'" + path.string() + "' is not a GeoTIFF, so --cog does not apply.");
+  }
+  return newWriter;
+}
+
+/// What no writer notices by itself.
+Warnings lossesOfMeaning(const std::filesystem::path& path, const Description& description, NewWriter newWriter) {
+  Warnings losses;
+  if (description.contours && !detail::namesVectorFormat(path))
+    losses.add({path, "does not hold the contours.", {"Write .gpkg for the lines, or a figure from the window."}});
+  if (hasSlicesAsFrames(description) && newWriter != newHdf5Writer)
+    losses.add({path,
+                "gets slices from different positions as frames.",
+                {"End the steps with `stack` to make a volume of them."}});
+  return losses;
+}
+
 }  // namespace
 
 std::vector<FileFormat> formatsFor(const Description& description) {
@@ -119,25 +149,21 @@ std::vector<std::filesystem::path> filesWrittenFor(const std::filesystem::path& 
 
 OpenSink createSink(const std::filesystem::path& path, const Description& description, const WriteOptions& options) {
   if (options.splitChannels && description.kind != Kind::labels) return createChannelSinks(path, description, options);
-  auto newWriter = formatOf(path).newWriter;
-  const bool fromMicroscope =
-      description.metadata.contains(detail::lengthUnitKey) && description.grid.space == Space::pixels;
-  if (newWriter == newTiffWriter && (isScan(description) || isStack(description) || detail::namesOmeTiff(path) ||
-                                     (fromMicroscope && description.channels > 1)))
-    newWriter = newTiffStackWriter;
-  if (newWriter == newHdf5Writer && description.kind == Kind::signals) newWriter = detail::newIpascWriter;
-  if (options.cloudOptimised && newWriter != newTiffWriter && description.kind != Kind::labels) {
-    throw usageError("'" + path.string() + "' is not a GeoTIFF, so --cog does not apply.");
-  }
+  const NewWriter newWriter = writerFor(path, description, options);
   OpenSink open = sinkOver(newWriter(), path, description, options);
-  if (description.contours && !detail::namesVectorFormat(path))
-    open.warnings.add(
-        {path, "does not hold the contours.", {"Write .gpkg for the lines, or a figure from the window."}});
-  if (hasSlicesAsFrames(description) && newWriter != newHdf5Writer)
-    open.warnings.add({path,
-                       "gets slices from different positions as frames.",
-                       {"End the steps with `stack` to make a volume of them."}});
+  open.warnings.append(lossesOfMeaning(path, description, newWriter));
   return open;
+}
+
+Warnings detail::lossesOfFormat(const std::filesystem::path& path, const Description& description,
+                                const WriteOptions& options) {
+  const NewWriter newWriter = writerFor(path, description, options);
+  const WriterHandle writer = newWriter();
+  writer->SetFileName(path.string());
+  Warnings losses;
+  for (const std::string& loss : writer->prepare(description, options).losses) losses.add({path, loss});
+  losses.append(lossesOfMeaning(path, description, newWriter));
+  return losses;
 }
 
 void writeTextFile(const std::filesystem::path& path, const std::string& text, const WriteOptions& options) {

@@ -11,9 +11,9 @@ namespace {
 
 constexpr double labelOpacity = 0.3, resultOpacity = 0.6;
 
-Camera cameraFor(const Description& data, int width, int height) {
+Camera cameraFor(const Description& data, int width, int height, bool whole) {
   const Camera fitted = fittedCamera(data, mainPlane(data.grid), width, height);
-  if (data.grid.space != Space::ground) return fitted;
+  if (whole || data.grid.space != Space::ground) return fitted;
   // Relief is lost when it is shrunk much.
   constexpr double mostCellsPerPixel = 3;
   const double cellsPerPixel = length(fitted.right) / data.grid.spacing().x;
@@ -41,17 +41,28 @@ void draw(const Picture& picture, const Camera& camera, double opacity, Thumbnai
 
 Thumbnail makeThumbnail(Engine& engine, const Inputs& inputs, const Recipe& recipe, int width, int height,
                         const Job& job) {
+  return detail::thumbnailLike({}, engine, inputs, recipe, width, height, job);
+}
+
+Thumbnail detail::thumbnailLike(const FrameRequest& like, Engine& engine, const Inputs& inputs, const Recipe& recipe,
+                                int width, int height, const Job& job, bool whole) {
   constexpr std::int64_t mostExactCells = 1 << 24;
   const Grid& grid = inputs.image.description.grid;
   const bool coarseWillDo = grid.size[0] * grid.size[1] > mostExactCells;
 
   // The input is computed too, because a result that shares its contrast is judged against it.
-  const Camera onInput = cameraFor(inputs.image.description, width, height);
+  const Camera onInput = cameraFor(inputs.image.description, width, height, whole);
   std::shared_ptr<const Frame> frame;
   const auto lookAt = [&](const Description& output) {
-    const FrameRequest request{.recipe = recipe,
-                               .slices = {{cameraFor(output, width, height), {false, true}}, {onInput, {true, false}}},
-                               .labels = true};
+    const FrameRequest request{
+        .recipe = recipe,
+        .slices = {{cameraFor(output, width, height, whole), {false, true}}, {onInput, {true, false}}},
+        .frame = like.frame,
+        .wavelength = like.wavelength,
+        .channel = like.channel,
+        .labels = true,
+        .looks = like.looks,
+        .labelLook = like.labelLook};
     std::stop_source content;
     Job quick = job;
     quick.superseded = content.get_token();

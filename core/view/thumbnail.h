@@ -10,6 +10,7 @@
 namespace diptych {
 
 class Engine;
+struct FrameRequest;
 
 /// A small upright picture. Pixels are as in a `ColourTable`, row after row, and transparent where there is no data.
 struct Thumbnail {
@@ -21,5 +22,13 @@ struct Thumbnail {
 /// middle part, and of a very large picture a coarse version. Throws `Error`.
 Thumbnail makeThumbnail(Engine& engine, const Inputs& inputs, const Recipe& recipe, int width, int height,
                         const Job& job = {});
+
+namespace detail {
+
+/// The same with the looks, the channel, the frame and the wavelength of `like`. `whole` shows all of a landscape.
+Thumbnail thumbnailLike(const FrameRequest& like, Engine& engine, const Inputs& inputs, const Recipe& recipe, int width,
+                        int height, const Job& job, bool whole = false);
+
+}  // namespace detail
 
 }  // namespace diptych

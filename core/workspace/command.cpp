@@ -5,6 +5,7 @@
 #include "core/data/text.h"
 #include "core/steps/arguments.h"
 #include "core/steps/words.h"
+#include "core/view/as_shown.h"
 
 namespace diptych {
 namespace {
@@ -89,6 +90,10 @@ std::string applyCommand(const InputNames& inputs, const Output& output) {
   addOption(words, "--labels-out", output.labelsPath);
   std::ranges::transform(words, words.begin(), forShell);
   return join(words, " ");
+}
+
+std::string detail::applyCommand(const InputNames& inputs, const Output& output, const AsShown& shown) {
+  return diptych::applyCommand(inputs, output) + " --as-shown " + forShell(toText(shown));
 }
 
 }  // namespace diptych

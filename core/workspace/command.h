@@ -14,4 +14,13 @@ std::vector<std::string> toWords(const OpenOptions& open);
 /// `region` has no spelling there, and must not be set.
 std::string applyCommand(const InputNames& inputs, const Output& output);
 
+namespace detail {
+
+struct AsShown;
+
+/// The same for an output in the colours of a view.
+std::string applyCommand(const InputNames& inputs, const Output& output, const AsShown& shown);
+
+}  // namespace detail
+
 }  // namespace diptych

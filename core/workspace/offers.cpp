@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "core/data/default_look.h"
 #include "core/run/outline.h"
+#include "core/steps/choice_titles.h"
 #include "core/steps/presets.h"
 #include "core/steps/step_type.h"
 #include "core/workspace/layer_names.h"
@@ -160,10 +162,27 @@ void offerWithFiles(const Offerer& offerer, const StepType& type, std::vector<Of
   }
 }
 
+/// Empty if the step is offered. A command is less strict, since any array may be a scan.
+Message objectionToOffering(const StepType& type, const Description& input) {
+  const bool isPhotograph =
+      input.kind == Kind::picture && !input.acquisition && (isColour(input) || input.encoding.type == ValueType::uint8);
+  if (isPhotograph && type.family == "photoacoustic")
+    return {.cause = "it is for photoacoustic data, and this is a plain picture."};
+  return objectionOf(type, input);
+}
+
+/// Brings the offers of each group up to its first.
+void gatherGroups(std::vector<Offer>& offers) {
+  for (auto first = offers.begin(); first != offers.end();) {
+    first = std::stable_partition(first, offers.end(),
+                                  [group = first->group](const Offer& offer) { return offer.group == group; });
+  }
+}
+
 std::vector<Offer> offersOf(const Offerer& offerer) {
   std::vector<const StepType*> types;
   for (const StepType& type : stepTypes()) {
-    if (whyUnsuitable(type, offerer.inputOf(type)).empty()) types.push_back(&type);
+    if (objectionToOffering(type, offerer.inputOf(type)).cause.empty()) types.push_back(&type);
   }
   std::ranges::stable_partition(types, [&](const StepType* type) {
     return std::ranges::any_of(stepTypes(), [&](const StepType& other) {
@@ -176,6 +195,7 @@ std::vector<Offer> offersOf(const Offerer& offerer) {
   for (const StepType* type : types) {
     offers.push_back(offerer.place({type->title, type->help, type->name + " " + type->family},
                                    {{.op = type->name, .values = tellingValues(*type, offerer.inputOf(*type))}}));
+    offers.back().group = detail::titleOfChoice(type->family);
     offerWithFiles(offerer, *type, offers);
   }
   for (const Preset& preset : presets()) {
@@ -186,9 +206,13 @@ std::vector<Offer> offersOf(const Offerer& offerer) {
     const bool findsObjects = findStepType(preset.recipe.steps.back().op).family == "labels";
     if (preset.kind != kind && !(findsObjects && kind == Kind::picture)) continue;
     offers.push_back(offerer.place({"Preset: " + preset.name, preset.help}, preset.recipe.steps));
+    offers.back().group = "Presets";
   }
   // Whoever has added a file wants to use it.
-  std::ranges::stable_partition(offers, [&](const Offer& offer) { return readsFile(offerer.inputs(), offer.steps); });
+  const auto others = std::ranges::stable_partition(
+      offers, [&](const Offer& offer) { return readsFile(offerer.inputs(), offer.steps); });
+  std::for_each(offers.begin(), others.begin(), [](Offer& offer) { offer.group = "With your layers"; });
+  gatherGroups(offers);
   return offers;
 }
 
@@ -199,6 +223,17 @@ std::vector<Offer> offersFor(const Inputs& inputs, const Recipe& recipe) { retur
 std::vector<Offer> detail::offersFrom(const Inputs& inputs, const Recipe& recipe, const LayerChoice& from,
                                       const LayerFiles& files) {
   return offersOf({inputs, recipe, from, files});
+}
+
+std::vector<detail::Refusal> detail::refusalsFor(const Inputs& inputs, const Recipe& recipe,
+                                                 const std::optional<LayerChoice>& from, const LayerFiles& files) {
+  const Offerer offerer = from ? Offerer(inputs, recipe, *from, files) : Offerer(inputs, recipe);
+  std::vector<Refusal> refusals;
+  for (const StepType& type : stepTypes()) {
+    const Message why = objectionToOffering(type, offerer.inputOf(type));
+    if (!why.cause.empty()) refusals.push_back({type.title, type.name + " " + type.help, why});
+  }
+  return refusals;
 }
 
 }  // namespace diptych

@@ -16,6 +16,7 @@ struct Offer {
   Recipe recipe;
   std::vector<Step> steps;  ///< The new ones alone.
   std::string placement;    ///< Says where they go, unless that is at the end.
+  std::string group;        ///< A heading. The offers of one follow each other.
 };
 
 /// The steps that are made for this kind of input come first. Once a recipe has turned heights or signals into
@@ -26,6 +27,16 @@ namespace detail {
 /// The same, each added at the end and starting from a layer.
 std::vector<Offer> offersFrom(const Inputs& inputs, const Recipe& recipe, const LayerChoice& from,
                               const LayerFiles& files);
+
+/// A step that is not offered.
+struct Refusal {
+  std::string title, keywords;
+  Message why;
+};
+
+/// The steps that `offersFor` leaves out; given a layer, those that `offersFrom` does.
+std::vector<Refusal> refusalsFor(const Inputs& inputs, const Recipe& recipe, const std::optional<LayerChoice>& from,
+                                 const LayerFiles& files);
 }  // namespace detail
 
 }  // namespace diptych

@@ -9,7 +9,8 @@
 
 namespace diptych {
 
-TileList::TileList(const QString& name, QSize pictureSize) {
+TileList::TileList(const QString& name, QSize pictureSize)
+    : tileSize_(pictureSize + QSize(14, fontMetrics().height() + 20)) {
   setAccessibleName(name);
   setProperty("tiles", true);
   setViewMode(IconMode);
@@ -18,33 +19,61 @@ TileList::TileList(const QString& name, QSize pictureSize) {
   setVerticalScrollMode(ScrollPerPixel);
   setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   setIconSize(pictureSize);
-  setGridSize(pictureSize + QSize(14, fontMetrics().height() + 20));
   setMouseTracking(true);
-  connect(this, &QListWidget::itemClicked, this, [this](QListWidgetItem* item) { Q_EMIT chosen(row(item)); });
+  connect(this, &QListWidget::itemClicked, this, [this](QListWidgetItem* item) {
+    if (tileOf(item) >= 0) Q_EMIT chosen(tileOf(item));
+  });
 }
 
 QListWidgetItem* TileList::addTile(const QString& caption, const QString& tip) {
   auto* item = new QListWidgetItem(framed({}), caption, this);
   item->setToolTip(plainTip(tip));
-  item->setSizeHint(gridSize() - QSize(2, 2));
+  item->setSizeHint(tileSize_);
   return item;
 }
 
-void TileList::setThumbnail(int row, const Thumbnail& thumbnail) {
-  if (row >= count()) return;
-  const auto* bytes = reinterpret_cast<const uchar*>(thumbnail.pixels.data());
-  item(row)->setIcon(framed(QImage(bytes, thumbnail.width, thumbnail.height, QImage::Format_RGBA8888)));
+QListWidgetItem* TileList::addHeading(const QString& text, int columns) {
+  auto* item = new QListWidgetItem(" " + text, this);
+  item->setFlags(Qt::NoItemFlags);
+  item->setTextAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+  QFont bold = font();
+  bold.setWeight(QFont::DemiBold);
+  item->setFont(bold);
+  item->setSizeHint({columns * tileSize_.width(), fontMetrics().height() + 12});
+  return item;
 }
 
-void TileList::setExcuse(int row, const QString& excuse, const QString& tip) {
-  if (row >= count()) return;
-  item(row)->setIcon(framed({}, excuse));
-  item(row)->setToolTip(plainTip(tip));
+int TileList::tileOf(const QListWidgetItem* wanted) const {
+  for (int row = 0, tile = 0; row < count(); ++row) {
+    if (item(row)->flags() == Qt::NoItemFlags) continue;
+    if (item(row) == wanted) return tile;
+    ++tile;
+  }
+  return -1;
+}
+
+QListWidgetItem* TileList::itemOf(int tile) const {
+  for (int row = 0; row < count(); ++row) {
+    if (item(row)->flags() != Qt::NoItemFlags && tile-- == 0) return item(row);
+  }
+  return nullptr;
+}
+
+void TileList::setThumbnail(int tile, const Thumbnail& thumbnail) {
+  if (itemOf(tile) == nullptr) return;
+  const auto* bytes = reinterpret_cast<const uchar*>(thumbnail.pixels.data());
+  itemOf(tile)->setIcon(framed(QImage(bytes, thumbnail.width, thumbnail.height, QImage::Format_RGBA8888)));
+}
+
+void TileList::setExcuse(int tile, const QString& excuse, const QString& tip) {
+  if (itemOf(tile) == nullptr) return;
+  itemOf(tile)->setIcon(framed({}, excuse));
+  itemOf(tile)->setToolTip(plainTip(tip));
 }
 
 QSize TileList::sizeFor(int columns, int rows) const {
   constexpr int scrollBarWidth = 12;
-  return {columns * gridSize().width() + scrollBarWidth, rows * gridSize().height() + 2};
+  return {columns * tileSize_.width() + scrollBarWidth, rows * tileSize_.height() + 2};
 }
 
 // Qt's own search can miss a tile that lies beside hidden ones.
@@ -57,7 +86,7 @@ QModelIndex TileList::indexAt(const QPoint& point) const {
 
 void TileList::keyPressEvent(QKeyEvent* event) {
   const bool enter = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
-  if (enter && currentItem() != nullptr && !currentItem()->isHidden()) return Q_EMIT chosen(currentRow());
+  if (enter && tileOf(currentItem()) >= 0 && !currentItem()->isHidden()) return Q_EMIT chosen(tileOf(currentItem()));
   QListWidget::keyPressEvent(event);
 }
 

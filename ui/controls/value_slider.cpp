@@ -127,11 +127,10 @@ void ValueSlider::mouseReleaseEvent(QMouseEvent* event) {
 
 void ValueSlider::keyPressEvent(QKeyEvent* event) {
   const double value = !value_ ? scale_.span.low : holdsHigh_ ? value_->high : value_->low;
+  const double step = stepAt(value) * (event->modifiers() & Qt::ShiftModifier ? 10 : 1);
   switch (event->key()) {
-    case Qt::Key_Left: return moveHandle(value - stepAt(value));
-    case Qt::Key_Right: return moveHandle(value + stepAt(value));
-    case Qt::Key_PageDown: return moveHandle(value - 10 * stepAt(value));
-    case Qt::Key_PageUp: return moveHandle(value + 10 * stepAt(value));
+    case Qt::Key_Left: return moveHandle(value - step);
+    case Qt::Key_Right: return moveHandle(value + step);
     case Qt::Key_Home: return moveHandle(scale_.span.low);
     case Qt::Key_End: return moveHandle(scale_.span.high);
     case Qt::Key_Space: holdsHigh_ = !holdsHigh_; return update();

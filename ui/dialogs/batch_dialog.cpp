@@ -7,42 +7,48 @@
 #include <QPushButton>
 #include <QSpinBox>
 
-#include "core/batch/batch.h"
 #include "core/data/text.h"
 #include "core/workspace/command.h"
 #include "core/workspace/layer_names.h"
 #include "ui/controls/choice_box.h"
 #include "ui/controls/widgets.h"
+#include "ui/dialogs/batch_report.h"
 #include "ui/dialogs/form_dialog.h"
+#include "ui/model/folder.h"
 #include "ui/model/workbench.h"
-#include "ui/style/messages.h"
 #include "ui/style/text.h"
 
 namespace diptych {
 namespace {
 
-Notice run(const Batch& batch, const Job& job) {
-  constexpr std::size_t mostRemarks = 8;
-  std::vector<Message> failures, warnings;
-  const auto keepIn = [](std::vector<Message>& list) {
-    return [&list](const Message& remark) {
-      if (list.size() < mostRemarks) list.push_back(remark);
-    };
-  };
-  const BatchReport report = runBatch(batch, {.onWarning = keepIn(warnings), .onFailure = keepIn(failures)}, job);
-  const QString counts = QString("Batch done: %1 written, %2 already there, %3 failed.")
-                             .arg(report.written)
-                             .arg(report.alreadyThere)
-                             .arg(report.failed);
-  if (!failures.empty()) return {Notice::Level::error, counts + "\n" + sentences(failures)};
-  if (!warnings.empty()) return {Notice::Level::warning, counts + "\n" + sentences(warnings)};
-  return {Notice::Level::news, counts};
-}
-
 /// A series is one folder's own, and the others have theirs.
 OpenOptions optionsForOthers(OpenOptions options) {
   options.series.clear();
   return options;
+}
+
+/// What the work's own folder suggests for the fields.
+struct Proposal {
+  QString inputs, labels;
+  std::map<std::string, QString> layers;
+};
+
+Proposal proposalFor(const Work& work, const LayerFiles& layers) {
+  Proposal proposal;
+  for (const auto& [name, file] : layers) proposal.layers[name] = toQt(file.name);
+  if (!work.folder) return proposal;
+  const std::string& root = work.folder->listing->root;
+  const detail::Pairing pairing = pairingOf(work, false);
+  const auto folderOf = [&](const detail::Naming& naming) {
+    return naming.suitsBatch(root) ? toQt(naming.folder) : "";
+  };
+  proposal.inputs = toQt(root);
+  if (pairing.labels.naming) proposal.labels = folderOf(*pairing.labels.naming);
+  for (const auto& [name, file] : layers) {
+    // One that is this file's own must not come to serve all, even where a batch cannot pair it.
+    if (const auto naming = detail::namingOf(file.name, pairing.item)) proposal.layers[name] = folderOf(*naming);
+  }
+  return proposal;
 }
 
 class BatchDialog : public FormDialog {
@@ -54,6 +60,7 @@ class BatchDialog : public FormDialog {
         layers_(detail::filesReadBy(recipe_, workbench.document.layerFiles())),
         open_(optionsForOthers(workbench.document.work().workspace.inputs.options)),
         inputs_(addPathRow("Inputs", QFileDialog::Directory)),
+        found_(addCountRow()),
         labels_(addPathRow("Their labels", QFileDialog::Directory)),
         layerPaths_(addLayerRows()),
         outputs_(addPathRow("Outputs", QFileDialog::Directory)),
@@ -79,6 +86,7 @@ class BatchDialog : public FormDialog {
     form()->addRow("", mosaic_);
     form()->addRow("", afresh_);
     form()->addRow("", makeLabel("Started again, a batch makes only what is missing.", "muted"));
+    addDifferences();
     openedAlike_->setChecked(true);
     openedAlike_->setToolTip(plainTip(openingText()));
     form()->setRowVisible(openedAlike_, !openingText().isEmpty());
@@ -91,12 +99,15 @@ class BatchDialog : public FormDialog {
         goButton()->setEnabled(std::ranges::none_of(needed, &QString::isEmpty, &QLineEdit::text));
       });
     }
-    // A batch that was refused or stopped is likely to be started again.
-    for (QLineEdit* field : {inputs_, labels_, outputs_, labelOutputs_}) {
-      const QByteArray name = "batch " + field->accessibleName().toUtf8();
-      field->setText(parent->property(name).toString());
-      connect(this, &QDialog::accepted, parent, [=] { parent->setProperty(name, field->text()); });
+    propose();
+    for (QLineEdit* field : findChildren<QLineEdit*>(Qt::FindDirectChildrenOnly)) {
+      // Not while a path is typed, since one that starts with a slash would have the whole disk listed.
+      connect(field, &QLineEdit::editingFinished, this, &BatchDialog::count);
+      connect(field, &QLineEdit::textChanged, this, [this, field] {
+        if (!field->isModified()) count();
+      });
     }
+    count();
     inputs_->selectAll();
     // Labels that are read and not written would be left behind by their warped images.
     const auto proposeFolder = [this] {
@@ -109,37 +120,105 @@ class BatchDialog : public FormDialog {
   }
 
   void accept() override {
-    const std::size_t memoryBytes = workbench_.jobs.memoryBytes();
-    const OpenOptions open = openedAlike_->isChecked() ? open_ : OpenOptions{.memoryBytes = memoryBytes};
-    const Batch batch{.inputs = {toPath(inputs_->text())},
-                      .recipe = recipe_,
-                      .outFolder = toPath(outputs_->text()),
-                      .count = count_->value() > 1 ? std::optional<std::int64_t>(count_->value()) : std::nullopt,
-                      .format = format_->currentData().toString().toStdString(),
-                      .labelsFolder = toPath(labels_->text()),
-                      .labelsOutFolder = toPath(labelOutputs_->text()),
-                      .mosaic = mosaic_->isChecked(),
-                      .open = open,
-                      .write = {.overwrite = afresh_->isChecked(),
-                                .protectedFiles = workbench_.document.filesInUse(),
-                                .layout = open.layout,
-                                .memoryBytes = memoryBytes},
-                      .devices = {workbench_.jobs.device()},
-                      .layers = chosenLayers()};
     Notices& notices = workbench_.notices;
-    workbench_.jobs.compute("Batch of " + shortName(batch.inputs.front()), &notices,
-                            [&notices, batch](Engine&, const Job& job) -> Reply {
-                              return [&notices, notice = run(batch, job)] { Q_EMIT notices.posted(notice); };
-                            });
+    workbench_.jobs.compute(
+        "Batch of " + shortName(toPath(inputs_->text())), &notices,
+        [&notices, batch = chosenBatch(), window = parentWidget()](Engine&, const Job& job) -> Reply {
+          return [&notices, notice = runAndReport(batch, job, window)] { Q_EMIT notices.posted(notice); };
+        });
     FormDialog::accept();
   }
 
  private:
+  Batch chosenBatch() const {
+    const std::size_t memoryBytes = workbench_.jobs.memoryBytes();
+    const OpenOptions open = openedAlike_->isChecked() ? open_ : OpenOptions{.memoryBytes = memoryBytes};
+    return {.inputs = {toPath(inputs_->text())},
+            .recipe = recipe_,
+            .outFolder = toPath(outputs_->text()),
+            .count = count_->value() > 1 ? std::optional<std::int64_t>(count_->value()) : std::nullopt,
+            .format = format_->currentData().toString().toStdString(),
+            .labelsFolder = toPath(labels_->text()),
+            .labelsOutFolder = toPath(labelOutputs_->text()),
+            .mosaic = mosaic_->isChecked(),
+            .open = open,
+            .write = {.overwrite = afresh_->isChecked(),
+                      .protectedFiles = workbench_.document.filesInUse(),
+                      .layout = open.layout,
+                      .memoryBytes = memoryBytes},
+            .devices = {workbench_.jobs.device()},
+            .layers = chosenLayers()};
+  }
+
+  void propose() {
+    const Work& work = workbench_.document.work();
+    const Proposal proposal = proposalFor(work, layers_);
+    inputs_->setText(proposal.inputs);
+    labels_->setText(proposal.labels);
+    for (const auto& [name, field] : layerPaths_) field->setText(proposal.layers.at(name));
+    // A batch that was refused or stopped is likely to be started again, but not on other files.
+    const QString subject =
+        toQt(work.folder ? work.folder->listing->root : work.workspace.inputs.image) + "\n" + proposal.labels;
+    const QStringList last = parent()->property("last batch").toStringList();
+    const std::array fields{inputs_, labels_, outputs_, labelOutputs_};
+    for (int i = 0; last.value(0) == subject && i < std::ssize(fields); ++i) fields[i]->setText(last[i + 1]);
+    connect(this, &QDialog::accepted, parent(), [=, this] {
+      QStringList texts{subject};
+      for (const QLineEdit* field : fields) texts << field->text();
+      parent()->setProperty("last batch", texts);
+    });
+    // Those labels are of those inputs.
+    connect(inputs_, &QLineEdit::textChanged, this, [this, inputs = inputs_->text(), labels = labels_->text()] {
+      if (labels_->isModified() || (labels_->text() != labels && !labels_->text().isEmpty())) return;
+      labels_->setText(QDir::cleanPath(inputs_->text()) == QDir::cleanPath(inputs) ? labels : "");
+    });
+  }
+
+  QLabel* addCountRow() {
+    QLabel* label = makeLabel({}, "muted");
+    label->setObjectName("count");
+    label->setWordWrap(true);
+    form()->addRow("", label);
+    return label;
+  }
+
+  void count() {
+    const auto show = [this, serial = ++serial_](const Notice& notice) {
+      if (serial != serial_) return;
+      found_->setText(notice.text);
+      restyle(found_, "tone", notice.level == Notice::Level::news ? "muted" : "warning");
+    };
+    const bool isBeingTyped = inputs_->isModified() && inputs_->hasFocus();
+    if (inputs_->text().isEmpty() || isBeingTyped) return show({.text = "They are counted once they are named."});
+    workbench_.jobs.ask(
+        Channel::thumbnails, this,
+        [show, batch = chosenBatch()](Engine&, const Job&, const Send& send) {
+          send(std::bind_front(show, countInputs(batch)));
+        },
+        [show](const QString& why) { show({Notice::Level::warning, why}); });
+  }
+
+  /// Where the outputs will not be what the view shows.
+  void addDifferences() {
+    const Document& document = workbench_.document;
+    QStringList lines;
+    if (document.view().lastStep) lines << "The view stops at a step, but a batch runs them all.";
+    if (recipe_.sample > 0)
+      lines << QString("The view shows sample %1; a batch makes them from 0 on.").arg(recipe_.sample);
+    if (const Work& work = document.work(); work.folder && !work.workspace.inputs.labels.empty() &&
+                                            !pairingOf(work, false).item.isRecord &&
+                                            proposalFor(work, {}).labels.isEmpty())
+      lines << "A batch finds labels only in a folder of their own, under their images' names.";
+    QLabel* note = makeNote("warning");
+    form()->addRow("", note);
+    setNote(note, lines.join('\n'));
+    form()->setRowVisible(note, !lines.isEmpty());
+  }
+
   std::map<std::string, QLineEdit*> addLayerRows() {
     std::map<std::string, QLineEdit*> fields;
     for (const auto& [name, file] : layers_) {
       fields[name] = addFileOrFolderRow("Layer " + toQt(name));
-      fields[name]->setText(toQt(file.name));
     }
     if (!fields.empty()) {
       form()->addRow("", makeLabel("A file serves every input. A folder holds one for each, by name.", "muted"));
@@ -172,13 +251,16 @@ class BatchDialog : public FormDialog {
   Recipe recipe_;
   LayerFiles layers_;
   OpenOptions open_;
-  QLineEdit *inputs_, *labels_;
+  QLineEdit* inputs_;
+  QLabel* found_;
+  QLineEdit* labels_;
   std::map<std::string, QLineEdit*> layerPaths_;
   QLineEdit *outputs_, *labelOutputs_;
   QString proposed_;  ///< For the output labels, until the user names another.
   QSpinBox* count_;
   QComboBox* format_;
   QCheckBox *openedAlike_, *mosaic_, *afresh_;
+  int serial_ = 0;
 };
 
 }  // namespace

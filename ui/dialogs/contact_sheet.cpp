@@ -40,7 +40,7 @@ class ContactSheet : public FormDialog {
       recipe.sample = next_++;
       tiles_->addTile(QString("Sample %1").arg(recipe.sample));
     }
-    fillTiles(workbench_.jobs, tiles_, workbench_.document.inputs(), recipes);
+    fillTiles(workbench_.jobs, tiles_, workbench_.document, recipes);
   }
 
   Workbench& workbench_;

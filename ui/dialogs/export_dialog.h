@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/export.h"
+#include "core/view/as_shown.h"
 #include "core/workspace/workspace.h"
 #include "ui/dialogs/form_dialog.h"
 
@@ -25,7 +25,13 @@ class ExportDialog : public FormDialog {
   /// The path without the extension of any of the formats.
   QString stemOfPath() const;
   Output output() const;
+  bool isAsShown() const;
+  /// What is written, before any type or area is chosen.
+  Description written() const;
+  void listFormats();
   void refresh();
+  /// Adds to the warnings, in the background, what the format and the type will lose.
+  void foreseeLosses(const Output& chosen, const QStringList& warnings);
 
   Workbench& workbench_;
   // Copies, since a file that finishes loading changes the document behind a dialog.
@@ -34,9 +40,11 @@ class ExportDialog : public FormDialog {
   Recipe recipe_;
   Description result_;
   std::optional<Region> visible_;
+  std::optional<detail::AsShown> shown_;  ///< If the view shows the result in colours of its own.
   std::vector<FileFormat> formats_;
   std::vector<std::filesystem::path> filesInUse_;  ///< For the warning. The export itself asks again.
   bool replaces_ = false;
+  int serial_ = 0;
 
   QLineEdit* path_;
   QComboBox *format_, *type_;

@@ -24,6 +24,8 @@ QString filtersFor(const std::vector<FileFormat>& formats) {
   for (const FileFormat& format : formats) {
     QStringList patterns;
     for (const std::string& extension : format.extensions) patterns << "*" + toQt(extension);
+    // DICOM files often have no extension, and are then numbered.
+    if (patterns.contains("*.dcm")) patterns << "*.ima" << "*[0-9]";
     if (!patterns.isEmpty()) filters << toQt(format.name) + " (" + patterns.join(' ') + ")";
     all << patterns;
   }

@@ -1,6 +1,7 @@
 #include "ui/dialogs/open_questions.h"
 
 #include <QCheckBox>
+#include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QIntValidator>
 #include <QLineEdit>
@@ -89,7 +90,7 @@ void askHowToOpen(QWidget* parent, const InputNames& names, const OpenWith& open
 }
 
 void askWhichSeries(QWidget* parent, const InputNames& names, const std::vector<SeriesChoice>& choices,
-                    const OpenWith& open) {
+                    const OpenWith& open, const std::function<void()>& browse) {
   FormDialog* dialog = ask(parent, "Choose a series", shortName(names.image) + " holds several series.", "Open");
   auto* series = new ChoiceBox("Series");
   for (const SeriesChoice& choice : choices) series->addItem(toQt(choice.title));
@@ -99,6 +100,12 @@ void askWhichSeries(QWidget* parent, const InputNames& names, const std::vector<
     chosen.options.series = choices[series->currentIndex()].id;
     open(chosen);
   });
+  if (!browse) return;
+  QObject::connect(dialog->buttons()->addButton("Show all one by one", QDialogButtonBox::ResetRole),
+                   &QPushButton::clicked, parent, [=] {
+                     dialog->reject();
+                     browse();
+                   });
 }
 
 }  // namespace diptych

@@ -19,7 +19,8 @@ using OpenWith = std::function<void(const InputNames&)>;
 /// A layer has only those options that a command can give it.
 void askHowToOpen(QWidget* parent, const InputNames& names, const OpenWith& open, About about = About::input);
 
+/// Given `browse`, it also offers to step through the folder instead.
 void askWhichSeries(QWidget* parent, const InputNames& names, const std::vector<SeriesChoice>& choices,
-                    const OpenWith& open);
+                    const OpenWith& open, const std::function<void()>& browse = {});
 
 }  // namespace diptych

@@ -4,6 +4,7 @@
 #include <QLineEdit>
 #include <QPushButton>
 #include <QRegularExpression>
+#include <algorithm>
 
 #include "core/data/text.h"
 #include "core/io/arrays/array_axes.h"
@@ -262,6 +263,14 @@ class TracesDialog : public FormDialog {
 
 bool isBareArray(const Dataset& dataset) {
   return lowercase(dataset.name).ends_with(".npy") || dataset.description.metadata.contains(detail::variableKey);
+}
+
+bool mayBeTraces(const Dataset& dataset) {
+  constexpr std::int64_t fewestSamples = 128;
+  auto size = dataset.description.grid.size;
+  std::ranges::sort(size, std::greater());
+  return isBareArray(dataset) && dataset.description.encoding.type != ValueType::uint8 &&
+         size[0] >= std::max(fewestSamples, 2 * size[1]);
 }
 
 void askAboutTraces(QWidget* parent, Jobs& jobs, const InputNames& names, bool bare, const OpenWith& open) {

@@ -9,6 +9,7 @@
 #include "ui/controls/widgets.h"
 #include "ui/layers/layer_row.h"
 #include "ui/model/workbench.h"
+#include "ui/steps/thumbnails.h"
 #include "ui/style/icons.h"
 #include "ui/style/theme.h"
 
@@ -32,14 +33,16 @@ std::vector<std::string> layersOf(const Work& work) {
 }
 
 /// Empty for a layer that is missing or wrong, which is said elsewhere.
-Thumbnail thumbnailOf(Engine& engine, const Inputs& inputs, const std::string& name, const Recipe& recipe, QSize size,
-                      const Job& job) {
+Thumbnail thumbnailOf(const FrameRequest& look, Engine& engine, const Inputs& inputs, const std::string& name,
+                      const Recipe& recipe, QSize size, const Job& job) {
   try {
-    if (!recipe.steps.empty()) return makeThumbnail(engine, inputs, recipe, size.width(), size.height(), job);
+    if (!recipe.steps.empty())
+      return detail::thumbnailLike(look, engine, inputs, recipe, size.width(), size.height(), job);
     std::map<std::string, Dataset> files = inputs.layers;
     files[inputLayer] = inputs.image;
     if (inputs.labels) files[labelsLayer] = *inputs.labels;
-    if (files.contains(name)) return makeThumbnail(engine, {files[name]}, {}, size.width(), size.height(), job);
+    if (files.contains(name))
+      return detail::thumbnailLike(look, engine, {files[name]}, {}, size.width(), size.height(), job);
   } catch (const Error& error) {
     if (error.code() == ErrorCode::cancelled || error.code() == ErrorCode::device) throw;
   }
@@ -118,6 +121,10 @@ void LayersPanel::drawThumbnails() {
   const Document& document = workbench_.document;
   // The picture comes first.
   if (list_->isHidden() || document.isDragging() || !workbench_.previewer.isComplete()) return;
+  if (const FrameRequest look = chosenLook(document); std::exchange(look_, look) != look) {
+    drawn_.clear();
+    asked_.clear();
+  }
   std::map<std::string, Recipe> stale;
   for (const LayerRow* row : rows_) {
     const Recipe recipe = row->step() ? detail::upTo(document.recipe(), *row->step()) : Recipe{};
@@ -131,10 +138,10 @@ void LayersPanel::drawThumbnails() {
 
   // Twice as fine as the screen, and smoothed, since cells are picked without any averaging.
   const QSize size = LayerRow::thumbnailSize * 2 * devicePixelRatio();
-  const auto work = [=, this, serial = ++serial_, inputs = document.inputs()](Engine& engine, const Job& job,
-                                                                              const Send& send) {
+  const auto work = [=, this, serial = ++serial_, look = look_, inputs = document.inputs()](
+                        Engine& engine, const Job& job, const Send& send) {
     for (const auto& layer : stale) {
-      send([=, this, thumbnail = thumbnailOf(engine, inputs, layer.first, layer.second, size, job)] {
+      send([=, this, thumbnail = thumbnailOf(look, engine, inputs, layer.first, layer.second, size, job)] {
         const auto row = std::ranges::find(rows_, layer.first, &LayerRow::name);
         if (serial != serial_ || row == rows_.end()) return;
         (*row)->setThumbnail(thumbnail);

@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "core/recipe/recipe.h"
+#include "core/view/frame.h"
 
 class QAction;
 class QScrollArea;
@@ -32,6 +32,7 @@ class LayersPanel : public QWidget {
   std::vector<LayerRow*> rows_;
   std::map<std::string, Recipe> drawn_;  ///< The steps behind each thumbnail on show; none for a file.
   std::map<std::string, Recipe> asked_;  ///< Likewise, for those that the latest job has yet to draw.
+  FrameRequest look_;                    ///< That they are drawn with.
   std::uint64_t serial_ = 0;
 };
 

@@ -7,12 +7,14 @@
 #include <cmath>
 
 #include "core/data/text.h"
+#include "core/steps/choice_titles.h"
 #include "ui/controls/choice_box.h"
 #include "ui/controls/value_field.h"
 #include "ui/controls/value_slider.h"
 #include "ui/controls/widgets.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/steps/row_widths.h"
+#include "ui/steps/shown_units.h"
 #include "ui/style/icons.h"
 #include "ui/style/text.h"
 #include "ui/style/theme.h"
@@ -127,7 +129,8 @@ void ParameterRow::addNumber(int component, const QString& label) {
   connect(slider, &ValueSlider::moved, this, [this, component](Interval value) {
     setComponent(component, intervalText(value, isRange(componentOf(value_, component))) + (isPercentile() ? "%" : ""));
   });
-  connect(field, &ValueField::entered, this, [this, component](const auto& text) { setComponent(component, text); });
+  connect(field, &ValueField::entered, this,
+          [this, component](const auto& text) { setComponent(component, fromShownUnit(text, parameter_.unit)); });
   refreshers_.emplace_back([=, this] {
     // A vector that is usually one number may still have been given several.
     const bool isList = parameter_.isVector() && componentCount() == 1 && value_.find(',') != std::string::npos;
@@ -137,19 +140,20 @@ void ParameterRow::addNumber(int component, const QString& label) {
     slider->setValue(value ? value : toInterval(drawn), isRange(text));
     slider->setDrawn(toNumber(drawn));
     // The unit gives way to a long value, and is in the tooltip anyway.
-    const bool roomForUnit = fontMetrics().horizontalAdvance(compact(text) + toQt(parameter_.unit)) < fieldWidth - 18;
-    field->setUnit(value && roomForUnit && !isPercentile() ? toQt(parameter_.unit) : "");
-    field->setValue(compact(text));
-    const QString now = toNumber(drawn) ? "\nNow " + numberText(*toNumber(drawn)) : "";
-    field->setToolTip(plainTip(withUnit(toQt(text), value ? parameter_.unit : "") + now));
+    const std::string shown = inShownUnit(text, parameter_.unit), unit = shownUnit(parameter_.unit);
+    const bool roomForUnit = fontMetrics().horizontalAdvance(compact(shown) + toQt(unit)) < fieldWidth - 18;
+    field->setUnit(value && roomForUnit && !isPercentile() ? toQt(unit) : "");
+    field->setValue(compact(shown));
+    const std::optional<double> now = toNumber(inShownUnit(drawn, parameter_.unit));
+    field->setToolTip(plainTip(withUnit(toQt(shown), value ? unit : "") + (now ? "\nNow " + numberText(*now) : "")));
   });
 }
 
 QWidget* ParameterRow::makeChoice() {
   auto* box = new ChoiceBox(titleOf(parameter_.name));
-  for (const std::string& choice : parameter_.choices) box->addItem(toQt(choice));
+  for (const std::string& choice : parameter_.choices) box->addItem(toQt(detail::titleOfChoice(choice)), toQt(choice));
   connect(box, &QComboBox::activated, this, [this](int index) { Q_EMIT edited(parameter_.choices[index]); });
-  refreshers_.emplace_back([this, box] { box->setCurrentIndex(box->findText(toQt(value_))); });
+  refreshers_.emplace_back([this, box] { box->setCurrentIndex(box->findData(toQt(value_))); });
   return box;
 }
 
@@ -216,7 +220,7 @@ void ParameterRow::fillMenu(QMenu* menu) {
     random->setCheckable(true);
     random->setChecked(isRange(value_));
   }
-  const QString reset = parameter_.initial.empty() ? "Clear" : "Reset to " + toQt(parameter_.initial);
+  const QString reset = parameter_.initial.empty() ? "Clear" : "Reset to " + valueText(parameter_, parameter_.initial);
   menu->addAction(reset, this, [this] { Q_EMIT edited(""); })->setEnabled(value_ != parameter_.initial);
 }
 

@@ -7,12 +7,14 @@
 
 #include "core/data/text.h"
 #include "core/steps/step_type.h"
+#include "core/workspace/box_position.h"
 #include "core/workspace/branches.h"
 #include "core/workspace/layer_names.h"
 #include "kernels/runtime/error.h"
 #include "ui/controls/widgets.h"
 #include "ui/model/workbench.h"
 #include "ui/steps/parameter_row.h"
+#include "ui/steps/shown_units.h"
 #include "ui/style/icons.h"
 #include "ui/style/messages.h"
 #include "ui/style/text.h"
@@ -37,7 +39,7 @@ std::vector<Parameter> fittedParameters(const StepType& type, const Description&
   }
 }
 
-bool isFolded(const Parameter& parameter) { return parameter.advanced || parameter.role == Role::probability; }
+bool isRare(const Parameter& parameter) { return parameter.advanced || parameter.role == Role::probability; }
 
 }  // namespace
 
@@ -83,7 +85,7 @@ std::vector<Parameter> StepCard::offeredParameters() const {
   }
   // One that has a value stays, or a recipe made for other data could not be put right.
   std::erase_if(parameters, [this](const Parameter& p) { return !p.offered && !step().values.contains(p.name); });
-  std::ranges::stable_partition(parameters, std::not_fn(isFolded));
+  std::ranges::stable_partition(parameters, std::not_fn(isRare));
   return parameters;
 }
 
@@ -104,12 +106,14 @@ QLayout* StepCard::makeHeader() {
   name_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   name_->setIndent(4);
 
-  more_ = makeIconButton("chevron-down", "More settings");
+  name_->setObjectName("summary");
+  name_->installEventFilter(this);
+
+  more_ = makeIconButton("sampling", "More settings");
   more_->setCheckable(true);
-  connect(more_, &QToolButton::toggled, this, [this](bool on) {
-    more_->setIcon(icon(on ? "chevron-up" : "chevron-down", colour::muted));
-    refresh();
-  });
+  connect(more_, &QToolButton::toggled, this, &StepCard::refresh);
+  fold_ = makeIconButton("chevron-up", "Fold or unfold");
+  connect(fold_, &QToolButton::clicked, this, [this] { Q_EMIT foldRequested(!folded_); });
 
   QToolButton* close = makeIconButton("close", "Remove " + toQt(type_.title));
   connect(close, &QToolButton::clicked, this, &StepCard::remove);
@@ -119,6 +123,7 @@ QLayout* StepCard::makeHeader() {
   row->addWidget(title);
   row->addWidget(name_, 1);
   row->addWidget(more_);
+  row->addWidget(fold_);
   row->addWidget(close);
   return row;
 }
@@ -141,10 +146,7 @@ void StepCard::addRow(const Parameter& parameter) {
   body_->layout()->addWidget(row);
   connect(row, &ParameterRow::draggingChanged, &workbench_.document, &Document::setDragging);
   connect(row, &ParameterRow::edited, this, [this, name = parameter.name](const std::string& value) {
-    editStep([&](Step& edited) {
-      edited.values[name] = value;
-      if (value.empty()) edited.values.erase(name);
-    });
+    editStep([&](Step& edited) { detail::setValue(edited, parameters_, name, value); });
   });
 }
 
@@ -157,11 +159,39 @@ void StepCard::refresh() {
 
   const std::optional<std::size_t> lastStep = document.view().lastStep;
   enabled_->setChecked(step().enabled);
-  name_->setText(step().as.empty() ? "" : "as " + toQt(step().as));
-  body_->setVisible(refreshRows(outcome));
+  name_->setText(name_->fontMetrics().elidedText(summary(), Qt::ElideRight, name_->width() - name_->indent()));
+  body_->setVisible(refreshRows(outcome) && !folded_);
+  more_->setVisible(!folded_);
   body_->setEnabled(step().enabled && index_ <= lastStep.value_or(index_));
   restyle(this, "marked", lastStep == index_);
   refreshNotes(outcome);
+}
+
+void StepCard::setFolded(bool folded) {
+  if (std::exchange(folded_, folded) != folded)
+    fold_->setIcon(icon(folded ? "chevron-down" : "chevron-up", colour::muted));
+}
+
+QString StepCard::summary() const {
+  QStringList parts;
+  if (!step().as.empty()) parts << "as " + toQt(step().as);
+  if (!folded_) return parts.join("");
+  if (!step().from.empty()) parts << "from " + toQt(step().from);
+  for (const Parameter& parameter : parameters_) {
+    const std::string value = valueIn(step().values, parameter.name);
+    if (value.empty()) continue;
+    const bool explainsItself = parameter.type == ParameterType::choice || parameter.type == ParameterType::formula;
+    parts << (explainsItself ? "" : toQt(parameter.name) + " ") + valueText(parameter, value);
+  }
+  return parts.join(" · ");
+}
+
+// The summary is cut to the room that it gets.
+bool StepCard::eventFilter(QObject* /*watched*/, QEvent* event) {
+  const bool stillThere = !isHidden() && index_ < workbench_.document.recipe().steps.size();
+  if (event->type() == QEvent::Resize && stillThere)
+    name_->setText(name_->fontMetrics().elidedText(summary(), Qt::ElideRight, name_->width() - name_->indent()));
+  return false;
 }
 
 bool StepCard::refreshRows(const StepOutcome& outcome) {
@@ -171,22 +201,23 @@ bool StepCard::refreshRows(const StepOutcome& outcome) {
     anyRow |= shown;
   };
   // What has been set stays in sight.
-  const auto isUnfolded = [this](const Parameter& parameter) {
-    return more_->isChecked() || !isFolded(parameter) || step().values.contains(parameter.name);
+  const auto isInSight = [this](const Parameter& parameter) {
+    return more_->isChecked() || !isRare(parameter) || step().values.contains(parameter.name);
   };
 
   std::map<std::string, std::string> drawn = outcome.drawn;
   for (const Finding& finding : outcome.findings) drawn[finding.parameter] = toText(finding.value);
+  const std::map<std::string, std::string> values = detail::valuesInForce(step(), parameters_, outcome.input);
   for (ParameterRow* row : rows_) {
     const Parameter& parameter = row->parameter();
-    row->showValue(valueIn(step().values, parameter.name), valueIn(drawn, parameter.name));
+    row->showValue(valueIn(values, parameter.name), valueIn(drawn, parameter.name));
     // Even an idle letter's value may be the step's mistake.
     const bool mayBeWrong = !outcome.error.empty() && step().values.contains(parameter.name);
-    showIf(isUnfolded(parameter) && (mayBeWrong || !isIdleLetter(step(), parameter)), row);
+    showIf(isInSight(parameter) && (mayBeWrong || !isIdleLetter(step(), parameter)), row);
   }
   for (const auto& [parameter, control] : layerControls_) {
     control.refresh();
-    showIf(isUnfolded(parameter), control.widget);
+    showIf(isInSight(parameter), control.widget);
   }
   for (const RoleControl& control : roleControls_) control.refresh(step(), outcome);
   source_.refresh();
@@ -211,6 +242,7 @@ void StepCard::refreshNotes(const StepOutcome& outcome) {
   const bool isPending =
       remarks.isEmpty() && step().enabled && outcome.error.empty() && !workbench_.previewer.isCurrent();
   if (!isPending) setNote(remarks_, remarks.join('\n'));
+  if (folded_) remarks_->hide();
   remarks_->setEnabled(!isPending);
 
   std::vector<Message> warnings = outcome.warnings.messages();
@@ -275,6 +307,8 @@ void StepCard::keyPressEvent(QKeyEvent* event) {
   if (moves && event->key() == Qt::Key_Down) return Q_EMIT moveRequested(index_ + 1);
   if (hasFocus() && event->key() == Qt::Key_Delete) return remove();
   if (hasFocus() && event->key() == Qt::Key_Space) return toggleShownResult();
+  if (hasFocus() && (event->key() == Qt::Key_Left || event->key() == Qt::Key_Right))
+    return Q_EMIT foldRequested(event->key() == Qt::Key_Left);
   QFrame::keyPressEvent(event);
 }
 

@@ -13,12 +13,21 @@
 #include "ui/steps/layer_choices.h"
 #include "ui/steps/thumbnails.h"
 #include "ui/style/icons.h"
+#include "ui/style/messages.h"
 #include "ui/style/text.h"
 #include "ui/style/theme.h"
 
 namespace diptych {
 
 namespace {
+
+constexpr int columns = 5;
+
+/// 0 if the words are nowhere, and more than 1 if the title starts with them.
+int scoreOf(const QString& words, const std::string& title, const std::string& others) {
+  const QString wanted = words.trimmed().toLower(), lowered = toQt(title).toLower();
+  return toQt(title + " " + others).toLower().contains(wanted) + lowered.startsWith(wanted) + (lowered == wanted);
+}
 
 QString helpFor(const Offer& offer) {
   return toQt(offer.help +
@@ -61,8 +70,8 @@ StepGallery::StepGallery(Workbench& workbench, QWidget* anchor)
   column->addWidget(help_);
 
   listOffers();
-  constexpr int columns = 5, mostRows = 4;
-  const int roomForRows = (anchor->window()->height() - 220) / tiles_->gridSize().height();
+  constexpr int mostRows = 4;
+  const int roomForRows = (anchor->window()->height() - 220) / tiles_->sizeFor(1, 1).height();
   const int rows = std::min<int>({mostRows, roomForRows, static_cast<int>(divideUp(tiles_->count(), columns))});
   tiles_->setFixedSize(tiles_->sizeFor(columns, std::max(rows, 1)));
 
@@ -75,9 +84,13 @@ StepGallery::StepGallery(Workbench& workbench, QWidget* anchor)
     QMetaObject::invokeMethod(search_, qOverload<>(&QWidget::setFocus), Qt::QueuedConnection);
   });
   connect(tiles_, &TileList::chosen, this, &StepGallery::add);
-  connect(tiles_, &TileList::itemEntered, this, [this](QListWidgetItem* item) { tiles_->setCurrentItem(item); });
-  connect(tiles_, &TileList::currentRowChanged, this,
-          [this](int row) { help_->setText(row < 0 ? "No step matches." : helpFor(offers_[row])); });
+  connect(tiles_, &TileList::itemEntered, this, [this](QListWidgetItem* item) {
+    if (tiles_->tileOf(item) >= 0) tiles_->setCurrentItem(item);
+  });
+  connect(tiles_, &TileList::currentItemChanged, this, [this](QListWidgetItem* item) {
+    restyle(help_, "tone", "muted");
+    help_->setText(tiles_->tileOf(item) < 0 ? "No step matches." : helpFor(offers_[tiles_->tileOf(item)]));
+  });
   filter({});
   adjustSize();
   const QPoint below = anchor->mapToGlobal(anchor->rect().bottomRight()) + QPoint(-width(), 6);
@@ -107,32 +120,47 @@ void StepGallery::listOffers() {
   offers_ = source == 0
                 ? offersFor(document.inputs(), document.recipe())
                 : detail::offersFrom(document.inputs(), document.recipe(), sources_[source - 1], document.layerFiles());
-  for (const Offer& offer : offers_) tiles_->addTile(toQt(offer.title));
+  refusals_ =
+      detail::refusalsFor(document.inputs(), document.recipe(),
+                          source == 0 ? std::nullopt : std::optional(sources_[source - 1]), document.layerFiles());
+  for (std::size_t i = 0; i < offers_.size(); ++i) {
+    if (i == 0 || offers_[i].group != offers_[i - 1].group) tiles_->addHeading(toQt(offers_[i].group), columns);
+    tiles_->addTile(toQt(offers_[i].title));
+  }
   std::vector<Recipe> recipes(offers_.size());
   std::ranges::transform(offers_, recipes.begin(), &Offer::recipe);
-  fillTiles(workbench_.jobs, tiles_, workbench_.document.inputs(), recipes);
+  fillTiles(workbench_.jobs, tiles_, workbench_.document, recipes);
 }
 
 void StepGallery::filter(const QString& words) {
   int best = -1, bestScore = 0;
+  QListWidgetItem* heading = nullptr;
   for (int row = 0; row < tiles_->count(); ++row) {
-    const Offer& offer = offers_[row];
-    const QString wanted = words.trimmed().toLower(), title = toQt(offer.title).toLower();
-    const QString everything = toQt(offer.title + " " + offer.keywords + " " + offer.help).toLower();
-    const int score = everything.contains(wanted) + title.startsWith(wanted) + (title == wanted);
+    const int tile = tiles_->tileOf(tiles_->item(row));
+    const int score =
+        tile < 0 ? 0 : scoreOf(words, offers_[tile].title, offers_[tile].keywords + " " + offers_[tile].help);
     tiles_->item(row)->setHidden(score == 0);
+    if (tile < 0) heading = tiles_->item(row);
+    if (score > 0 && heading != nullptr) heading->setHidden(false);
     if (score > bestScore) std::tie(best, bestScore) = std::pair(row, score);
   }
-  tiles_->setCurrentRow(best);
+  const auto scoreOfRefusal = [&](const detail::Refusal& step) { return scoreOf(words, step.title, step.keywords); };
+  const auto refusal = std::ranges::max_element(refusals_, {}, scoreOfRefusal);
+  // Enter must not add some other step that merely mentions the one that is meant.
+  const bool isRefused = refusal != refusals_.end() && scoreOfRefusal(*refusal) > bestScore;
+  tiles_->setCurrentRow(isRefused ? -1 : best);
+  if (best >= 0 && !isRefused) return;
+  restyle(help_, "tone", isRefused ? "warning" : "muted");
+  help_->setText(isRefused ? sentence(refusal->why.within(refusal->title + " does not suit")) : "No step matches.");
 }
 
-void StepGallery::add(int row) {
+void StepGallery::add(int tile) {
   close();
   workbench_.document.edit([&](Edits& edits) {
-    if (offers_[row].placement.empty() || !(QGuiApplication::keyboardModifiers() & Qt::ShiftModifier)) {
-      edits.recipe = offers_[row].recipe;
+    if (offers_[tile].placement.empty() || !(QGuiApplication::keyboardModifiers() & Qt::ShiftModifier)) {
+      edits.recipe = offers_[tile].recipe;
     } else {
-      std::ranges::copy(offers_[row].steps, std::back_inserter(edits.recipe.steps));
+      std::ranges::copy(offers_[tile].steps, std::back_inserter(edits.recipe.steps));
     }
   });
 }

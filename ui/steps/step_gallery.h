@@ -28,10 +28,11 @@ class StepGallery : public QFrame {
   void listSources();
   void listOffers();
   void filter(const QString& words);
-  void add(int row);
+  void add(int tile);
 
   Workbench& workbench_;
   std::vector<Offer> offers_;
+  std::vector<detail::Refusal> refusals_;
   std::vector<detail::LayerChoice> sources_;  ///< Of the entries of `source_` after its first.
   QLineEdit* search_;
   ChoiceBox* source_;

@@ -50,6 +50,9 @@ void StepList::matchRecipe() {
   const std::size_t count = workbench_.document.recipe().steps.size();
   const bool oneAdded = count == cards_.size() + 1;
   cards_.resize(std::max(count, cards_.size()));
+  std::set<std::string> ids;
+  for (std::size_t i = 0; i < count; ++i) ids.insert(stepId(workbench_.document.recipe(), i));
+  std::erase_if(folded_, [&](const std::string& id) { return !ids.contains(id); });
   // Cards are kept where they can be, since one may be in the middle of a drag.
   for (std::size_t i = 0; i < cards_.size(); ++i) {
     if (cards_[i] != nullptr && (i >= count || !cards_[i]->stillFits())) {
@@ -60,6 +63,7 @@ void StepList::matchRecipe() {
     }
     if (i >= count) continue;
     if (cards_[i] == nullptr) cards_[i] = makeCard(i);
+    cards_[i]->setFolded(folded_.contains(stepId(workbench_.document.recipe(), i)));
     cards_[i]->refresh();
   }
   cards_.resize(count);
@@ -83,6 +87,13 @@ StepCard* StepList::makeCard(std::size_t index) {
   card->show();
   connect(card, &StepCard::dragged, this, [this, index](int y, bool dropped) { dragStep(index, y, dropped); });
   connect(card, &StepCard::moveRequested, this, [this, index](std::size_t to) { moveStep(index, to); });
+  connect(card, &StepCard::foldRequested, this, [this, card, index](bool folded) {
+    const std::string id = stepId(workbench_.document.recipe(), index);
+    folded_.erase(id);
+    if (folded) folded_.insert(id);
+    card->setFolded(folded);
+    card->refresh();
+  });
   return card;
 }
 

@@ -2,6 +2,8 @@
 
 #include <QPointer>
 #include <QScrollArea>
+#include <set>
+#include <string>
 #include <vector>
 
 class QLabel;
@@ -29,7 +31,8 @@ class StepList : public QScrollArea {
   QLabel* hint_;
   QWidget* dropLine_;
   std::vector<StepCard*> cards_;
-  QPointer<QWidget> followed_;  ///< The card that was added or went wrong last, until the user turns elsewhere.
+  std::set<std::string> folded_;  ///< By the steps' ids, which outlast their cards.
+  QPointer<QWidget> followed_;    ///< The card that was added or went wrong last, until the user turns elsewhere.
 };
 
 }  // namespace diptych

@@ -1,6 +1,8 @@
 #include "ui/style/messages.h"
 
+#include <QRegularExpression>
 #include <QStringList>
+#include <algorithm>
 
 #include "kernels/runtime/error.h"
 #include "ui/style/text.h"
@@ -25,12 +27,31 @@ std::string remedyText(const Remedy& remedy, About about) {
   return remedy.text;
 }
 
+/// Leaves of each quoted path the file's name, with as many folders as tell it from the others.
+QString withShortPaths(QString text) {
+  static const QRegularExpression quoted(R"((?<=^'|[ (]')/[^']+(?='(?:$|[ .,;:)])))");
+  QStringList paths;
+  for (const QRegularExpressionMatch& match : quoted.globalMatch(text)) paths << match.captured();
+  for (const QString& path : paths) {
+    const auto ending = [](const QString& whole, int parts) {
+      return whole.section('/', -parts, -1, QString::SectionSkipEmpty);
+    };
+    int parts = 1;
+    const auto looksAlike = [&](const QString& other) {
+      return other != path && ending(other, parts) == ending(path, parts);
+    };
+    while (parts < path.count('/') && std::ranges::any_of(paths, looksAlike)) ++parts;
+    if (!ending(path, parts).isEmpty()) text.replace("'" + path + "'", "'" + ending(path, parts) + "'");
+  }
+  return text;
+}
+
 }  // namespace
 
 QString sentence(const Message& message, About about) {
   Message worded = message;
   worded.remedy.text = remedyText(message.remedy, about);
-  return sentence(worded.text());
+  return withShortPaths(sentence(worded.text()));
 }
 
 QString sentence(const std::exception& error, About about) {

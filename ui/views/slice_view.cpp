@@ -298,8 +298,8 @@ void SliceView::wheelEvent(QWheelEvent* event) {
 }
 
 void SliceView::keyPressEvent(QKeyEvent* event) {
-  const int pages = (event->key() == Qt::Key_PageUp) - (event->key() == Qt::Key_PageDown);
-  if (pane_ && pane_->ofVolume && pages != 0) return stepThroughSlices(pages);
+  const int slices = (event->key() == Qt::Key_Period) - (event->key() == Qt::Key_Comma);
+  if (pane_ && pane_->ofVolume && slices != 0) return stepThroughSlices(slices);
   const QPointF step = arrowStepOf(*event);
   if (!pane_ || step.isNull()) return QWidget::keyPressEvent(event);
   if (event->modifiers() & Qt::ShiftModifier && scene_.wipeX) {

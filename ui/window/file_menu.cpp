@@ -55,9 +55,18 @@ void addInputs(const WindowParts& parts, QMenu* menu) {
   const auto reopen = [parts, &document](bool asTraces) {
     Workspace old = document.work().workspace;
     std::erase_if(old.inputs.layers, [&](const auto& layer) { return document.work().lacks(layer.first); });
-    const OpenWith open = [parts, old, isUnsaved = document.work().isModified()](const InputNames& names) {
+    const OpenWith open = [parts, old, asTraces, isUnsaved = document.work().isModified(),
+                           source = std::weak_ptr(document.inputs().image.source),
+                           wasScan = document.input().acquisition != nullptr](const InputNames& names) {
       OpenRequest request{.names = names, .settings = old.edits.recipe};
-      if (names.options.kind == old.inputs.options.kind && names.options.detectors == old.inputs.options.detectors) {
+      if (asTraces) request.replaces = source;
+      // Another pitch leaves the steps right, and a raster in place of a line does not.
+      const auto isRaster = [](const OpenOptions& options) {
+        return options.detectors.string().starts_with("raster:");
+      };
+      const bool isAlike =
+          wasScan ? isRaster(names.options) == isRaster(old.inputs.options) : names.options.detectors.empty();
+      if (names.options.kind == old.inputs.options.kind && isAlike) {
         request.steps = old.edits.recipe.steps;
         request.marks = old.edits.marks;
         request.isUnsaved = isUnsaved;

@@ -30,14 +30,15 @@ std::vector<Section> directControls() {
            {{"Point, press, let go", "Enter"}, {"Move the pointer", "Arrows"}, {"Finely, far", "Ctrl, Shift+arrows"}}},
           {"In a volume",
            {{"Move the crosshair", "Drag"},
-            {"Next slice", "Wheel, PgUp, PgDn"},
+            {"Next slice", "Wheel, comma, full stop"},
             {"Pan", "Shift+drag"},
             {"Zoom", "Ctrl+wheel"}}},
           {"On a step",
            {{"Result up to here", "Click, Space"},
             {"Reorder", "Drag, Alt+arrows"},
             {"Remove", "Del"},
-            {"Nudge a slider", "Arrows, PgUp, PgDn"},
+            {"Nudge a slider", "Arrows, Shift+arrows"},
+            {"Fold, unfold", "Left, Right"},
             {"Other end of a range", "Space"}}}};
 }
 

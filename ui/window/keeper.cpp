@@ -45,6 +45,25 @@ const Task* firstWriter(const Jobs& jobs) {
   return found == jobs.tasks().end() ? nullptr : &found->second;
 }
 
+QString questionAbout(const Work& work) {
+  const QString name = shortName(work.name());
+  if (!work.file.empty()) return "Save the changes to the workspace " + name + "?";
+  return "Keep your steps and regions in a workspace? " + name + " itself stays as it is.";
+}
+
+FormDialog* askToSave(QWidget* window, const QString& question, const QString& save, const QString& discard,
+                      const Keeper::Then& discarded) {
+  FormDialog* dialog = ask(window, "Unsaved work", question, save);
+  QObject::connect(dialog->buttons()->addButton(discard, QDialogButtonBox::DestructiveRole), &QPushButton::clicked,
+                   window, [=] {
+                     dialog->reject();
+                     discarded();
+                   });
+  return dialog;
+}
+
+QString verbFor(const Work& work) { return work.file.empty() ? "Save workspace…" : "Save"; }
+
 }  // namespace
 
 void Keeper::save(const Then& then) {
@@ -70,8 +89,7 @@ void Keeper::closeCurrent(const Then& then) {
   };
   if (!document.work().isModified()) return close();
 
-  FormDialog* question =
-      ask(window_, "Unsaved work", "Save the changes to " + shortName(document.work().name()) + "?", "Save");
+  FormDialog* question = askToSave(window_, questionAbout(document.work()), verbFor(document.work()), "Discard", close);
   QObject::connect(question, &QDialog::accepted, window_, [=, this] {
     if (!bringBack()) return;
     // There may be new edits to ask about by the time that the file is written.
@@ -79,11 +97,6 @@ void Keeper::closeCurrent(const Then& then) {
       if (bringBack()) closeCurrent(then);
     });
   });
-  QObject::connect(question->buttons()->addButton("Discard", QDialogButtonBox::DestructiveRole), &QPushButton::clicked,
-                   window_, [=] {
-                     question->reject();
-                     close();
-                   });
 }
 
 bool Keeper::isSafeToQuit() const {
@@ -92,11 +105,30 @@ bool Keeper::isSafeToQuit() const {
 }
 
 void Keeper::prepareToQuit(const Then& then) {
-  const std::vector<Work>& works = workbench_.document.works();
-  if (const auto modified = std::ranges::find_if(works, &Work::isModified); guardsWork_ && modified != works.end()) {
-    if (&*modified != &workbench_.document.work()) workbench_.document.select(modified - works.begin());
-    return closeCurrent([=, this] { prepareToQuit(then); });
+  QStringList names;
+  const Work* last = nullptr;
+  for (const Work& work : workbench_.document.works()) {
+    if (guardsWork_ && work.isModified()) names << shortName((last = &work)->name());
   }
+  const Then goOn = [=, this] { askAboutJobs(then); };
+  if (last == nullptr) return goOn();
+  const QString several = QString("%1 tabs have unsaved work: %2.\nKeep each in a workspace? The data stays as it is.")
+                              .arg(names.size())
+                              .arg(names.join(", "));
+  FormDialog* question = names.size() == 1 ? askToSave(window_, questionAbout(*last), verbFor(*last), "Discard", goOn)
+                                           : askToSave(window_, several, "Save all…", "Discard all", goOn);
+  QObject::connect(question, &QDialog::accepted, window_, [=, this] { saveAll(goOn); });
+}
+
+void Keeper::saveAll(const Then& then) {
+  const std::vector<Work>& works = workbench_.document.works();
+  const auto modified = std::ranges::find_if(works, &Work::isModified);
+  if (modified == works.end()) return then();
+  workbench_.document.select(modified - works.begin());
+  save([=, this] { saveAll(then); });
+}
+
+void Keeper::askAboutJobs(const Then& then) {
   const Task* writer = firstWriter(workbench_.jobs);
   if (writer == nullptr) return then();
   FormDialog* question = ask(window_, "Unfinished job",

@@ -26,6 +26,10 @@ class Keeper {
   void ignoreUnsavedWork() { guardsWork_ = false; }
 
  private:
+  /// Saves the unsaved works one after the other.
+  void saveAll(const Then& then);
+  void askAboutJobs(const Then& then);
+
   Workbench& workbench_;
   QWidget* window_;
   bool guardsWork_ = true;

@@ -10,8 +10,11 @@
 
 #include "ui/controls/typed_field.h"
 #include "ui/controls/widgets.h"
+#include "ui/folder/folder_browser.h"
+#include "ui/folder/folder_strip.h"
 #include "ui/layers/layer_watcher.h"
 #include "ui/layers/layers_panel.h"
+#include "ui/model/folder.h"
 #include "ui/model/label_census.h"
 #include "ui/model/workbench.h"
 #include "ui/panels/inspector.h"
@@ -26,6 +29,7 @@
 #include "ui/style/text.h"
 #include "ui/views/solid_panel.h"
 #include "ui/views/view_area.h"
+#include "ui/window/folder_menu.h"
 #include "ui/window/menus.h"
 #include "ui/window/steps_panel.h"
 
@@ -34,8 +38,10 @@ namespace {
 
 constexpr Qt::Key peekKey = Qt::Key_O;
 
-QString warningsText(const Inputs& inputs) {
-  QStringList warnings{sentences(Inputs{inputs.image, inputs.labels}.warnings().messages())};
+QString warningsText(const Work& work) {
+  const Inputs& inputs = work.inputs;
+  QStringList warnings{sentences(missingPartners(work)),
+                       sentences(Inputs{inputs.image, inputs.labels}.warnings().messages())};
   for (const auto& [name, layer] : inputs.layers) warnings << sentences(layer.warnings.messages(), About::layer);
   warnings.removeAll("");
   return warnings.join('\n');
@@ -63,6 +69,8 @@ MainWindow::MainWindow(Workbench& workbench)
   addFileMenu(parts);
   addEditMenu(parts);
   addViewMenu(parts);
+  auto* browser = new FolderBrowser(workbench, this);
+  addFolderMenu(parts, *browser);
   addMeasureMenu(parts);
   addHelpMenu(parts);
   addTools(parts);
@@ -72,7 +80,7 @@ MainWindow::MainWindow(Workbench& workbench)
 
   auto* start = new StartPage(workbench, commands_["open"]);
   connect(start, &StartPage::chosen, this, [this](const QString& name) { opener_.open(name); });
-  workPage_ = makeWorkPage();
+  workPage_ = makeWorkPage(*browser);
   auto* pages = new QStackedWidget;
   pages->addWidget(start);
   pages->addWidget(workPage_);
@@ -94,10 +102,14 @@ MainWindow::MainWindow(Workbench& workbench)
   workPage_->restoreState(settings.value("panels").toByteArray());
 }
 
-QSplitter* MainWindow::makeWorkPage() {
+QSplitter* MainWindow::makeWorkPage(FolderBrowser& browser) {
   auto* pictures = new QWidget;
-  QVBoxLayout* left = makeColumn(pictures, 0);
-  left->addWidget(makeWorkTabs(workbench_.document, commands_["close"]));
+  QVBoxLayout *underTabs = makeColumn(pictures, 0), *left = makeColumn(nullptr, 0);
+  QHBoxLayout* besideStrip = makeRow(nullptr, 0);
+  underTabs->addWidget(makeWorkTabs(workbench_.document, commands_["close"]));
+  underTabs->addLayout(besideStrip, 1);
+  besideStrip->addWidget(makeFolderStrip(workbench_, browser, commands_["strip"], commands_["batch"]));
+  besideStrip->addLayout(left, 1);
   left->addWidget(views_, 1);
   left->addWidget(makeSolidPanel(workbench_));
   left->addWidget(new ViewBar(workbench_));
@@ -140,7 +152,7 @@ void MainWindow::showFailures() {
     const Inputs& inputs = workbench_.document.inputs();
     const std::uint64_t current = inputs.image.source ? inputs.image.source->serial() + 1 : 0;
     if (std::exchange(source, current) == current) return;
-    bar->withdraw(std::exchange(shown, warningsText(inputs)));
+    bar->withdraw(std::exchange(shown, warningsText(workbench_.document.work())));
     if (!shown.isEmpty()) workbench_.notices.warn(shown);
   };
   connect(&workbench_.document, &Document::inputsChanged, this, followFile);

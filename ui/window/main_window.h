@@ -11,6 +11,7 @@ class QSplitter;
 
 namespace diptych {
 
+class FolderBrowser;
 class ViewArea;
 struct Workbench;
 
@@ -32,7 +33,7 @@ class MainWindow : public QMainWindow {
   void closeEvent(QCloseEvent* event) override;
 
  private:
-  QSplitter* makeWorkPage();
+  QSplitter* makeWorkPage(FolderBrowser& browser);
   void showFailures();
   void showTitle();
 

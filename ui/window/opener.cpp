@@ -6,52 +6,25 @@
 #include <QWidget>
 
 #include "core/data/text.h"
-#include "core/io/photoacoustic/detector_pattern.h"
 #include "core/io/samples/samples.h"
 #include "core/steps/json.h"
-#include "core/steps/presets.h"
 #include "core/workspace/workspace_file.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/dialogs/form_dialog.h"
 #include "ui/dialogs/open_questions.h"
 #include "ui/dialogs/traces_dialog.h"
+#include "ui/model/folder.h"
 #include "ui/model/recent_files.h"
 #include "ui/model/workbench.h"
 #include "ui/style/messages.h"
 #include "ui/style/text.h"
+#include "ui/window/opening_order.h"
+#include "ui/window/starting_work.h"
 
 namespace diptych {
 namespace {
 
 bool isRecipeName(const QString& name) { return name.endsWith(".json", Qt::CaseInsensitive); }
-
-Work startWork(const OpenRequest& request) {
-  Work work{.inputs = openInputs(request.names.image, request.names.labels, request.names.options)};
-  work.workspace.inputs = {absoluteName(request.names.image), absoluteName(request.names.labels),
-                           request.names.options};
-  OpenOptions& options = work.workspace.inputs.options;
-  if (!detail::namesPattern(options.detectors)) options.detectors = absoluteName(options.detectors);
-  options.impulseResponse = absoluteName(options.impulseResponse);
-  LayerFiles& layers = work.workspace.inputs.layers = request.names.layers;
-  for (auto& [name, file] : layers) {
-    file.name = absoluteName(file.name);
-    file.options.memoryBytes = request.names.options.memoryBytes;
-  }
-  work.inputs.layers = openLayers(layers);
-  Recipe& recipe = work.workspace.edits.recipe = request.settings;
-  if (request.steps) {
-    recipe.steps = *request.steps;
-  } else if (layers.empty()) {
-    recipe.steps = startingRecipe(work.inputs.image.description).steps;
-  }
-  // Files that come without steps are there to be compared.
-  if (recipe.steps.empty() && !layers.empty()) work.workspace.view.layers.after = layers.begin()->first;
-  const bool makesLabels = work.inputs.image.description.kind != Kind::labels && outline(work.inputs, recipe).output.kind == Kind::labels;
-  work.workspace.view.compare = request.compare.value_or(makesLabels ? Compare::result : Compare::wipe);
-  work.workspace.edits.marks = request.marks;
-  if (!request.isUnsaved) work.saved = work.workspace.edits;
-  return work;
-}
 
 /// Opens those of a workspace's layers that can be opened, and says what is wrong with the others.
 std::vector<Message> openWhatLayersRemain(Work& work) {
@@ -83,8 +56,28 @@ void offerToAlign(Workbench& workbench, const Dataset& image, const std::functio
       {Notice::Level::error, "The labels lie on another grid than the image.", "Take their nearest cells", align});
 }
 
-void present(Workbench& workbench, const Work& work) {
-  if (!isSampleName(work.name())) rememberFile(toQt(work.name()));
+/// False if the tab has gone, or holds unsaved work that the new one does not take over.
+bool takePlace(Document& document, const Work& work, const OpenRequest& request) {
+  const std::vector<Work>& works = document.works();
+  const auto old =
+      std::ranges::find(works, request.replaces.lock(), [](const Work& one) { return one.inputs.image.source; });
+  if (old == works.end()) return false;
+  const Edits &edits = work.workspace.edits, &oldEdits = old->workspace.edits;
+  const bool goesOn = edits.recipe.steps == oldEdits.recipe.steps && edits.marks == oldEdits.marks && request.steps;
+  if (old->isModified() && !goesOn) return false;
+  document.select(old - works.begin());
+  document.replaceInputs([&](Work& replaced) {
+    const std::filesystem::path file = goesOn ? replaced.file : "";
+    replaced = work;
+    replaced.file = file;
+    replaced.hasUnsavedInputs = !file.empty();
+  });
+  return true;
+}
+
+/// The request's name is what Open recent will list.
+void present(Workbench& workbench, const Work& work, const OpenRequest& request) {
+  if (!isSampleName(request.names.image)) rememberFile(toQt(request.names.image));
   // Two tabs on one workspace would save over each other.
   const std::vector<Work>& works = workbench.document.works();
   const auto same = std::ranges::find_if(works, [&](const Work& other) {
@@ -92,12 +85,15 @@ void present(Workbench& workbench, const Work& work) {
     return std::filesystem::equivalent(other.file, work.file, ignored);
   });
   if (same != works.end() && work.recoveredFrom.empty()) return workbench.document.select(same - works.begin());
-  workbench.document.open(work);
+  if (!takePlace(workbench.document, work, request)) workbench.document.open(work);
   if (needsAligning(work.inputs, work.workspace.edits.recipe.sampling))
     offerToAlign(workbench, work.inputs.image, [] {});
 }
 
 }  // namespace
+
+Opener::Opener(Workbench& workbench, QWidget* window)
+    : workbench_(workbench), window_(window), order_(new OpeningOrder(workbench.jobs, window)) {}
 
 bool Opener::isData(const QString& name) { return !isRecipeName(name) && !isWorkspaceName(name.toStdString()); }
 
@@ -107,7 +103,7 @@ void Opener::open(const QString& name) {
 }
 
 void Opener::openRecipe(const QString& path) {
-  workbench_.jobs.load("Opening " + shortName(path.toStdString()), window_, [=, this](const Job&) -> Reply {
+  order_->load("Opening " + shortName(path.toStdString()), [=, this](const Job&) -> Reply {
     return [this, recipe = loadRecipe(toPath(path))] { adoptRecipe([&] { return recipe; }); };
   });
 }
@@ -115,7 +111,12 @@ void Opener::openRecipe(const QString& path) {
 void Opener::adoptRecipe(const std::function<Recipe()>& read) {
   if (!workbench_.document.isOpen()) return workbench_.notices.fail("A recipe needs data to work on. Open that first.");
   try {
-    workbench_.document.edit([&](Edits& edits) { edits.recipe = read(); });
+    const Work& work = workbench_.document.work();
+    Recipe recipe = read();
+    // In a folder each file has its own draws, as in a batch.
+    if (work.folder && work.workspace.edits.recipe.key == work.folder->listing->items[work.placeInFolder].name)
+      recipe.key = work.workspace.edits.recipe.key;
+    workbench_.document.edit([&](Edits& edits) { edits.recipe = recipe; });
   } catch (const Error& error) {
     workbench_.notices.fail(sentence(error));
   }
@@ -168,8 +169,9 @@ void Opener::resume(const QString& path, Work begun) {
     Work work = begun;
     work.inputs = openInputs(names.image, names.labels, names.options);
     const std::vector<Message> failures = openWhatLayersRemain(work);
+    lookBeside(work, false);
     return [=, this] {
-      present(workbench_, work);
+      present(workbench_, work, {.names = {.image = work.name()}});
       if (failures.empty()) return;
       workbench_.notices.warn(sentences(failures, About::layer) + "\nClick the layer to find its file.");
     };
@@ -218,37 +220,84 @@ bool opens(const InputNames& names) {
 }  // namespace
 
 void Opener::load(const OpenRequest& request) {
+  order_->load("Opening " + shortName(request.names.image), [=, this](const Job&) -> Reply {
+    using detail::Whole;
+    Warnings warnings;
+    const detail::Listing files = filesOf(request.names.image, warnings);
+    if (files.items.empty()) return readWhole(request, 0);
+    const Whole whole = detail::wholeOf(files);
+    // With steps, a folder means what it does to `diptych apply`.
+    const bool guess = whole == Whole::likely || (whole == Whole::unlikely && request.steps);
+    if (request.asWhole.value_or(guess)) {
+      try {
+        return readWhole(request, files.items.size());
+      } catch (const Error& error) {
+        if (request.asWhole || error.code() != ErrorCode::file) throw;
+        warnings.add({error.message().file, error.message().cause, {"The files are shown one by one instead."}});
+      }
+    }
+    const Work work = startWorkIn(files, request, warnings);
+    return [=, this] {
+      present(workbench_, work, request);
+      if (!warnings.empty()) return workbench_.notices.warn(sentences(warnings.messages()));
+      if (whole != Whole::unlikely || request.asWhole) return;
+      offerOtherWay(request, work, true, "Are these pictures the slices of one volume?", "Stack them");
+    };
+  });
+}
+
+void Opener::offerOtherWay(OpenRequest request, const Work& work, bool asWhole, const QString& text,
+                           const QString& verb) {
+  request.asWhole = asWhole;
+  request.replaces = work.inputs.image.source;
+  Q_EMIT workbench_.notices.posted({Notice::Level::news, text, verb, [=, this] { load(request); }});
+}
+
+std::function<void()> Opener::readWhole(const OpenRequest& request, std::size_t files) {
   const auto retry = [this, request](const InputNames& names) {
     OpenRequest answered = request;
     answered.names = names;
     load(answered);
   };
-  workbench_.jobs.load("Opening " + shortName(request.names.image), window_, [=, this](const Job&) -> Reply {
-    const InputNames& names = request.names;
-    const auto series = names.options.series.empty() ? listSeries(names.image) : std::vector<SeriesChoice>();
-    if (series.size() > 1) return [=, this] { askWhichSeries(window_, names, series, retry); };
-    std::optional<decltype(startWork(request))> started;
-    try {
-      started = startWork(request);
-    } catch (const Error& error) {
-      InputNames evened = names;
-      evened.options.resampleUneven = true;
-      if (names.options.resampleUneven || error.code() != ErrorCode::file || opens(names) || !opens(evened)) throw;
-      const QString text = sentence(Message{error.message().file, error.message().cause});
-      return [=, this] {
-        Q_EMIT workbench_.notices.posted(
-            {Notice::Level::error, text, "Interpolate across the gaps", [=] { retry(evened); }});
-      };
-    }
-    return [=, this, work = std::move(*started)] {
-      present(workbench_, work);
-      // Nothing in such a file tells traces from a picture.
-      if (!isBareArray(work.inputs.image) || !names.options.detectors.empty() || names.options.kind) return;
-      Q_EMIT workbench_.notices.posted({Notice::Level::news, "Is this array photoacoustic traces?",
-                                        "Describe the scan…",
-                                        [=, this] { askAboutTraces(window_, workbench_.jobs, names, true, retry); }});
+  const InputNames& names = request.names;
+  const auto series = names.options.series.empty() ? listSeries(names.image) : std::vector<SeriesChoice>();
+  if (series.size() > 1) {
+    OpenRequest apart = request;
+    apart.asWhole = false;
+    const std::function<void()> browse = [=, this] { load(apart); };
+    return [=, this] { askWhichSeries(window_, names, series, retry, files > 1 ? browse : nullptr); };
+  }
+  try {
+    return [=, this, work = startWork(request)] {
+      present(workbench_, work, request);
+      if (files > 1 && !request.asWhole && names.options.series.empty() && !request.steps)
+        offerOtherWay(request, work, false, "The folder's files are opened as one.", "Show them one by one");
+      offerToDescribe(request, work);
     };
-  });
+  } catch (const Error& error) {
+    InputNames evened = names;
+    evened.options.resampleUneven = true;
+    if (names.options.resampleUneven || error.code() != ErrorCode::file || opens(names) || !opens(evened)) throw;
+    const QString text = sentence(Message{error.message().file, error.message().cause});
+    return [=, this] {
+      Q_EMIT workbench_.notices.posted(
+          {Notice::Level::error, text, "Interpolate across the gaps", [=] { retry(evened); }});
+    };
+  }
+}
+
+void Opener::offerToDescribe(OpenRequest request, const Work& work) {
+  const OpenOptions& options = request.names.options;
+  if (!mayBeTraces(work.inputs.image) || !options.detectors.empty() || options.kind) return;
+  request.replaces = work.inputs.image.source;
+  const auto open = [this, request](const InputNames& names) {
+    OpenRequest answered = request;
+    answered.names = names;
+    load(answered);
+  };
+  Q_EMIT workbench_.notices.posted(
+      {Notice::Level::news, "Is this array photoacoustic traces?", "Describe the scan…",
+       [=, this] { askAboutTraces(window_, workbench_.jobs, request.names, true, open); }});
 }
 
 }  // namespace diptych

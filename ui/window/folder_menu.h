@@ -1,0 +1,10 @@
+#pragma once
+
+namespace diptych {
+
+class FolderBrowser;
+struct WindowParts;
+
+void addFolderMenu(const WindowParts& parts, FolderBrowser& browser);
+
+}  // namespace diptych
