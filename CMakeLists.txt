@@ -4,7 +4,7 @@ if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
   include(packaging/cuda_architectures.cmake)
 endif()
 
-project(Diptych VERSION 0.1.0 LANGUAGES C CXX CUDA)
+project(Diptych VERSION 0.2.0 LANGUAGES C CXX CUDA)
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -25,6 +25,16 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>"
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;-lineinfo;-Xcompiler=-ffp-contract=off>")
+
+# Parsing these once halves the time of most sources, and that of Qt's more. clang-tidy reads the headers themselves.
+function(precompile_headers target)
+  target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <memory>
+                            <mutex> <optional> <set> <span> <stop_token> <vector> ${ARGN})
+  target_compile_options(${target} PRIVATE -Wno-ignored-gch -fpch-preprocess)
+  if(CMAKE_CXX_COMPILER_LAUNCHER MATCHES "ccache")
+    set_property(TARGET ${target} APPEND PROPERTY CXX_COMPILER_LAUNCHER "sloppiness=pch_defines,time_macros")
+  endif()
+endfunction()
 
 # The project's own targets do not see the old paths and names that `packaging/library` keeps for other programs.
 define_property(TARGET PROPERTY DIPTYCH_OWN INITIALIZE_FROM_VARIABLE NEXT_TARGETS_ARE_DIPTYCH_OWN)

@@ -12,6 +12,7 @@ target_link_libraries(diptych_arguments PUBLIC diptych_folders)
 file(GLOB sources CONFIGURE_DEPENDS commands/*.cpp gallery/*.cpp)
 add_executable(diptych main.cpp ${sources})
 target_link_libraries(diptych PRIVATE diptych_arguments Freetype::Freetype nlohmann_json::nlohmann_json)
+precompile_headers(diptych)
 # The gallery's font lies in `fonts` beside `bin`, in a build as in a conda environment and a bundle.
 find_file(CAPTION_FONT Ubuntu-R.ttf PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES fonts REQUIRED)
 configure_file("${CAPTION_FONT}" "${PROJECT_BINARY_DIR}/fonts/Ubuntu-R.ttf" COPYONLY)

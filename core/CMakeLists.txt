@@ -6,6 +6,7 @@ function(add_core_folder folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
   add_library(diptych_${folder} STATIC ${sources})
   target_link_libraries(diptych_${folder} PUBLIC ${ARGN})
+  precompile_headers(diptych_${folder})
 endfunction()
 
 add_core_folder(data diptych_kernels)

@@ -9,6 +9,7 @@ function(add_test_program name)
   add_executable(${name} ${sources})
   target_compile_options(${name} PRIVATE -O0)
   target_link_libraries(${name} PRIVATE test_support ${arg_LIBRARIES} GTest::gtest_main)
+  precompile_headers(${name} <gmock/gmock.h>)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120 NO_PRETTY_VALUES)
 endfunction()
 

@@ -9,15 +9,7 @@ target_link_libraries(diptych_ui PUBLIC diptych_folders Qt6::Widgets PRIVATE Qt6
 target_compile_definitions(diptych_ui PUBLIC QT_NO_KEYWORDS)
 vtk_module_autoinit(TARGETS diptych_ui MODULES ${VTK_LIBRARIES})
 
-# Parsing Qt's headers once makes the rest compile five times faster. clang-tidy reads the headers themselves.
-function(precompile_headers target)
-  target_precompile_headers(${target} PRIVATE ${ARGN})
-  target_compile_options(${target} PRIVATE -Wno-ignored-gch -fpch-preprocess)
-  if(CMAKE_CXX_COMPILER_LAUNCHER MATCHES "ccache")
-    set_property(TARGET ${target} APPEND PROPERTY CXX_COMPILER_LAUNCHER "sloppiness=pch_defines,time_macros")
-  endif()
-endfunction()
-precompile_headers(diptych_ui <QAbstractButton> <QAction> <QBoxLayout> <QLabel> <QMouseEvent> <QPainter> <filesystem>)
+precompile_headers(diptych_ui <QAbstractButton> <QAction> <QBoxLayout> <QLabel> <QMouseEvent> <QPainter>)
 
 set(folder "${PROJECT_SOURCE_DIR}/resources")
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS "${folder}/*.svg" "${folder}/*.qss")

@@ -18,6 +18,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(diptych_io STATIC ${sources})
 target_include_directories(diptych_io SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
 target_compile_options(diptych_io PRIVATE "$<$<CONFIG:Release>:-O2>")
+precompile_headers(diptych_io)
 target_link_libraries(diptych_io PUBLIC diptych_data
   PRIVATE ${ITK_LIBRARIES} GDAL::GDAL ${HDF5_C_LIBRARIES} JPEG::JPEG openjp2 PNG::PNG TIFF::TIFF ZLIB::ZLIB
           libdeflate::libdeflate_shared nlohmann_json::nlohmann_json pugixml::pugixml ICU::uc

@@ -17,7 +17,8 @@ constexpr std::array<std::uint32_t, 8> usualColours{green, 0xffff00ff, 0xffffff0
                                                     red,   blue,       0xff0090ff, 0xffffffff};
 
 bool stainsNuclei(const std::string& name) {
-  return std::ranges::any_of(std::array{"dapi", "hoechst", "nucle"}, [&](const char* word) { return lowercase(name).find(word) != std::string::npos; });
+  return std::ranges::any_of(std::array{"dapi", "hoechst", "nucle"},
+                             [&](const char* word) { return lowercase(name).find(word) != std::string::npos; });
 }
 
 }  // namespace

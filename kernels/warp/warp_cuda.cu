@@ -5,32 +5,16 @@
 #include <utility>
 
 #include "kernels/warp/affine.cuh"
+#include "kernels/warp/shapes/shape.h"
 
 namespace diptych::kernels {
 namespace {
 
-constexpr int cellsPerThread = 4;
-constexpr int threadsPerBlock = 256;
 constexpr std::size_t mostTasksPerLaunch = 65535;
 
-template <int dimensions, int channels>
-__global__ void __launch_bounds__(threadsPerBlock, 2) warpKernel(const TiledProgram* __restrict__ tasks) {
-  const TiledProgram& task = tasks[blockIdx.y];
-  if (blockIdx.x >= task.tiling.bricks()) return;
-  const auto run = runOfThread<Run<dimensions, cellsPerThread, dimensions - 1>>(task);
-  if (touches(run, task.output.box)) warpRun<channels, true>(run, task);
-}
-
 void launchGeneral(Stream& stream, TaskList tasks) {
-  // A warp covers a compact patch, so that it touches few cache lines however the map turns it.
-  const int dimensions = tasks.front()->dimensions;
-  const Int3 threads = dimensions == 3 ? Int3{8, 8, 4} : Int3{16, 16, 1};
-  Int3 brick = threads;
-  brick[dimensions - 1] *= cellsPerThread;
-  const Programs programs = sendPrograms(stream, tasks, brick);
-  withShape(*tasks.front(), [&](auto dimensionCount, auto channelCount) {
-    warpKernel<decltype(dimensionCount)::value, decltype(channelCount)::value>
-        <<<programs.grid, dim3(threads[0], threads[1], threads[2]), 0, stream.cuda()>>>(programs.onDevice);
+  withShape(*tasks.front(), [&](auto dimensions, auto channels) {
+    detail::launchShape<decltype(dimensions)::value, decltype(channels)::value>(stream, tasks);
   });
 }
 

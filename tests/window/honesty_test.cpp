@@ -4,8 +4,8 @@
 #include <set>
 
 #include "tests/window/support/plane_test.h"
-#include "ui/steps/parameter_row.h"
 #include "tests/window/support/tables.h"
+#include "ui/steps/parameter_row.h"
 
 // What the window shows must be what is there, and what will be written.
 namespace diptych::test {
@@ -35,7 +35,8 @@ TEST_F(Honesty, ARegionIsMeasuredOnBothSidesByName) {
   press({"T"});
   drag(view(), at(9.5, 9.5), at(19.5, 14.5));
   settle();
-  EXPECT_THAT(textOfTable(find<QTableView>("Table of measurements")), testing::ContainsRegex("Region 1 . before .* 50 . 145 m .*after .* 50 . 125 m"));
+  EXPECT_THAT(textOfTable(find<QTableView>("Table of measurements")),
+              testing::ContainsRegex("Region 1 . before .* 50 . 145 m .*after .* 50 . 125 m"));
 }
 
 TEST_F(Honesty, EverySliceOfAFinerOrLargerResultIsReached) {

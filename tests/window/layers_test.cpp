@@ -86,7 +86,8 @@ TEST_F(Layers, TheDifferenceAndTheMeasurementsAreOfWhatIsShown) {
   click(find<QAbstractButton>("Rectangle"));
   drag(view(), at(39.5, 9.5), at(42.5, 11.5));
   settle();
-  EXPECT_THAT(textOfTable(find<QTableView>("Table of measurements")), testing::ContainsRegex("old . [0-9.]+ m² . 6 . 403 m"));
+  EXPECT_THAT(textOfTable(find<QTableView>("Table of measurements")),
+              testing::ContainsRegex("old . [0-9.]+ m² . 6 . 403 m"));
 
   press({"Ctrl+E"});
   EXPECT_THAT(textsIn(find("File")->window()), Contains(HasSubstr("writes the result of the steps")));

@@ -4,13 +4,13 @@
 #include <QLineEdit>
 #include <QListWidget>
 #include <QPainter>
+#include <QTabBar>
 
 #include "core/steps/json.h"
 #include "tests/window/support/window_test.h"
 #include "ui/controls/value_slider.h"
 #include "ui/style/theme.h"
 #include "ui/views/captions.h"
-#include <QTabBar>
 
 namespace diptych::test {
 namespace {

@@ -9,8 +9,8 @@
 
 #include "core/steps/words.h"
 #include "tests/window/support/plane_test.h"
-#include "ui/controls/plot.h"
 #include "tests/window/support/tables.h"
+#include "ui/controls/plot.h"
 
 namespace diptych::test {
 namespace {

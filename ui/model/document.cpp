@@ -218,7 +218,8 @@ void Document::announceRevision(const Revision& old) {
     followRecipe();
     // Labels lie over their image, so a wipe would only hide half of them.
     const bool isLabels = output().kind == Kind::labels;
-    if (isLabels != wasLabels && input().kind != Kind::labels && settings.compare == (isLabels ? Compare::wipe : Compare::result))
+    if (isLabels != wasLabels && input().kind != Kind::labels &&
+        settings.compare == (isLabels ? Compare::wipe : Compare::result))
       settings.compare = isLabels ? Compare::result : Compare::wipe;
     Q_EMIT recipeChanged();
   }

@@ -49,7 +49,9 @@ Variable chooseVariable(std::vector<Variable> variables, const std::string& name
 }
 
 Message complexPassedOver(const std::filesystem::path& path, const std::string& complex, const std::string& opened) {
-  return {path, "has complex numbers in '" + complex + "', which are not read; '" + opened + "' is opened instead.", {"If that is meant, name it with --variable."}};
+  return {path,
+          "has complex numbers in '" + complex + "', which are not read; '" + opened + "' is opened instead.",
+          {"If that is meant, name it with --variable."}};
 }
 
 }  // namespace diptych::detail

@@ -166,7 +166,8 @@ std::vector<std::string> Hdf5File::datasetsOfType(Fits fits) const {
 std::vector<std::string> Hdf5File::numericDatasets() const { return datasetsOfType(isNumeric); }
 
 std::vector<std::string> Hdf5File::compoundDatasets() const {
-  return datasetsOfType([](const HighFive::DataType& type) { return type.getClass() == HighFive::DataTypeClass::Compound; });
+  return datasetsOfType(
+      [](const HighFive::DataType& type) { return type.getClass() == HighFive::DataTypeClass::Compound; });
 }
 
 Hdf5File::Shape Hdf5File::shape(const std::string& dataset) const {

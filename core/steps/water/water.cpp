@@ -52,7 +52,8 @@ Parameter streamAreaParameter() {
 
 void warnOfUnscaledDefault(StepContext& step, const std::string& name) {
   if (!step.arguments.has("scale") || step.arguments.isGiven(name)) return;
-  step.warn(name + "=" + step.arguments.text(name) + " is the default for cells of the size that the file states; give one that suits scale=.");
+  step.warn(name + "=" + step.arguments.text(name) +
+            " is the default for cells of the size that the file states; give one that suits scale=.");
 }
 
 double streamAreaOf(StepContext& step) {

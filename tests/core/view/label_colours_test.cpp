@@ -1,8 +1,9 @@
+#include "core/data/label_colours.h"
+
 #include <gtest/gtest.h>
 
 #include <set>
 
-#include "core/data/label_colours.h"
 #include "core/io/open.h"
 #include "tests/support/files.h"
 
@@ -16,7 +17,8 @@ Vec3 labOf(std::uint32_t pixel) {
     const double level = detail::bytesOfColour(pixel)[c] / 255.0;
     linear[c] = level <= 0.04045 ? level / 12.92 : std::pow((level + 0.055) / 1.055, 2.4);
   }
-  const double x = std::cbrt(dot(linear, {0.4124, 0.3576, 0.1805}) / 0.9505), y = std::cbrt(dot(linear, {0.2126, 0.7152, 0.0722})),
+  const double x = std::cbrt(dot(linear, {0.4124, 0.3576, 0.1805}) / 0.9505),
+               y = std::cbrt(dot(linear, {0.2126, 0.7152, 0.0722})),
                z = std::cbrt(dot(linear, {0.0193, 0.1192, 0.9505}) / 1.089);
   return {116 * y - 16, 500 * (x - y), 200 * (y - z)};
 }

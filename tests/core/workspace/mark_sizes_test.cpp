@@ -37,7 +37,10 @@ TEST(Workspace, KeepsAnglesCompositesLabelsAnd3d) {
   Workspace saved{.inputs = {.image = "sample:cells"}};
   saved.edits.marks = {{"Bend", Mark::Shape::angle, {{1, 0, 0}, {0, 0, 0}, {0, 1, 0}}}};
   saved.edits.looks["stains"].channels = {{1, {0xff102030, Interval{3, 9}, false}}};
-  saved.view = {.compare = Compare::result, .channel = -2, .orbit = {.pan = {0.5, 0, 1}}, .smooth = false,
+  saved.view = {.compare = Compare::result,
+                .channel = -2,
+                .orbit = {.pan = {0.5, 0, 1}},
+                .smooth = false,
                 .labelLook = {LabelLook::Style::both, {4, 7}, 2, {{5, 0xff405060}}},
                 .solidLook = {SolidLook::Style::maximum, {{0, 0}, {0.5, 1}}, {{{0, 0.5}, {0.25, 1}, {0, 1}}}}};
   const Workspace loaded = workspaceFromJson(toJson(saved, "/work"), "/work");

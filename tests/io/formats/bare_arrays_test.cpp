@@ -1,13 +1,13 @@
 #include <cpl_conv.h>
 #include <highfive/H5File.hpp>
 
+#include <complex>
 #include <fstream>
 
 #include "core/data/acquisition.h"
 #include "core/io/photoacoustic/array_shifts.h"
 #include "tests/io/support/datasets.h"
 #include "tests/support/matlab_bytes.h"
-#include <complex>
 
 namespace diptych::test {
 namespace {

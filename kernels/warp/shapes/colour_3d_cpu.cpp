@@ -1,0 +1,7 @@
+#include "kernels/warp/shapes/shape_cpu.h"
+
+namespace diptych::kernels::detail {
+
+template BrickWarper brickWarper<3, 3>();
+
+}  // namespace diptych::kernels::detail

@@ -1,0 +1,7 @@
+#include "kernels/warp/shapes/shape.cuh"
+
+namespace diptych::kernels::detail {
+
+template void launchShape<3, 1>(Stream&, TaskList);
+
+}  // namespace diptych::kernels::detail
