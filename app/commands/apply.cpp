@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <future>
 #include <iostream>
 
 #include "app/arguments/chains.h"
@@ -25,6 +26,8 @@ int runApply(CommandLine& line) {
   if (shown && outputs.size() > 1) throw usageError("--as-shown is for one output. Run one command for each.");
 
   const std::stop_token stop = interruption();
+  // CUDA takes longer to start than most files take to open.
+  std::future<Device> device = std::async([&line] { return deviceFrom(line); });
   Inputs inputs = openInputs(input, line.text("--labels"), openOptionsFrom(line));
   inputs.layers = openLayers(layers);
   std::vector<Recipe> recipes(outputs.size());
@@ -32,7 +35,7 @@ int runApply(CommandLine& line) {
   printWarnings(detail::unansweredBy(recipes, inputs.warnings()));
   printWarnings(warningsOfLayers(line, inputs));
 
-  Engine engine({.device = deviceFrom(line), .memoryBytes = memoryFrom(line)});
+  Engine engine({.device = device.get(), .memoryBytes = memoryFrom(line)});
   ProgressBar bar(line.has("--quiet"));
   const Job job{.stop = stop, .progress = [&](double done) { bar.show(done); }};
   const ExportReport report = shown ? detail::exportAsShown(engine, inputs, outputs.front(), *shown, writing, job)

@@ -1,4 +1,3 @@
-#include <iostream>
 
 #include "app/arguments/devices.h"
 #include "app/arguments/settings.h"
@@ -83,11 +82,7 @@ int runCompare(CommandLine& line) {
   }
   bar.clear();
   const std::string csv = detail::comparisonHeader(areLabels) + rows;
-  if (path != "-") {
-    writeTextFile(path, csv, writing);
-  } else {
-    std::cout << csv;
-  }
+  writeTable(path, csv, writing);
   return 0;
 }
 

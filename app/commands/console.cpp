@@ -51,6 +51,11 @@ void printTimings(const Timings& timings, std::chrono::steady_clock::time_point 
                         row("writing", timings.writing), row("elapsed", elapsed.count())});
 }
 
+void writeTable(const std::string& path, const std::string& csv, const WriteOptions& options) {
+  if (path != "-") return writeTextFile(path, csv, options);
+  std::cout << csv;
+}
+
 std::string columns(const std::vector<std::vector<std::string>>& rows, int indent) {
   std::vector<std::size_t> widths;
   for (const auto& row : rows) {

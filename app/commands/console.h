@@ -8,12 +8,16 @@
 
 #include "app/errors.h"
 #include "core/engine/engine_options.h"
+#include "core/io/write.h"
 
 // What the commands show on a terminal.
 namespace diptych {
 
 void printWarnings(const std::vector<std::string>& warnings);
 void printTimings(const Timings& timings, std::chrono::steady_clock::time_point start);
+
+/// To a file, or to the standard output if `path` is "-".
+void writeTable(const std::string& path, const std::string& csv, const WriteOptions& options);
 
 /// Lines up rows of cells in columns, each line indented.
 std::string columns(const std::vector<std::vector<std::string>>& rows, int indent = 0);

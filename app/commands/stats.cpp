@@ -255,11 +255,7 @@ int runStats(CommandLine& line) {
         "and '" + pair->second +
             "' touch, and are measured apart, which may leave a seam. Give their folder to measure them as one.")});
   }
-  if (path != "-") {
-    writeTextFile(path, csv, writing);
-  } else {
-    std::cout << csv;
-  }
+  writeTable(path, csv, writing);
   return 0;
 }
 

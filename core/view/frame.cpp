@@ -113,13 +113,23 @@ void subtractBefore(Frame& frame) {
   }
 }
 
-Legend surveySide(const Frame& frame, Side side) {
+std::vector<const Patch*> patchesOf(const Frame& frame, Side side) {
   std::vector<const Patch*> patches;
   for (const BySide<Panel>& slice : frame.slices) {
     if (slice[side].patch) patches.push_back(slice[side].patch.get());
   }
+  return patches;
+}
+
+Legend surveySide(const Frame& frame, Side side, const Frame* previous) {
+  const std::vector<const Patch*> patches = patchesOf(frame, side);
   if (patches.empty()) return {};
   const Description& data = patches.front()->full;
+  if (previous != nullptr && previous->request.channel == frame.request.channel &&
+      patchesOf(*previous, side) == patches) {
+    const Legend& known = previous->legends[side];
+    return {.description = data, .histogram = known.histogram, .channelHistograms = known.channelHistograms};
+  }
   Legend legend{.description = data, .histogram = histogramOf(patches, shownChannel(data, frame.request.channel))};
   for (int c = 0; c < data.channels && detail::isComposite(data, frame.request.channel); ++c)
     legend.channelHistograms.push_back(histogramOf(patches, c));
@@ -256,7 +266,8 @@ void makeFrames(Engine& engine, const Inputs& inputs, const FrameRequest& reques
     frame->slices.resize(request.slices.size());
     takePatches(preview, order, *frame);
     if (request.compare == Compare::difference) subtractBefore(*frame);
-    frame->legends = {surveySide(*frame, Side::before), surveySide(*frame, Side::after)};
+    frame->legends = {surveySide(*frame, Side::before, previous.get()),
+                      surveySide(*frame, Side::after, previous.get())};
     chooseColourings(frame->legends, request);
     for (std::size_t slice = 0; slice < frame->slices.size(); ++slice) {
       for (const Side side : bothSides) {

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <atomic>
-
 #include "kernels/labels/blobs.h"
+#include "kernels/runtime/atomics.h"
 
 // Union-find over all cells at once, after Komura (2015). A cell's parent is never a later cell, so whatever order
 // threads run in, a blob's root ends up as its first cell.
@@ -20,21 +19,8 @@ DIPTYCH_PORTABLE int lowerTo(int& shared, int value) {
 #endif
 }
 
-DIPTYCH_PORTABLE int countUp(int& shared) {
-#ifdef __CUDA_ARCH__
-  return atomicAdd(&shared, 1);
-#else
-  return std::atomic_ref(shared).fetch_add(1, std::memory_order_relaxed);
-#endif
-}
-
-DIPTYCH_PORTABLE int peek(int& shared) {
-#ifdef __CUDA_ARCH__
-  return *static_cast<volatile int*>(&shared);
-#else
-  return std::atomic_ref(shared).load(std::memory_order_relaxed);
-#endif
-}
+DIPTYCH_PORTABLE int countUp(int& shared) { return detail::addShared(shared, 1); }
+DIPTYCH_PORTABLE int peek(int& shared) { return detail::readShared(shared); }
 
 namespace detail {
 

@@ -1,61 +1,11 @@
 #pragma once
 
-#include <atomic>
-
+#include "kernels/runtime/atomics.h"
 #include "kernels/runtime/strip.h"
 #include "kernels/water/water.h"
 
-// What the kernels for water have in common: arrays that many threads change at once, and their rims.
+// What the kernels for water have in common: links that many threads follow at once, and the rims of arrays.
 namespace diptych::kernels::detail {
-
-template <class T>
-DIPTYCH_PORTABLE T readShared(T& shared) {
-#ifdef __CUDA_ARCH__
-  return *static_cast<volatile T*>(&shared);
-#else
-  return std::atomic_ref(shared).load(std::memory_order_relaxed);
-#endif
-}
-
-template <class T>
-DIPTYCH_PORTABLE void writeShared(T& shared, T value) {
-#ifdef __CUDA_ARCH__
-  *static_cast<volatile T*>(&shared) = value;
-#else
-  std::atomic_ref(shared).store(value, std::memory_order_relaxed);
-#endif
-}
-
-/// If that fails, `expected` becomes what is there.
-template <class T>
-DIPTYCH_PORTABLE bool replaceShared(T& shared, T& expected, T value) {
-#ifdef __CUDA_ARCH__
-  const T asked = expected;
-  expected = atomicCAS(&shared, asked, value);
-  return expected == asked;
-#else
-  return std::atomic_ref(shared).compare_exchange_strong(expected, value, std::memory_order_relaxed);
-#endif
-}
-
-template <class T>
-DIPTYCH_PORTABLE void lowerShared(T& shared, T value) {
-#ifdef __CUDA_ARCH__
-  if (value < shared) atomicMin(&shared, value);  // A stale value is only ever too high.
-#else
-  for (T old = readShared(shared); value < old && !replaceShared(shared, old, value);) {
-  }
-#endif
-}
-
-/// Returns what was there.
-DIPTYCH_PORTABLE int addShared(int& shared, int value) {
-#ifdef __CUDA_ARCH__
-  return atomicAdd(&shared, value);
-#else
-  return std::atomic_ref(shared).fetch_add(value, std::memory_order_relaxed);
-#endif
-}
 
 /// A link is the next cell, or the end that it leads to in this form.
 DIPTYCH_PORTABLE int linkToEnd(int end) { return -1 - end; }

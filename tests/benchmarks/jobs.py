@@ -66,7 +66,17 @@ def terrain_job(
             runs=1 if codec else 3,
         )
         difference = slope_difference(folder / "slope.tif", folder / "gdal-slope.tif")
+        sizes = [sum((folder / f"{whose}{p}.tif").stat().st_size for p in products) for whose in ("", "gdal-")]
+        print(f"{name}: our files are {sizes[0] / sizes[1]:.3f} times as large", file=sys.stderr)
         yield Row(name, ours, "gdaldem" + (", all threads" if threads else ""), theirs, difference, difference < 0.005)
+
+
+def small_job(diptych: Path, folder: Path) -> Iterator[Row]:
+    """A file of 1.5 MB, where starting the device is all that counts."""
+    make_dem(folder / "small.tif", 620, [])
+    slope = [diptych, "apply", folder / "small.tif", "slope", "-o", folder / "slope.tif", "--overwrite", "--quiet"]
+    on_cpu = milliseconds_of([*slope, "--device", "cpu"], runs=5)
+    yield Row("files/small", milliseconds_of(slope, runs=5), "our CPU", on_cpu)
 
 
 def scaling_job(diptych: Path, folder: Path) -> Iterator[Row]:
@@ -141,6 +151,7 @@ def measure(programs: Path, folder: Path, pattern: str) -> Iterator[Row]:
     products = ["slope", "aspect", "hillshade"]
     for name, possible, rows in (
         ("files/slope", has_gdal, terrain_job(diptych, folder, "files/slope", 8192, ["slope"], [])),
+        ("files/small", has_gdal and has_gpu, small_job(diptych, folder)),
         ("files/scaling", has_gdal, scaling_job(diptych, folder)),
         (
             "files/terrain",

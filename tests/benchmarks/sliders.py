@@ -14,6 +14,7 @@ from timing import milliseconds_of
 DRAGS = {
     "azimuth": ("sample:terrain", "16384,16384", "dem.tif", "hillshade"),
     "strength": ("sample:head", "256,256,256", "head.nii", "elastic"),
+    "a": ("sample:terrain", "8192,8192", "heights.tif", "formula value=where(v>a,v-a,0) a=1500"),
     "low": ("sample:head", "512,512,512", "large-head.nii", "threshold low=300"),
     "area": ("sample:terrain", "4096,4096", "rivers.tif", "streams"),
     "at": ("sample:terrain", "4096,4096", "rivers.tif", "catchment snap=150"),

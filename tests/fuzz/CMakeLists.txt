@@ -18,7 +18,10 @@ set(parsers
     io/volumes/nrrd io/volumes/meta_image io/volumes/meta_header io/volumes/nifti_header
     io/volumes/nrrd_header recipe/json_text recipe/parameter steps/json steps/words steps/terrain/colour_ramp
     steps/layers/formula_builder steps/layers/formula_meaning steps/layers/formula_program steps/layers/formula_syntax
-    steps/layers/formula_text workspace/workspace_file)
+    steps/layers/formula_text workspace/workspace_file workspace/view_json steps/layers/colour_key
+    view/as_shown_text batch/annotation_files io/archives/datum io/archives/in_memory io/archives/tar
+    io/arrays/array_axes io/arrays/matlab io/arrays/matlab_checks io/arrays/variables io/dicom/attributes
+    io/dicom/run_length io/dicom/segments io/dicom/values io/tags io/terrain/text_grids)
 list(TRANSFORM parsers REPLACE ".+" "${PROJECT_SOURCE_DIR}/core/\\0.cpp")
 add_executable(fuzz-parsers EXCLUDE_FROM_ALL parsers.cpp ${parsers})
 target_include_directories(fuzz-parsers SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})

@@ -15,6 +15,9 @@ for extension in asc mha nii npy nrrd tif; do
   depth=$([[ $extension == asc ]] && echo 1 || echo 2)
   ../bin/diptych apply sample:head crop "size=3,2,$depth" -o "$extension/head.$extension" --overwrite 2>/dev/null
 done
+mkdir -p tags tar
+cp dicom/elements.bin tags
+tar -cf tar/shard.tar --blocking-factor 1 -C "$root/tests/fuzz/seeds/yolo" --transform 's/box.txt/a.jpg/' box.txt
 
 [[ ${#parsers[@]} -gt 0 ]] || mapfile -t parsers < <(find . -mindepth 1 -maxdepth 1 -type d ! -name '.*' -printf '%P\n' | sort)
 export LSAN_OPTIONS=suppressions=$root/tests/support/library_leaks.txt:print_suppressions=0

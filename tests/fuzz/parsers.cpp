@@ -3,17 +3,22 @@
 #include <functional>
 #include <map>
 
+#include "core/batch/annotation_files.h"
 #include "core/batch/manifest.h"
 #include "core/data/text.h"
 #include "core/engine/engine.h"
+#include "core/io/archives/archive.h"
+#include "core/io/archives/datum.h"
 #include "core/io/photoacoustic/detector_table.h"
 #include "core/io/pictures/exif.h"
 #include "core/io/storage/text_file.h"
+#include "core/io/tags.h"
 #include "core/run/statistics.h"
 #include "core/steps/json.h"
 #include "core/steps/layers/formula_syntax.h"
 #include "core/steps/terrain/colour_ramp.h"
 #include "core/steps/words.h"
+#include "core/view/as_shown.h"
 #include "core/workspace/workspace_file.h"
 
 // libFuzzer's way into the parser that $DIPTYCH_PARSER names. Any input must be read, or refused with an `Error`.
@@ -81,8 +86,20 @@ void computeFormula(const std::string& formula) {
   }
 }
 
+void readTar(const std::string& bytes) {
+  const auto tar = detail::openTar(saved("a.tar", bytes));
+  Warnings warnings;
+  for (const auto& entry : tar->entries(warnings)) tar->classOf(entry.name);
+}
+
 std::function<void(const std::string&)> parserNamed(const std::string& name) {
   const std::map<std::string, std::function<void(const std::string&)>> parsers{
+      {"coco", [](const std::string& bytes) { detail::readAnnotations(saved("a.json", bytes)); }},
+      {"datum", [](const std::string& bytes) { detail::datasetOf(detail::parseDatum(bytes, "a"), "a", {}); }},
+      {"shown", [](const std::string& bytes) { detail::toText(detail::parseAsShown(bytes)); }},
+      {"tags", [](const std::string& bytes) { detail::tagsOf(saved("a.dcm", bytes)); }},
+      {"tar", readTar},
+      {"yolo", [](const std::string& bytes) { detail::readAnnotations(saved("a.txt", bytes).parent_path()); }},
       {"colours", [](const std::string& bytes) { parseRamp(bytes); }},
       {"dicom", [](const std::string& bytes) { openDataset(saved("a.dcm", bytes)); }},
       {"exif", [](const std::string& bytes) { exifOrientation(bytes); }},

@@ -75,7 +75,6 @@ FrameRequest requestFor(const Figure& figure) {
     const double pixels = widthOf(layout, i) * figure.options.dpi / figureUnitsPerInch;
     request.slices.push_back({view.camera.refined(pixels / view.camera.width), view.sides});
   }
-  constexpr double gridLinesDown = 20;
   if (request.gridSpacing > 0 && !request.slices.empty())
     request.gridSpacing = request.slices.front().camera.height / gridLinesDown;
   // A side that is left out still has a say in how the other is coloured, and the 3D view's legend is a slice's.

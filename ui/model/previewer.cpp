@@ -50,7 +50,6 @@ bool Previewer::isComplete() const {
 FrameRequest Previewer::currentRequest() const {
   const ViewSettings& view = document_.view();
   const bool comparable = document_.sidesAreComparable();
-  constexpr double gridLinesDown = 20;
   const double height =
       std::ranges::max(slices_, {}, [](const SliceRequest& s) { return s.camera.height; }).camera.height;
   return {.recipe = document_.shownRecipe(),

@@ -7,6 +7,9 @@
 
 namespace diptych {
 
+/// Of the deformed grid, in a view or a figure.
+constexpr double gridLinesDown = 20;
+
 class Document;
 class Jobs;
 

@@ -149,6 +149,8 @@ class TiffWriter final : public ImageWriter {
     defaults.push_back(tiled ? "TILED=YES" : "BLOCKYSIZE=" + std::to_string(stripRows));
     defaults.emplace_back(data.kind == Kind::picture && data.colourChannels() == 3 ? "PHOTOMETRIC=RGB"
                                                                                    : "PHOTOMETRIC=MINISBLACK");
+    // Heights and what is made of them end in noise, on which the quickest level comes within 2% of the usual one.
+    if (data.grid.space == Space::ground && data.kind != Kind::labels) defaults.emplace_back("ZLEVEL=1");
     if (data.hasAlpha) defaults.emplace_back("ALPHA=YES");
     creation_ = creationOptions("GTiff", defaults, chosen);
 

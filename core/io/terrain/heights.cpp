@@ -31,9 +31,7 @@ Interval unitLengthsOf(const Affine& metric) {
 }
 
 bool keepsLengths(const Affine& metric, double metresPerUnit) {
-  constexpr double tolerance = 0.02;
-  const auto [shortest, longest] = unitLengthsOf(metric);
-  return shortest > metresPerUnit * (1 - tolerance) && longest < metresPerUnit * (1 + tolerance);
+  return detail::stretchOf(metric, metresPerUnit) < detail::harmlessStretch;
 }
 
 /// Survey projections keep lengths to a thousandth, but one for the whole globe, such as Web Mercator, does not.
@@ -153,6 +151,11 @@ void warnOfUndeclaredNodata(Dataset& dataset) {
   dataset.warnings.add({dataset.name,
                         "declares no nodata, but has cells of " + number + ", which are taken as values.",
                         {"If they are gaps, pass --nodata " + number + "."}});
+}
+
+double stretchOf(const Affine& metric, double metresPerUnit) {
+  const auto [shortest, longest] = unitLengthsOf(metric);
+  return std::max(metresPerUnit / shortest - 1, 1 - metresPerUnit / longest);
 }
 
 }  // namespace diptych::detail

@@ -3,8 +3,10 @@
 #include "core/engine/passes/reprojection.h"
 #include "core/io/maps/crs_choice.h"
 #include "core/io/maps/crs_transform.h"
+#include "core/io/terrain/heights.h"
 #include "core/io/terrain/projection.h"
 #include "core/steps/geometry/geometry.h"
+#include "core/steps/water/water.h"
 
 namespace diptych {
 namespace {
@@ -38,13 +40,10 @@ Grid gridOver(const detail::Extent& extent, const Crs& crs, Vec3 spacing) {
 
 /// Later steps take the grid's lengths for the ground's.
 void warnOfStretchedLengths(StepContext& step, const Grid& output) {
-  constexpr double tolerance = 0.02;
   double most = 0;
-  for (const Affine& metric : detail::trueMetricsOf(output)) {
-    for (const int axis : {xAxis, yAxis})
-      most = std::max(most, std::abs(output.crs.unit / length(metric.axes[axis]) - 1));
-  }
-  if (most <= tolerance) return;
+  for (const Affine& metric : detail::trueMetricsOf(output))
+    most = std::max(most, detail::stretchOf(metric, output.crs.unit));
+  if (most < detail::harmlessStretch) return;
   step.warn(
       "lengths in " + output.crs.name + " are up to " + toText(std::round(100 * most)) +
       "% from those on the ground here, so slopes and areas measured in it are wrong; measure first, or use crs=utm.");
@@ -72,7 +71,7 @@ void build(StepContext& step) {
   if (choice.isFarFromItsArea)
     step.warn("the map lies far outside the area that " + crs.name + " is meant for, and may be much distorted.");
   if (choice.hasHeights) step.warn("heights stay as they are, and are not converted to the new vertical CRS.");
-  if (step.input.display.cyclic || step.input.quantity == "flow direction")
+  if (step.input.display.cyclic || step.input.quantity == detail::flowDirectionQuantity)
     step.warn("directions still count from the old CRS's north; reproject the heights first.");
   step.warnOfMixedLabels(step.chain.image());
   step.recordValue("crs", choice.definition);

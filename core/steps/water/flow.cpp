@@ -28,7 +28,8 @@ void buildDirections(StepContext& step) {
     const std::uint32_t colour = findColourMap("cyclic").table[(way + 2) % ways.size() * 256 / ways.size()];
     names[1 << way] = {ways[way], detail::bytesOfColour(colour)};
   }
-  detail::continueAsLabels(step, detail::drainageOf(step).directions(), std::move(names), "flow direction");
+  detail::continueAsLabels(step, detail::drainageOf(step).directions(), std::move(names),
+                           detail::flowDirectionQuantity);
 }
 
 void buildAccumulation(StepContext& step) {

@@ -6,6 +6,8 @@
 // What the steps that follow water have in common.
 namespace diptych::detail {
 
+constexpr const char* flowDirectionQuantity = "flow direction";
+
 /// With the family, the kind, the objection and "scale" filled in.
 StepType waterStepType(StepType type);
 

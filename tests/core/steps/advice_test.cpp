@@ -42,6 +42,14 @@ Dataset labelsOn(const Grid& grid) {
                 [](Vec3 at) { return at.x < 2.9 ? 2 : 10; });
 }
 
+TEST(Advice, AnAreaThatWasFittedToTheFilesCellsDoesNotFollowAScale) {
+  Description ground = picture(16, 16);
+  ground.kind = Kind::elevation;
+  ground.grid.space = Space::ground;
+  EXPECT_THAT(warningsFor(noisy(ground), "streams scale=30"), HasSubstr("give one that suits scale="));
+  EXPECT_EQ(warningsFor(noisy(ground), "streams scale=30 area=9000"), "");
+}
+
 TEST(LabelGrids, AReversedAxisIsAcceptedAndOtherCellsOnlyWhenAsked) {
   Engine engine;
   const Dataset image = noisy(volume({8, 8, 8}));

@@ -14,6 +14,8 @@
 #include "core/run/export.h"
 #include "ui/controls/value_slider.h"
 #include "ui/model/workbench.h"
+#include "ui/views/quad_canvas.h"
+#include "ui/views/slice_scene.h"
 #include "ui/views/slice_view.h"
 #include "ui/window/application.h"
 #include "ui/window/main_window.h"
@@ -112,6 +114,27 @@ void timeDrag(Workbench& workbench, QWidget* dragged, QPointF start, QOpenGLWidg
   report("To the exact RGBA frame", toExact);
 }
 
+/// What the display itself takes: a bare VTK view of the same size, whose background changes.
+void timeEmptyView() {
+  QWidget window;
+  QuadCanvas canvas(&window);
+  window.resize(1920, 1080);
+  canvas.widget()->resize(window.size());
+  bool shown = false;
+  QObject::connect(qobject_cast<QOpenGLWidget*>(canvas.widget()), &QOpenGLWidget::frameSwapped, [&] { shown = true; });
+  window.show();
+  std::vector<double> times;
+  for (int move = 0; move < warmUpMoves + timedMoves / 2; ++move) {
+    QElapsedTimer timer;
+    timer.start();
+    shown = false;
+    canvas.show({}, QColor(move, move, move));
+    waitUntil([&] { return shown; });
+    if (move >= warmUpMoves) times.push_back(timer.nsecsElapsed() / 1e6);
+  }
+  report("An empty view shown", times);
+}
+
 void run(int argc, char** argv) {
   if (argc < 3) throw usageError("usage: window-benchmark PARAMETER INPUT [STEP...] [--device NAME]");
   const std::string parameter = argv[1];
@@ -125,7 +148,7 @@ void run(int argc, char** argv) {
   const std::unique_ptr<QApplication> application = makeApplication(qtArgumentCount, argv);
   Workbench workbench({.device = findDevice(arguments.device), .memoryBytes = arguments.open.memoryBytes});
   MainWindow window(workbench);
-  window.opener().open({.names = {arguments.files.front(), arguments.labels, arguments.open},
+  window.opener().open({.names = {arguments.files.front(), arguments.labels, arguments.open, arguments.layers},
                         .steps = arguments.hasSteps ? std::optional(arguments.recipe.steps) : std::nullopt,
                         .settings = arguments.recipe});
   window.show();
@@ -148,6 +171,8 @@ void run(int argc, char** argv) {
   }
   reportLongestStall("Dragging", [&] { timeDrag(workbench, dragged, start, slice->findChild<QOpenGLWidget*>()); });
   reportLongestStall("Exporting", [&] { exportResult(workbench, home.filePath("result.tif").toStdString()); });
+  window.hide();
+  timeEmptyView();
 }
 
 }  // namespace
