@@ -61,8 +61,12 @@ std::vector<Tag> gdalTags(const std::filesystem::path& file) {
   std::vector<Tag> tags;
   if (!dataset) return tags;
   for (const char* domain : {"", "EXIF", "IMAGE_STRUCTURE"}) {
-    for (const auto& [name, value] : cpl::IterateNameValue(GDALGetMetadata(dataset.get(), domain)))
-      tags.push_back({name, value});
+    const CPLStringList items(GDALGetMetadata(dataset.get(), domain));
+    for (const std::string_view item : items) {
+      const std::size_t equals = item.find('=');
+      if (equals != std::string::npos)
+        tags.push_back({std::string(item.substr(0, equals)), std::string(item.substr(equals + 1))});
+    }
   }
   return tags;
 }

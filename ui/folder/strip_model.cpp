@@ -18,8 +18,9 @@ const StripModel::Tile* StripModel::tile(int row) const {
 }
 
 void StripModel::setTile(int row, Tile tile) {
-  static constexpr int nearRows = 200;
-  std::erase_if(tiles_, [row](const auto& other) { return std::abs(other.first - row) > nearRows; });
+  constexpr int nearRows = 200;
+  std::erase_if(tiles_,
+                [row](const std::pair<const int, Tile>& other) { return std::abs(other.first - row) > nearRows; });
   tiles_[row] = std::move(tile);
   Q_EMIT dataChanged(index(row), index(row));
 }

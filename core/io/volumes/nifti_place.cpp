@@ -112,9 +112,9 @@ Affine analyzePlace(const Fields& fields, const Grid& grid, Warnings& warnings) 
     originFits &= origin[axis] > -grid.size[axis] && origin[axis] < 2 * grid.size[axis];
   }
   origin = originFits && origin != Vec3{} ? origin - Vec3{1, 1, 1} : grid.centreIndex();
-  warnings.emplace_back(std::string("is in Analyze's format, which does not say reliably which side is left") +
-                        (fields.get(analyzeOrient) != 0 ? " or how the slices lie" : "") +
-                        ". It is taken as axial, with its first column on the patient's right.");
+  std::string doubt = "is in Analyze's format, which does not say reliably which side is left";
+  if (fields.get(analyzeOrient) != 0) doubt += " or how the slices lie";
+  warnings.push_back(doubt + ". It is taken as axial, with its first column on the patient's right.");
   return Affine::scaling({spacing.x, -spacing.y, spacing.z}) * Affine::translation(origin * -1);
 }
 

@@ -29,7 +29,7 @@ TEST(AsShown, IsSpeltOutWholeAndRefusesWhatItCannotMean) {
   for (const char* text :
        {"map=viridis,range=-1.5..0.1,channel=2,frame=3,wavelength=1", "range=0..255", "tint=ff8000:0..9,tint=off"})
     EXPECT_EQ(toText(parseAsShown(text)), text);
-  EXPECT_EQ(parseAsShown("tint=ff8000:0..9").channels.at(0).colour, 0xff0080ffU);
+  EXPECT_EQ(parseAsShown("tint=ff8000:0..9").colouring.channels.at(0).colour, 0xff0080ffU);
   for (const char* text : {"", "map=gray", "map=plaid,range=0..1", "range=1", "range=0..nan", "range=0..1,frame=-1",
                            "range=0..1,channel=1", "tint=ff8000", "tint=off,range=0..1"})
     EXPECT_THROW(parseAsShown(text), Error) << text;
