@@ -10,6 +10,7 @@ dependencies:
   - sqlite>=3.45  # An older one overwrites the library that GDAL needs.
   - hdf5=1.14
   - libdeflate
+  - isa-l
   - pugixml
   - nlohmann_json
   - libpng

@@ -30,6 +30,7 @@ requirements:
       then: [libcufft 12.*, libnvjpeg 13.*]
     - libarchive
     - libdeflate
+    - isa-l
     - libgcc >=14
     - libgdal-core ==${{ env.get("DIPTYCH_GDAL") }}  # The module has a copy of this very build.
     - libitk 5.4.*

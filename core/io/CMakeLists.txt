@@ -11,6 +11,7 @@ find_package(PNG REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(TIFF REQUIRED)
 find_package(ZLIB REQUIRED)
+find_library(ISAL_LIBRARY isal REQUIRED)
 find_library(LMDB_LIBRARY lmdb REQUIRED)
 find_library(MATIO_LIBRARY matio REQUIRED)
 
@@ -22,4 +23,4 @@ precompile_headers(diptych_io)
 target_link_libraries(diptych_io PUBLIC diptych_data
   PRIVATE ${ITK_LIBRARIES} GDAL::GDAL ${HDF5_C_LIBRARIES} JPEG::JPEG openjp2 PNG::PNG TIFF::TIFF ZLIB::ZLIB
           libdeflate::libdeflate_shared nlohmann_json::nlohmann_json pugixml::pugixml ICU::uc
-          LibArchive::LibArchive ${LMDB_LIBRARY} ${MATIO_LIBRARY})
+          LibArchive::LibArchive ${ISAL_LIBRARY} ${LMDB_LIBRARY} ${MATIO_LIBRARY})

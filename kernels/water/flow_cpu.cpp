@@ -52,6 +52,9 @@ void carryUpstream(Stream& stream, const Directions& directions, const View& mar
   const DeviceArray<int> links(stream, cells.count());
   forEachIndex(stream, cells.rimCount(), EndAtRim{cells, links.data()});
   forEachStrip(stream, cells.box, LinkToMarks{cells, directions, marks, links.data()});
+  const std::int64_t usualWay = stream.isGpu() ? larger(cells.box.size(0), cells.box.size(1)) : 0;
+  for (std::int64_t reach = 1; reach < usualWay; reach *= LengthenLinks::reach)
+    forEachIndex(stream, cells.count(), LengthenLinks{links.data()});
   forEachStrip(stream, cells.box, TakeMarks{cells, links.data(), marks, stream.send(rimMarks), output});
   stream.wait();
 }

@@ -148,6 +148,19 @@ struct EndAtRim {
   DIPTYCH_PORTABLE void operator()(int place) const { links[cells.rimCell(place)] = linkToEnd(cells.rimCell(place)); }
 };
 
+/// Makes a link reach `reach` times as far. A GPU's threads would otherwise each wait their way down a whole river.
+struct LengthenLinks {
+  static constexpr int reach = 4;
+  int* links;
+
+  DIPTYCH_PORTABLE void operator()(int cell) const {
+    int next = readShared(links[cell]);
+    if (next < 0) return;
+    for (int hop = 1; hop < reach && next >= 0; ++hop) next = readShared(links[next]);
+    writeShared(links[cell], next);
+  }
+};
+
 struct TakeMarks {
   Padded cells;
   int* links;

@@ -39,6 +39,7 @@ DIPTYCH_STRIPS_ON_GPU(WriteOrders);
 
 DIPTYCH_STRIPS_ON_GPU(LinkToMarks);
 DIPTYCH_INDICES_ON_GPU(EndAtRim);
+DIPTYCH_INDICES_ON_GPU(LengthenLinks);
 DIPTYCH_STRIPS_ON_GPU(TakeMarks);
 
 }  // namespace diptych::kernels::detail

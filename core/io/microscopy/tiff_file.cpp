@@ -69,6 +69,15 @@ PageForm formOf(TIFF* tiff) {
 
 }  // namespace
 
+TIFF* openTiffToWrite(const std::filesystem::path& path, const char* mode) {
+  const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(),
+                                                                                 TIFFOpenOptionsFree);
+  const auto ignore = [](TIFF*, void*, const char*, const char*, va_list) { return 1; };
+  TIFFOpenOptionsSetErrorHandlerExtR(options.get(), ignore, nullptr);
+  TIFFOpenOptionsSetWarningHandlerExtR(options.get(), ignore, nullptr);
+  return TIFFOpenExt(path.c_str(), mode, options.get());
+}
+
 TiffFile::TiffFile(std::filesystem::path path) : path_(std::move(path)) {
   if (!isOne(path_)) throw fileError(path_, "is not a TIFF file.");
   open();

@@ -41,6 +41,9 @@ struct TiffTags {
   std::map<std::uint32_t, std::uint32_t> otherCounts;  ///< The number of values in each tag that libtiff does not know.
 };
 
+/// Null on failure. libtiff prints nothing about this file.
+TIFF* openTiffToWrite(const std::filesystem::path& path, const char* mode);
+
 /// An open TIFF, for one thread. libtiff's complaints become exceptions.
 class TiffFile {
  public:

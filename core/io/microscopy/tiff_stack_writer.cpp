@@ -6,6 +6,7 @@
 #include "core/io/image_writer.h"
 #include "core/io/microscopy/imagej.h"
 #include "core/io/microscopy/ome_fields.h"
+#include "core/io/microscopy/tiff_file.h"
 #include "core/io/microscopy/writers.h"
 
 // ITK's own TIFF class writes few types, and drops the slices' spacing, the origin and the frames.
@@ -53,12 +54,8 @@ class TiffStackWriter final : public WholeImageWriter {
   void encode(std::byte* values, std::stop_token stop) override {
     const Description data = laidFlat(description());
     const int samples = samplesOf(data), parts = data.channels / samples;
-    const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> quiet(TIFFOpenOptionsAlloc(),
-                                                                                 TIFFOpenOptionsFree);
-    TIFFOpenOptionsSetErrorHandlerExtR(
-        quiet.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
     const bool large = data.whole().cells() * data.cellBytes() > std::size_t{3} << 30;
-    const std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff(TIFFOpenExt(path().c_str(), large ? "w8" : "w", quiet.get()),
+    const std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff(detail::openTiffToWrite(path(), large ? "w8" : "w"),
                                                            TIFFClose);
     check(tiff != nullptr);
     const std::string text =

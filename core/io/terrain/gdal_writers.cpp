@@ -4,6 +4,7 @@
 #include "core/data/text.h"
 #include "core/io/image_writer.h"
 #include "core/io/terrain/band_metadata.h"
+#include "core/io/terrain/deflated_tiles.h"
 #include "core/io/terrain/gdal.h"
 #include "core/io/terrain/heights.h"
 #include "kernels/runtime/parallel.h"
@@ -82,7 +83,7 @@ std::vector<std::string> gdalSideCars(const std::filesystem::path& path) {
   return {name + ".aux.xml", name + ".ovr", name + ".msk"};
 }
 
-/// Whole tiles go straight to GDAL's compression threads, so a write returns long before it is on disk.
+/// GDAL writes the header. Of a map in the usual codec that is all; anything else goes to its compression threads.
 class TiffWriter final : public ImageWriter {
  public:
   void WriteImageInformation() override {
@@ -93,9 +94,13 @@ class TiffWriter final : public ImageWriter {
                               data.channels, gdalTypeOf(data.encoding.type), creation_.List()));
     checkWritten(dataset_ != nullptr, path());
     describeToGdal(data, dataset_.get());
+    if (!deflatesItself_) return;
+    closeWritten(std::move(dataset_), path());
+    tiles_.emplace(path(), data);
   }
 
   void writeRegion(const Region& region, const std::byte* values) override {
+    if (tiles_) return tiles_->write(region, values);
     const ValueType type = description().encoding.type;
     const std::int64_t cellBytes = description().cellBytes();
     const int width = region.size(xAxis);
@@ -109,6 +114,7 @@ class TiffWriter final : public ImageWriter {
   }
 
   void finish(std::stop_token stop) override {
+    if (tiles_) return tiles_->finish();
     CPLErrorReset();
     closeWritten(std::move(dataset_), path());
     if (!options().cloudOptimised) return;
@@ -149,8 +155,12 @@ class TiffWriter final : public ImageWriter {
     defaults.push_back(tiled ? "TILED=YES" : "BLOCKYSIZE=" + std::to_string(stripRows));
     defaults.emplace_back(data.kind == Kind::picture && data.colourChannels() == 3 ? "PHOTOMETRIC=RGB"
                                                                                    : "PHOTOMETRIC=MINISBLACK");
-    // Heights and what is made of them end in noise, on which the quickest level comes within 2% of the usual one.
-    if (data.grid.space == Space::ground && data.kind != Kind::labels) defaults.emplace_back("ZLEVEL=1");
+    const auto changesCodec = [](const std::string& option) {
+      return lowercase(option) != "compress=deflate" && lowercase(option) != "tiled=yes";
+    };
+    deflatesItself_ = data.grid.space == Space::ground && data.kind != Kind::labels && data.kind != Kind::picture &&
+                      std::ranges::none_of(chosen, changesCodec);
+    if (deflatesItself_) defaults.emplace_back("SPARSE_OK=YES");
     if (data.hasAlpha) defaults.emplace_back("ALPHA=YES");
     creation_ = creationOptions("GTiff", defaults, chosen);
 
@@ -164,7 +174,9 @@ class TiffWriter final : public ImageWriter {
   }
 
   CPLStringList creation_, cloudCreation_;
+  bool deflatesItself_ = false;
   GdalDataset dataset_;
+  std::optional<detail::DeflatedTiles> tiles_;
 };
 
 class AsciiGridWriter final : public WholeImageWriter {

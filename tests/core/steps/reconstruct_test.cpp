@@ -71,8 +71,9 @@ TEST_P(ModelBased, IsTheSameForAnyPagesThreadsAndCompany) {
   series.frames = 3;
   series.wavelengths = 2;
   const Dataset input = noisy(series, -1, 1);
+  // No pixel lies on this surface, where rounding would decide whether its rays are refracted.
   for (const char* more :
-       {"iterations=3", "iterations=0", "iterations=2 couplant-speed=1400 surface=3 output=unexplained"})
+       {"iterations=3", "iterations=0", "iterations=2 couplant-speed=1400 surface=3.03 output=unexplained"})
     expectPageless(input, recipeOf(onSmall + " " + more), 2e-3);
   const Result all = run(input, onSmall);
   const auto limit = limitCpuThreads(1);

@@ -48,6 +48,17 @@ TEST_F(TerrainFiles, EveryTiffLayoutGivesTheSameValuesInAnyRegion) {
   }
 }
 
+TEST_F(TerrainFiles, PiecesThatCutThroughTilesReachGdalWhole) {
+  for (const int channels : {1, 3}) {
+    const Description map{.kind = Kind::elevation,
+                          .grid = {{700, 530, 1}, Affine::scaling({2, -2, 1}), Space::ground},
+                          .channels = channels};
+    const Values values = counting(map.whole().cells() * channels);
+    save(folder / "a.tif", map, values, {.overwrite = true});
+    EXPECT_EQ(readRaster(folder / "a.tif").values, values);
+  }
+}
+
 TEST_F(TerrainFiles, ThreadsReadOneSourceAtOnce) {
   writeRaster(tiff, {.width = 600, .height = 500}, {"TILED=YES", "COMPRESS=DEFLATE"});
   const Dataset dataset = openDataset(tiff);
