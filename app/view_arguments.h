@@ -20,7 +20,7 @@ struct ViewArguments {
   bool hasSteps = false;           ///< Steps, a recipe or a preset were given; else the window picks the steps.
   std::string device = "auto";     ///< For `findDevice`.
   int threads = 0;                 ///< 0 for all.
-  std::string compare;             ///< "wipe", "side", "difference", or empty.
+  std::string compare;             ///< "result", "wipe", "side", "difference", or empty.
   std::filesystem::path screenshot;
   bool overwrite = false;  ///< The screenshot or the figure may replace a file.
   LayerFiles layers;       ///< For the first file.

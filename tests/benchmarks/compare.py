@@ -10,8 +10,10 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
+import chart
 import growth
 import jobs
 import peers
@@ -46,7 +48,7 @@ def run_engine(programs: Path, folder: Path, pattern: str) -> dict[str, Workload
             continue
         apart = ", ".join(f"{key[:-3]} {entry[key]:.3g} ms" for key in sorted(entry) if key.endswith("_ms"))
         print(f"{name}: {entry['real_time']:.3g} ms in all; {apart}", file=sys.stderr)
-        workloads[name] = Workload(name, entry.get("kernels_ms", entry["real_time"]), folder, programs)
+        workloads[name] = Workload(name, entry["real_time"], folder, programs)
     return workloads
 
 
@@ -63,11 +65,25 @@ def kernel_rows(workloads: dict[str, Workload]) -> Iterator[Row]:
             yield Row(name, workload.milliseconds, peer.name, peer.milliseconds, peer.difference, peer.agrees, share)
 
 
+def with_pictures_by_the_loader(rows: list[Row]) -> list[Row]:
+    """Users get `gpu/pictures` from the loader, which plans on all cores, so its time is the one for those peers."""
+    loaded = next((row for row in rows if row.workload == "loader/pictures"), None)
+    if loaded is None:
+        return rows
+    return [
+        replace(row, workload=loaded.workload, milliseconds=loaded.milliseconds, share=0)
+        if row.workload == "gpu/pictures"
+        else row
+        for row in rows
+    ]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pattern", nargs="?", default=".", help="a regular expression for the workloads' names")
     parser.add_argument("--programs", type=Path, required=True, help="the folder of the built programs")
     parser.add_argument("--scratch", type=Path, help="a folder with room for 15 GB; memory-backed is best")
+    parser.add_argument("--chart", type=Path, help="an SVG file for the ratios to the quickest peers")
     arguments = parser.parse_args()
 
     with tempfile.TemporaryDirectory(dir=arguments.scratch) as name:
@@ -81,7 +97,10 @@ def main() -> int:
 
             rows += training.measure(Path(name), arguments.pattern)
         rows += sliders.measure(arguments.programs, Path(name), arguments.pattern)
+    rows = with_pictures_by_the_loader(rows)
     print(Row.HEADING, *rows, sep="\n")
+    if arguments.chart:
+        arguments.chart.write_text(chart.svg_of(rows, "Diptych's speed, as a multiple of the quickest peer's"))
     return 0 if all(row.agrees for row in rows) else 1
 
 

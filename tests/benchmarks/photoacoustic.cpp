@@ -52,8 +52,7 @@ Workload reconstruction(std::int64_t frames) {
   for (std::int64_t frame = 0; frame < frames; ++frame) std::ranges::copy(spheres.traces(), std::back_inserter(traces));
   return {.inputs = {datasetInMemory(series, traces)},
           .recipes = {recipeOf("reconstruct speed=1500..1500.01 pixels=333,333,1 fov=24.975,24.975,0 center=0,0,0")},
-          .drawsAnew = true,
-          .countsPlanning = true};
+          .drawsAnew = true};
 }
 
 bool addReconstructions(const std::string& device) {

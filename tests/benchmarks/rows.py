@@ -66,6 +66,10 @@ class Row:
     agrees: bool = True
     share: float = 0
 
+    @property
+    def ratio(self) -> float:
+        return self.peer_milliseconds / self.milliseconds
+
     def __str__(self) -> str:
         timed = self.peer_milliseconds > 0
         cells = [
@@ -73,7 +77,7 @@ class Row:
             f"{self.milliseconds:.4g}" if self.milliseconds < 1000 else f"{self.milliseconds:.0f}",
             self.peer,
             f"{self.peer_milliseconds:.5g}" if timed else "",
-            f"{self.peer_milliseconds / self.milliseconds:.2f}" if timed else "",
+            f"{self.ratio:.2f}" if timed else "",
             "" if self.difference is None else f"{self.difference:.1e}" + ("" if self.agrees else " DISAGREES"),
             f"{self.share:.0%}" if self.share else "",
         ]

@@ -77,8 +77,8 @@ void timeWorkload(benchmark::State& state, Device device, const std::string& nam
     const auto start = Clock::now();
     outputs = evaluator.allOnDevice(passes);
     const double seconds = secondsSince(start);
-    kernels = workload.countsPlanning ? planning + seconds : engine.timings().computing - computedBefore;
-    return workload.countsPlanning ? kernels : seconds;
+    kernels = engine.timings().computing - computedBefore;
+    return planning + seconds;
   };
 
   run();

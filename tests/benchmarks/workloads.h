@@ -17,11 +17,10 @@ struct Workload {
   bool drawsAnew = false;                 ///< Each run is another sample, so that nothing random comes from the cache.
   std::map<std::string, Dataset> layers;  ///< For every input. They are saved after the inputs.
   bool isWholeRaster = false;             ///< The engine would remember the result, so it is made to forget.
-  bool countsPlanning = false;  ///< Planning computes some of it, so the time is all that passes from the recipe on.
 };
 
-/// Times the engine from the call until the result is complete on the device: "gpu/NAME" or "cpu/NAME". Planning and
-/// the first run's transfers are reported apart, as counters. With $DIPTYCH_BENCH_FILES set, the inputs and the last
+/// Times the engine from the recipe until the result is complete on the device: "gpu/NAME" or "cpu/NAME". The shares of
+/// planning and kernels, and the first run's transfers, are counters. With $DIPTYCH_BENCH_FILES set, the inputs and the last
 /// timed output are left in that folder as raw arrays, for `compare.py` to check against the peers.
 bool addWorkload(const std::string& name, std::function<Workload()> make);
 

@@ -6,9 +6,9 @@ add_test(NAME Library.KeepsTheTargetsOfTheFirstRelease COMMAND released-program)
 set_tests_properties(Library.KeepsTheTargetsOfTheFirstRelease PROPERTIES
   PASS_REGULAR_EXPRESSION "^sum 33, mean 7, steps 1, warnings 0, valid 10, colour 0")
 
-# This tells the lint how it compiles.
-add_executable(example-program EXCLUDE_FROM_ALL ../../docs/example/change.cpp)
-target_link_libraries(example-program PRIVATE Diptych::core)
+# This tells the lint how they compile.
+add_library(example-programs OBJECT EXCLUDE_FROM_ALL ../../docs/example/change.cpp ../commands/released/0.2/program.cpp)
+target_link_libraries(example-programs PRIVATE Diptych::core)
 
 add_test(NAME Setup.InstallsOnAnyMachine COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/setup_test.sh")
 add_test(NAME Setup.CompilesForAnyCard COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/architectures_test.sh" "${CMAKE_COMMAND}")

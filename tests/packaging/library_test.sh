@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: library_test.sh CMAKE COMPILER PREFIX
-# Builds the manual's example and a program of release 0.1.0 against the library installed in PREFIX, and runs them.
+# Builds the manual's example and each release's program against the library installed in PREFIX, and runs them.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 cmake=$1 compiler=$2 prefix=$3
@@ -23,3 +23,4 @@ test -s change.tif
 
 build tests/packaging/released released
 released/released-program | grep -Fx 'sum 33, mean 7, steps 1, warnings 0, valid 10, colour 0'
+released/program-0.2 | diff - "$root/tests/commands/released/0.2/program.cpp.txt"

@@ -2,7 +2,6 @@
 
 #include "core/data/text.h"
 #include "tests/commands/support/program.h"
-#include "tests/commands/support/scan_files.h"
 #include "tests/io/support/volumes.h"
 
 namespace diptych::test {
@@ -27,7 +26,6 @@ std::vector<std::string> commandsOf(const fs::path& page) {
   bool inExample = false;
   for (const std::string& line : split(join(split(readFile(page), "\\\n"), ""), "\n")) {
     if (trimmed(line).starts_with("```")) inExample = trimmed(line) != "```";
-    if (inExample && line.starts_with("mkdir -p ")) commands.push_back(line);
     if (std::smatch parts; inExample && std::regex_match(line, parts, call))
       commands.push_back("diptych " + parts.str(3));
   }
@@ -46,8 +44,6 @@ class Manual : public Program {
     writeVolume(folder / "labelsTr/a.nii.gz", {{4, 4, 4}, 1, "short", {}, counting(64, 2)});
     writeFile(folder / "patches.json", R"({"steps": [{"op": "object-crop", "size": [2, 2, 2]}]})");
     writeRaster(folder / "tiles/a.tif", {});
-    writeLineScan(folder / "line.mat");
-    writeRasterScan(folder / "raster.npy");
     if (readFile(page).find("-o dem.tif") == std::string::npos) writeRaster(folder / "dem.tif", {});
 
     const std::vector<std::string> commands = commandsOf(page);

@@ -40,7 +40,7 @@ class Released : public Program, public testing::WithParamInterface<std::string>
   }
 };
 
-INSTANTIATE_TEST_SUITE_P(, Released, testing::Values("0.1"),
+INSTANTIATE_TEST_SUITE_P(, Released, testing::Values("0.1", "0.2"),
                          [](const auto& test) { return join(split(test.param, "."), "_"); });
 
 /// Later releases may add names, and write a later format.
