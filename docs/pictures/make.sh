@@ -25,7 +25,7 @@ picture() {
 # figure NAME: runs the walk-through's command that writes NAME.pdf, for a PNG.
 figure() {
   local command
-  command=$(sed -z 's/\\\n//g' ../jobs/*.md | grep -F -- "--figure $1.pdf")
+  command=$(cat ../jobs/*.md | sed -z 's/\\\n//g' | grep -F -- "--figure $1.pdf")
   (cd "$scratch" && PATH=$root/build/bin:$PATH bash -c "${command/$1.pdf/$1.png} --dpi 130")
   keep "$scratch/$1.png" "$1"
 }
@@ -52,8 +52,9 @@ picture cells dark sample:cells
 for name in relief slopes map so2; do figure $name; done
 
 frames=()
-for area in 8000000 4000000 2000000 1000000 500000 250000 120000 60000; do
-  shoot "$scratch/$area.png" dark sample:terrain streams area=$area
-  frames+=("$scratch/$area.png")
+for level in 1 5 10 20 35 55 80 110; do
+  shoot "$scratch/$level.png" dark "$(workspace terrain "{\"op\": \"flood\", \"level\": $level}" \
+    '"compare": "result", "labelOpacity": 0.8')"
+  frames+=("$scratch/$level.png")
 done
-convert -delay 22 "${frames[@]}" -duplicate 1,-2-1 -resize 75% +dither -colors 128 +remap -layers Optimize streams.gif
+convert -delay 25 "${frames[@]}" -duplicate 1,-2-1 -resize 70% +dither +remap -fuzz 3% -layers Optimize flood.gif

@@ -125,8 +125,10 @@ class Agreement : public WindowTest {
     press({"Ctrl+E"});
     if (!type.isEmpty()) choose(find("Type"), type);
     find<QLineEdit>("File")->setText(toQt(results_ / ("command" + extension)));
+    settle();  // A warning moves the buttons.
     click(find<QAbstractButton>("Copy as command"));
     find<QLineEdit>("File")->setText(toQt(results_ / ("export" + extension)));
+    settle();
     click(find<QAbstractButton>("Export"));
     const QString command = QGuiApplication::clipboard()->text();
     QProcess shell;

@@ -53,7 +53,7 @@ class Figures : public PlaneTest {
 
 TEST_F(Figures, AreCroppedToTheDataAndHaveTheWindowsColours) {
   openPlane({});
-  choose(find("Colour map"), "Magma");
+  choose(find("Colour map"), "Embers");
   fill(find("Highest shown"), "400");
   settle();
   const QColor west = colourAt(view(), at(14.5, 20)), east = colourAt(view(), at(50, 20));

@@ -71,7 +71,8 @@ void paintLines(QPainter& painter, const Figure& figure, const FigurePanel& pane
   std::vector<Overlay> overlays;
   for (const StepOutcome& step : figure.frame->steps) {
     std::ranges::copy_if(step.overlays, std::back_inserter(overlays), [&](const Overlay& overlay) {
-      return figure.settings.overlays && figure.request.layers[overlay.side].empty();
+      const bool isEdgeOfResult = overlay.side == Side::after && overlay.shape == Overlay::Shape::box;
+      return !isEdgeOfResult && figure.settings.overlays && figure.request.layers[overlay.side].empty();
     });
   }
   paintOverlays(painter, scene, overlays);

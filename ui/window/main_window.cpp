@@ -1,5 +1,6 @@
 #include "ui/window/main_window.h"
 
+#include <QDialog>
 #include <QDropEvent>
 #include <QMimeData>
 #include <QScreen>
@@ -31,6 +32,7 @@
 #include "ui/views/view_area.h"
 #include "ui/window/folder_menu.h"
 #include "ui/window/menus.h"
+#include "ui/window/paint_pacer.h"
 #include "ui/window/steps_panel.h"
 
 namespace diptych {
@@ -65,6 +67,7 @@ MainWindow::MainWindow(Workbench& workbench)
       keeper_(workbench, this),
       views_(new ViewArea(workbench)) {
   new LayerWatcher(workbench, this);
+  new PaintPacer(workbench, this);
   const WindowParts parts{this, workbench, commands_, opener_, layerOpener_, keeper_, views_};
   addFileMenu(parts);
   addEditMenu(parts);
@@ -100,6 +103,11 @@ MainWindow::MainWindow(Workbench& workbench)
   const bool fits = QRect({}, screen()->availableSize()).contains(QRect({}, usual + roomForFrame));
   if (!restoreGeometry(settings.value("geometry").toByteArray()) && !fits) setWindowState(Qt::WindowMaximized);
   workPage_->restoreState(settings.value("panels").toByteArray());
+}
+
+// A field that loses the focus tells its dialog, which must then still be whole.
+MainWindow::~MainWindow() {
+  for (QDialog* dialog : findChildren<QDialog*>()) dialog->hide();
 }
 
 QSplitter* MainWindow::makeWorkPage(FolderBrowser& browser) {

@@ -19,6 +19,7 @@ struct Workbench;
 class MainWindow : public QMainWindow {
  public:
   explicit MainWindow(Workbench& workbench);
+  ~MainWindow() override;
 
   Opener& opener() { return opener_; }
   /// From now on, closing the window does not ask about unsaved steps.

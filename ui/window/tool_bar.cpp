@@ -27,6 +27,9 @@ void addTools(const WindowParts& parts) {
   addGroup({"open", "export"}, Qt::ToolButtonTextBesideIcon);
   addGroup({"undo", "redo"}, Qt::ToolButtonIconOnly);
   addGroup({"result", "wipe", "side", "difference", "checkerboard"}, Qt::ToolButtonTextBesideIcon);
+  // The device's name must fit beside them in a window of 1280 pixels.
+  for (const char* rarer : {"difference", "checkerboard"})
+    qobject_cast<QToolButton*>(bar->widgetForAction(parts.commands[rarer]))->setToolButtonStyle(Qt::ToolButtonIconOnly);
   addGroup({"3d"}, Qt::ToolButtonTextBesideIcon);
   addGroup({"fit", "actual-size"}, Qt::ToolButtonIconOnly);
   addGroup({"move", "line", "angle", "rectangle", "ellipse", "polygon"}, Qt::ToolButtonIconOnly);

@@ -20,7 +20,8 @@ TEST(AsShown, IsTheSameInManyPagesAndFollowsTheRange) {
   EXPECT_TRUE(coincide(colours.description.grid, values.description.grid));
   int wrong = 0;
   for (int y = 0; y < 600; ++y) {
-    for (int x = 0; x < 700; ++x) wrong += std::abs(colours.at(x, y, 0, 1) - std::min(values.at(x, y), 255.F)) > 1;
+    for (int x = 0; x < 700; ++x)
+      wrong += std::abs(colours.at(x, y, 0, 1) - std::clamp(values.at(x, y), 0.F, 255.F)) > 1;
   }
   EXPECT_EQ(wrong, 0);
 }

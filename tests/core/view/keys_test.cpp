@@ -38,7 +38,7 @@ void expectAlike(std::uint32_t a, std::uint32_t b) {
 Inputs ramp() { return {filled(terrain(20, 20), eastward)}; }
 
 TEST(Keys, OfAColourReliefGiveTheHeightsOfItsColours) {
-  for (const char* words : {"color-relief", "color-relief flip axis=y", "colorize map=magma low=0 high=190"}) {
+  for (const char* words : {"color-relief", "color-relief flip axes=y", "colorize map=magma low=0 high=190"}) {
     const auto [keys, picture] = show(ramp(), words);
     ASSERT_EQ(keys.size(), 1) << words;
     EXPECT_EQ(keys[0].quantity, "height");
