@@ -98,9 +98,10 @@ void traceForPrint(Engine& engine, const Inputs& inputs, Frame& frame, std::size
   }
 }
 
-double degreesToNorth(const Grid& map, Vec3 world) {
+double degreesToNorth(const Grid& map, Vec3 world) { return degreesToNorth(GlobeLocator(map.crs), map, world); }
+
+double degreesToNorth(const GlobeLocator& globe, const Grid& map, Vec3 world) {
   if (map.crs.wkt.empty() || map.crs.geographic) return 0;
-  const GlobeLocator globe(map.crs);
   const double step = 10 / map.crs.unit;
   const auto here = globe.locate(world), east = globe.locate(world + Vec3{step, 0, 0}),
              north = globe.locate(world + Vec3{0, step, 0});

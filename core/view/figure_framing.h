@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/io/crs.h"
 #include "core/view/frame.h"
 
 // What a figure's pictures look at, and how they lie on the globe.
@@ -17,5 +18,7 @@ void traceForPrint(Engine& engine, const Inputs& inputs, Frame& frame, std::size
 
 /// Clockwise from the top of a map to true north, at a place. 0 if the CRS does not say.
 double degreesToNorth(const Grid& map, Vec3 world);
+/// The same, with a locator that has been made for the map's CRS.
+double degreesToNorth(const GlobeLocator& globe, const Grid& map, Vec3 world);
 
 }  // namespace diptych::detail

@@ -41,10 +41,9 @@ struct PaintTrail {
     if (!outcomes[*index].applied) return follow(makerOf(step.from, *index));
     if (!isColour(outcomes[*index].input)) {
       painters.push_back(*index);
-    } else if (findStepType(step.op).family != "geometry" && step.op != "mask" && step.op != "blend") {
-      return false;
-    } else if (!follow(makerOf(step.from, *index))) {
-      return false;
+    } else {
+      const bool keepsColours = findStepType(step.op).family == "geometry" || step.op == "mask" || step.op == "blend";
+      if (!keepsColours || !follow(makerOf(step.from, *index))) return false;
     }
     return step.op != "blend" || std::ranges::all_of(layersUsedBy(step), [&](const std::string& name) {
              const LayerOutline* layer = findLayer(planned, name);
@@ -204,6 +203,7 @@ std::vector<ColourKey> keysOf(Engine& engine, const Inputs& inputs, const Frame&
   std::vector<ColourKey> keys;
   switch (colouring.method) {
     case Colouring::Method::colourMap: {
+      if (legend.description.quantity == shadeQuantity) break;  // Nobody reads a number off a shade.
       keys = {keyOfTable(legend.description, findColourMap(colouring.colourMap).table, colouring.range)};
       const std::vector<std::string>& names = legend.description.channelNames;
       if (colouring.channel < std::ssize(names) && !names[colouring.channel].empty())

@@ -43,7 +43,7 @@ def write_lidar() -> None:
 def write_surveys() -> None:
     """A slope on two grids. In the later survey a quarry has taken 2π × 8 × 30² = 45,239 m³ out of it."""
     for year, cell, depth in ((2019, 2.5, 0), (2024, 1, 8)):
-        y, x = np.mgrid[0:400:cell, 0:500:cell] + cell / 2
+        x, y = np.meshgrid(np.arange(cell / 2, 500, cell), np.arange(cell / 2, 400, cell))
         ground = 300 + 0.1 * x + 12 * np.sin(x / 90) * np.cos(y / 70) - depth * bump(np.hypot(x - 260, y - 190), 30)
         survey = dp.Image(ground, kind="elevation", spacing=(cell, cell), origin=(498000, 5101000), crs="EPSG:32626")
         survey.write(f"survey-{year}.tif")
@@ -79,7 +79,9 @@ def write_scans() -> None:
 def write_pictures() -> None:
     """Red and blue discs: as class folders, as a shard, and with COCO's boxes and their centres as keypoints."""
     coco: dict[str, list[Any]] = {"images": [], "annotations": []}
-    coco["categories"] = [{"id": n + 1, "name": name, "keypoints": ["centre"]} for n, name in enumerate(("blue", "red"))]
+    coco["categories"] = [
+        {"id": n + 1, "name": name, "keypoints": ["centre"]} for n, name in enumerate(("blue", "red"))
+    ]
     y, x = np.mgrid[0:240, 0:320] + 0.5
     with tarfile.open("train.tar", "w") as shard:
         for number in range(16):
@@ -109,7 +111,12 @@ def write_mat(path: str, name: bytes, singles: Array) -> None:
     def element(kind: int, data: bytes) -> bytes:
         return struct.pack("<II", kind, len(data)) + data + bytes(-len(data) % 8)
 
-    parts = [(6, struct.pack("<II", 7, 0)), (5, struct.pack("<ii", *singles.shape)), (1, name), (7, singles.tobytes("F"))]
+    parts = [
+        (6, struct.pack("<II", 7, 0)),
+        (5, struct.pack("<ii", *singles.shape)),
+        (1, name),
+        (7, singles.tobytes("F")),
+    ]
     matrix = element(14, b"".join(element(*part) for part in parts))
     Path(path).write_bytes(b"MATLAB 5.0 MAT-file".ljust(124) + b"\0\1IM" + matrix)
 

@@ -20,8 +20,8 @@ struct Workload {
 };
 
 /// Times the engine from the recipe until the result is complete on the device: "gpu/NAME" or "cpu/NAME". The shares of
-/// planning and kernels, and the first run's transfers, are counters. With $DIPTYCH_BENCH_FILES set, the inputs and the last
-/// timed output are left in that folder as raw arrays, for `compare.py` to check against the peers.
+/// planning and kernels, and the first run's transfers, are counters. With $DIPTYCH_BENCH_FILES set, the inputs and the
+/// last timed output are left in that folder as raw arrays, for `compare.py` to check against the peers.
 bool addWorkload(const std::string& name, std::function<Workload()> make);
 
 /// Smooth hills with fine roughness on top, between 0 and `height`, in the description's type.

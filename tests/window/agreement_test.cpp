@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 constexpr int files = 4;
 
 /// The same bits, with all nodata alike.
-MATCHER(Same, "") {
+MATCHER(same, "") {  // NOLINT(readability-identifier-naming): the macro names a class after it
   return std::get<0>(arg) == std::get<1>(arg) || (std::isnan(std::get<0>(arg)) && std::isnan(std::get<1>(arg)));
 }
 
@@ -144,7 +144,9 @@ class Agreement : public WindowTest {
     ASSERT_NO_FATAL_FAILURE(exportAndRunCommand(".npy", {}));
     const Patch& shown = *frame().slices[0].after.patch;
     ASSERT_EQ(shown.region, shown.full.whole());
-    EXPECT_THAT(valuesIn(results_ / "export.npy"), testing::Pointwise(Same(), shown.values));
+    std::vector<float> exported = valuesIn(results_ / "export.npy");
+    std::ranges::replace(exported, -9999, NAN);  // Integers in a .npy keep their mark of nodata.
+    EXPECT_THAT(exported, testing::Pointwise(same(), shown.values));
     EXPECT_EQ(readFile(results_ / "command.npy"), readFile(results_ / "export.npy"));
     EXPECT_EQ(readFile(results_ / "command-labels.npy"), readFile(results_ / "export-labels.npy"));
   }
@@ -179,7 +181,7 @@ class Agreement : public WindowTest {
     }
     const std::string name = stem() + (sample > 0 ? "_" + std::to_string(sample) : "") + ".npy";
     ASSERT_TRUE(fs::exists(outputs / name)) << notice();
-    EXPECT_THAT(valuesIn(outputs / name), testing::Pointwise(Same(), valuesIn(results_ / "export.npy")));
+    EXPECT_THAT(valuesIn(outputs / name), testing::Pointwise(same(), valuesIn(results_ / "export.npy")));
     EXPECT_EQ(valuesIn(fs::path(outputs.string() + "-labels") / name), valuesIn(results_ / "export-labels.npy"));
   }
 

@@ -56,7 +56,7 @@ TEST_F(Figures, AreCroppedToTheDataAndHaveTheWindowsColours) {
   choose(find("Colour map"), "Embers");
   fill(find("Highest shown"), "400");
   settle();
-  const QColor west = colourAt(view(), at(14.5, 20)), east = colourAt(view(), at(50, 20));
+  const QColor west = colourAt(view(), at(15, 20)), east = colourAt(view(), at(50, 20));
   openDialog("PNG");
   for (const char* part : {"Legend", "Scale bar", "Coordinates", "North arrow"}) toggle(part);
   fill(find("Width"), "127", false);
@@ -67,9 +67,19 @@ TEST_F(Figures, AreCroppedToTheDataAndHaveTheWindowsColours) {
   EXPECT_NEAR(figure.dotsPerMeterX(), 100 / 0.0254, 1);
   constexpr double margin = 6.25, cell = (500 - 2 * margin) / 60;
   EXPECT_NEAR(figure.height(), 40 * cell + 2 * margin, 1.5);
-  EXPECT_NEAR(figure.pixelColor(margin + 15 * cell, 100).red(), west.red(), 3);
-  EXPECT_NEAR(figure.pixelColor(margin + 15 * cell, 100).blue(), west.blue(), 3);
+  EXPECT_NEAR(figure.pixelColor(margin + 15.5 * cell, 100).red(), west.red(), 3);
+  EXPECT_NEAR(figure.pixelColor(margin + 15.5 * cell, 100).blue(), west.blue(), 3);
   EXPECT_EQ(figure.pixelColor(margin + 50.5 * cell, 100), east);
+}
+
+TEST_F(Figures, AreWholeThoughATableHasTakenPartOfTheView) {
+  writeGrid(folder / "tall.asc", 40, 60, risesEastward);
+  open(folder / "tall.asc");
+  press({"L"});
+  drag(view(), at(5, 5), at(20, 20));
+  settle();
+  openDialog("PNG");
+  EXPECT_EQ(find<QComboBox>("Area")->currentText(), "All the data");
 }
 
 TEST_F(Figures, KeepTextAndLinesAsVectorsAndFollowTheZoom) {

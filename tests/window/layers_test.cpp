@@ -195,7 +195,8 @@ TEST_F(Layers, ABatchTakesOneFileForAllOrPairsAFolderByName) {
   for (const bool pairs : {false, true}) {
     press({"Ctrl+B"});
     fill(find<QLineEdit>("Inputs"), toQt(folder / "in"), false);
-    if (pairs) fill(find<QLineEdit>("Layer old"), toQt(folder / "old"), false);
+    EXPECT_EQ(find<QLineEdit>("Layer old")->text(), toQt(folder / "old"));
+    if (!pairs) fill(find<QLineEdit>("Layer old"), toQt(folder / "old/a.asc"), false);
     fill(find<QLineEdit>("Outputs"), toQt(folder / (pairs ? "paired" : "one")));
     settle();
     EXPECT_THAT(notice(), HasSubstr("2 written"));

@@ -151,7 +151,7 @@ TEST_F(Volumes, AnAugmentationIsTunedRolledAndExportedWithItsLabels) {
   EXPECT_THAT(valueOf(0, "z"), HasSubstr(".."));
   set("rotate", "Z", "-30..30");
   addStep("Elastic");
-  click(find("Deformed grid"));
+  pickFromMenu("View", "Deformed grid");
   settle();
   EXPECT_THAT(frame().slices[0].after.grid, Not(testing::IsEmpty()));
   const std::string drawn = frame().steps[0].drawn.at("z");

@@ -1,5 +1,6 @@
 #include "ui/controls/value_field.h"
 
+#include <QAbstractButton>
 #include <QKeyEvent>
 #include <QPainter>
 
@@ -47,6 +48,11 @@ void ValueField::keyPressEvent(QKeyEvent* event) {
   if (!hasFocus() || (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter)) return;
   while (qobject_cast<QLineEdit*>(window()->focusWidget()) != nullptr && focusPreviousChild()) {
   }
+  // With no slider, that would be a button that the next key presses.
+  if (qobject_cast<QAbstractButton*>(window()->focusWidget()) == nullptr) return;
+  QWidget* holder = parentWidget();
+  while (!holder->isWindow() && holder->focusPolicy() == Qt::NoFocus) holder = holder->parentWidget();
+  holder->setFocus();
 }
 
 }  // namespace diptych

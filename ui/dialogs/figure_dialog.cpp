@@ -84,7 +84,7 @@ class FigureDialog : public FormDialog {
       : FormDialog(views, "Figure", "Save…"),
         workbench_(workbench),
         solid_(*views->solidView()),
-        choices_(new FigureForm(workbench.document, solid_.isVisible())),
+        choices_(new FigureForm(workbench.document, solid_.isVisible(), isZoomedIn(workbench))),
         copy_(buttons()->addButton("Copy", QDialogButtonBox::ActionRole)) {
     auto* column = new QWidget;
     column->setFixedWidth(300);

@@ -4,6 +4,7 @@
 
 #include "ui/figure/figure_legends.h"
 #include "ui/figure/figure_scales.h"
+#include "ui/style/extents.h"
 #include "ui/style/text.h"
 
 namespace diptych {
@@ -115,8 +116,8 @@ FigureItem footerItem(const Figure& figure, Side side, const FigurePanel* slice,
   }
   if (!scales.empty()) items.push_back(scale);
   FigureItem footer = flowed(items, width, apart, !scales.empty());
-  if (grid == nullptr || !parts.ticks || grid->crs.name.empty()) return footer;
-  return flowed({footer, paragraphItem(toQt(grid->crs.name), Lettering::small, false, width)}, width, apart);
+  if (grid == nullptr || !parts.ticks || crsText(grid->crs).isEmpty()) return footer;
+  return flowed({footer, paragraphItem(crsText(grid->crs), Lettering::small, false, width)}, width, apart);
 }
 
 }  // namespace diptych

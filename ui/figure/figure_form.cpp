@@ -19,6 +19,7 @@ namespace {
 QLayout* gridOf(const std::vector<QCheckBox*>& switches) {
   auto* grid = new QGridLayout;
   grid->setContentsMargins(0, 3, 0, 3);
+  grid->setVerticalSpacing(6);
   for (int i = 0; i < std::ssize(switches); ++i) grid->addWidget(switches[i], i / 2, i % 2);
   for (const int column : {0, 1}) grid->setColumnStretch(column, 1);
   return grid;
@@ -26,7 +27,7 @@ QLayout* gridOf(const std::vector<QCheckBox*>& switches) {
 
 }  // namespace
 
-FigureForm::FigureForm(const Document& document, bool offersSolid)
+FigureForm::FigureForm(const Document& document, bool offersSolid, bool isZoomedIn)
     : form_(new QFormLayout(this)), title_(new QLineEdit) {
   const FigureOptions usual = completed({}, document);
   const QSettings kept;
@@ -39,7 +40,7 @@ FigureForm::FigureForm(const Document& document, bool offersSolid)
   form_->addRow("Title", title_);
   addSides(document, *usual.sides);
   addViews(document, usual.views, offersSolid);
-  area_ = addChoice("Area", {"What is in view", "All the data"}, 0);
+  area_ = addChoice("Area", {"What is in view", "All the data"}, isZoomedIn ? 0 : 1);
   form_->setRowVisible(area_, !document.view().framings.empty());
   addParts(document, *usual.parts);
   paper_ = addChoice("Paper", {"Light", "Dark"}, kept.value("figure/dark").toBool() ? 1 : 0);

@@ -19,7 +19,7 @@ class FigureForm : public QWidget {
   Q_OBJECT
 
  public:
-  FigureForm(const Document& document, bool offersSolid);
+  FigureForm(const Document& document, bool offersSolid, bool isZoomedIn);
 
   detail::FigureOptions options() const;
   /// "pdf", "svg" or "png".

@@ -174,6 +174,8 @@ std::string figureFile(const Figure& figure, detail::FigureFormat format) {
 
 std::vector<std::string> figureWarnings(const Figure& figure) {
   std::vector<std::string> warnings;
+  if (figure.options.parts->scaleBar && figure.views.front().isSolid())
+    warnings.emplace_back("only flat views get a scale bar.");
   for (const Side side : bothSides) {
     const auto& contours = figure.frame->legends[side].description.contours;
     const auto isOnMap = [side](const FigureView& view) { return view.sides[side] && !view.isSolid(); };

@@ -106,6 +106,20 @@ std::vector<std::string> sliceViewsOf(const Document& document) {
   return names;
 }
 
+bool isZoomedIn(const Workbench& workbench) {
+  // A table that appears under a fitted view hides up to a third of it.
+  constexpr double clearlyCloser = 0.65;
+  const Document& document = workbench.document;
+  const std::vector<SliceRequest> onScreen = workbench.previewer.currentRequest().slices;
+  return std::ranges::any_of(sliceSlots, [&](Slot slot) {
+    const std::optional<Pane> pane = paneFor(document, slot);
+    if (!pane || !document.view().framings.contains(pane->name)) return false;
+    const Camera& camera = onScreen.at(static_cast<std::size_t>(slot)).camera;
+    const Camera fitted = fittedCamera(shownData(document, *pane), pane->plane, camera.width, camera.height);
+    return length(camera.right) < clearlyCloser * length(fitted.right);
+  });
+}
+
 FigureParts possibleParts(const Document& document) {
   const Space space = document.shown(Side::after).grid.space;
   return {.legend = true, .scaleBar = space != Space::sinogram, .northArrow = space == Space::ground, .ticks = true};

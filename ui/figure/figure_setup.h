@@ -12,6 +12,8 @@ std::vector<SliceRequest> fittedSlices(const Document& document);
 
 /// The names of the slice views that a figure can show.
 std::vector<std::string> sliceViewsOf(const Document& document);
+/// True if a view has been zoomed to a part of the data.
+bool isZoomedIn(const Workbench& workbench);
 /// Those that mean something for the data.
 FigureParts possibleParts(const Document& document);
 bool canShow(const Document& document, FigureSides sides);

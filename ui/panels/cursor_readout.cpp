@@ -6,6 +6,7 @@
 #include "core/data/microscopic.h"
 #include "ui/controls/widgets.h"
 #include "ui/model/workbench.h"
+#include "ui/style/extents.h"
 #include "ui/style/text.h"
 
 namespace diptych {
@@ -91,8 +92,7 @@ void CursorReadout::refresh() {
   if (document.isOpen() && workbench_.pointer.spot()) return askForValues(*workbench_.pointer.spot());
   const Description& input = document.input();
   QStringList facts{titleOf(toText(input.kind)), sizeText(input), toQt(toText(input.encoding.type))};
-  const QString crs = toQt(input.grid.crs.name);
-  if (!QStringList{"", "unnamed", "unknown"}.contains(crs)) facts << crs;
+  if (const QString crs = crsText(input.grid.crs); !crs.isEmpty()) facts << crs;
   position_->setText(document.isOpen() ? facts.join("  ·  ") : "");
   values_->clear();
 }
@@ -108,9 +108,10 @@ void CursorReadout::askForValues(const Spot& spot) {
   const Document& document = workbench_.document;
   const BySide<Description> described{document.shown(Side::before), document.shown(Side::after)};
   const BySide<std::string> layers = document.shownLayers();
+  const bool isOneSided = spot.sides.after && document.shownRecipe().steps.empty() && layers.before == layers.after;
   std::vector<ProbeRequest> requests;
   for (const Side side : bothSides) {
-    if (!spot.sides[side]) continue;
+    if (!spot.sides[side] || (side == Side::before && isOneSided)) continue;
     requests.push_back({side, Layer::values, spot.world, std::min(document.view().frame, described[side].frames - 1),
                         std::min(document.view().wavelength, described[side].wavelengths - 1), layers[side]});
     if (document.inputs().labels && layers[side].empty()) requests.push_back({side, Layer::labels, spot.world});
@@ -125,7 +126,8 @@ void CursorReadout::askForValues(const Spot& spot) {
       if (found[i].empty()) continue;
       const Side side = requests[i].side;
       if (requests[i].layer == Layer::values) {
-        values += "      " + sideName(layers, side) + " " + valueText(found[i], described[side].unit);
+        values +=
+            "      " + (isOneSided ? "" : sideName(layers, side) + " ") + valueText(found[i], described[side].unit);
       } else if (found[i].front() != 0) {
         values += " (label " + valueText(found[i], "") + ")";
       }

@@ -2,6 +2,7 @@
 
 #include <QAction>
 #include <QClipboard>
+#include <QFileInfo>
 #include <QGuiApplication>
 #include <QLineEdit>
 #include <QTableWidget>
@@ -107,8 +108,10 @@ class InfoPanel : public QWidget {
   void readTags(const Dataset& input) {
     if (std::exchange(source_, input.source->serial() + 1) == input.source->serial() + 1) return;
     tags_.clear();
-    if (input.files.empty()) return;
-    const auto work = [this, source = source_, file = input.files.front()](const Job&) -> Reply {
+    const auto first =
+        std::ranges::find_if(input.files, [](const auto& path) { return QFileInfo(toQt(path)).isFile(); });
+    if (first == input.files.end()) return;
+    const auto work = [this, source = source_, file = *first](const Job&) -> Reply {
       std::vector<Fact> tags;
       for (const auto& [name, value] : detail::tagsOf(file)) {
         if (!value.empty()) tags.emplace_back(toQt(name), toQt(value));

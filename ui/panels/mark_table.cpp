@@ -1,6 +1,7 @@
 #include "ui/panels/mark_table.h"
 
 #include <QAction>
+#include <QScrollBar>
 #include <algorithm>
 
 #include "core/view/composite.h"
@@ -74,6 +75,9 @@ MarkTable::MarkTable(Workbench& workbench) : QTableWidget(0, ratioColumn + 1), w
   for (int column = 0; column < columnCount(); ++column)
     horizontalHeaderItem(column)->setTextAlignment(Qt::AlignVCenter |
                                                    (column < sizeColumn ? Qt::AlignLeft : Qt::AlignRight));
+  // Where there is one of these it is the answer, and a narrow table must not cut it off.
+  for (const int column : {volumeColumn, integralColumn, ratioColumn})
+    horizontalHeader()->moveSection(horizontalHeader()->visualIndex(column), cellsColumn);
   connect(this, &QTableWidget::currentCellChanged, this, &MarkTable::select);
   connect(this, &QTableWidget::cellClicked, this, &MarkTable::select);
   connect(this, &QTableWidget::itemChanged, this, &MarkTable::rename);
@@ -127,7 +131,7 @@ void MarkTable::addRow(std::size_t mark, const Cells& cells) {
 }
 
 int MarkTable::heightFor(int mostRows) const {
-  return horizontalHeader()->sizeHint().height() +
+  return horizontalHeader()->sizeHint().height() + horizontalScrollBar()->sizeHint().height() +
          std::min(rowCount(), mostRows) * verticalHeader()->defaultSectionSize();
 }
 

@@ -26,7 +26,9 @@ constexpr int columns = 5;
 /// 0 if the words are nowhere, and more than 1 if the title starts with them.
 int scoreOf(const QString& words, const std::string& title, const std::string& others) {
   const QString wanted = words.trimmed().toLower(), lowered = toQt(title).toLower();
-  return toQt(title + " " + others).toLower().contains(wanted) + lowered.startsWith(wanted) + (lowered == wanted);
+  const bool isItsName = toQt(others).startsWith(wanted + " ");
+  return toQt(title + " " + others).toLower().contains(wanted) + (lowered.startsWith(wanted) || isItsName) +
+         (lowered == wanted);
 }
 
 QString helpFor(const Offer& offer) {

@@ -19,4 +19,6 @@ QString extentText(double extent, int dimensions, const Grid& grid) {
   return in(1, unit);
 }
 
+QString crsText(const Crs& crs) { return crs.name == "unnamed" || crs.name == "unknown" ? QString() : toQt(crs.name); }
+
 }  // namespace diptych

@@ -35,7 +35,6 @@ void paintScaleBar(QPainter& painter, const SliceScene& scene) {
   painter.drawText(area.adjusted(0, 0, -7, 0), Qt::AlignRight | Qt::AlignVCenter, text);
 }
 
-/// Maps are always drawn with the north of their CRS at the top.
 void paintNorthArrow(QPainter& painter, const SliceScene& scene) {
   // A side that has a view to itself has the button that enlarges it in this corner.
   const Panel *before = scene.panel(Side::before), *after = scene.panel(Side::after);
@@ -43,7 +42,8 @@ void paintNorthArrow(QPainter& painter, const SliceScene& scene) {
   const QRectF area(scene.size.width() - captionMargin - 26, scene.size.height() - captionMargin - 42 - lift, 26, 42);
   paintPlate(painter, area);
   painter.setBrush(themed(QPalette::Text));
-  painter.drawPolygon(QPolygonF({{0, 5}, {5.5, 21}, {0, 17}, {-5.5, 21}}).translated(area.center().x(), area.top()));
+  const QTransform turned = QTransform::fromTranslate(area.center().x(), area.top() + 13).rotate(scene.northDegrees);
+  painter.drawPolygon(turned.map(QPolygonF({{0, -8}, {5.5, 8}, {0, 4}, {-5.5, 8}})));
   painter.setPen(themed(QPalette::Text));
   painter.drawText(area.adjusted(0, 0, 0, -3), Qt::AlignHCenter | Qt::AlignBottom, "N");
 }

@@ -40,6 +40,7 @@ struct SliceScene {
   bool hasLegends = true;
   bool isFigure = false;  ///< Nothing that invites the mouse is drawn.
   bool smooth = true;
+  double northDegrees = 0;  ///< Clockwise from the top to true north, at the middle of the view.
 
   QPointF toView(const Half& half, Vec3 world) const;
   Vec3 toWorld(const Half& half, QPointF point) const;

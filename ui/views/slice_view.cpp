@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/view/figure_framing.h"
 #include "ui/model/workbench.h"
 #include "ui/style/text.h"
 #include "ui/style/theme.h"
@@ -96,6 +97,10 @@ void SliceView::refresh() {
             .labelOpacity = view.labelOpacity,
             .hasLegends = slot_ == Slot::main || slot_ == Slot::input || view.soloPane == pane_->name,
             .smooth = view.smooth};
+  if (const Crs& crs = scene_.grid.crs; !crs.wkt.empty()) {
+    if (!globe_ || globe_->first != crs) globe_.emplace(crs, GlobeLocator(crs));
+    scene_.northDegrees = detail::degreesToNorth(globe_->second, scene_.grid, scene_.camera.centre);
+  }
   refreshSliceBar();
   canvas_.show(scene_.quads(), themed(colour::canvas));
   glass_->refresh();

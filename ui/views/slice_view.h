@@ -2,6 +2,7 @@
 
 #include <QWidget>
 
+#include "core/io/crs.h"
 #include "ui/views/gestures.h"
 #include "ui/views/key_pointer.h"
 #include "ui/views/pane.h"
@@ -64,6 +65,7 @@ class SliceView : public QWidget {
   std::optional<Pane> pane_;
   Camera fitted_;
   SliceScene scene_;
+  std::optional<std::pair<Crs, GlobeLocator>> globe_;
   QuadCanvas canvas_;
   Glass* glass_;
   QScrollBar* sliceBar_;

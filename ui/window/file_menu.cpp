@@ -29,6 +29,7 @@ void addOpening(const WindowParts& parts, QMenu* menu) {
   QWidget* window = parts.window;
   const auto openFiles = [=] {
     std::vector<FileFormat> formats = readableFormats();
+    formats.push_back({"Shard of records", {".tar"}});
     formats.push_back({"Workspace", {workspaceExtension}});
     askForFiles(window, "Open", QFileDialog::ExistingFiles, filtersFor(formats), open);
   };

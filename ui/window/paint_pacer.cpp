@@ -17,7 +17,7 @@ PaintPacer::PaintPacer(const Workbench& workbench, QWidget* window) : QObject(wi
   patience_.setTimerType(Qt::PreciseTimer);
   connect(&patience_, &QTimer::timeout, this, &PaintPacer::release);
   connect(&workbench.previewer, &Previewer::frameChanged, this, &PaintPacer::release);
-  if (!qEnvironmentVariableIsSet("NOPACE")) window->installEventFilter(this);
+  window->installEventFilter(this);
 }
 
 bool PaintPacer::eventFilter(QObject* /*watched*/, QEvent* event) {

@@ -137,7 +137,8 @@ Parameter limitParameter(std::string name, std::string help) {
           .adapt = valueSlider(0, 1)};
 }
 
-Values quarters(const Description& input) {
+Values tellingBreaks(const Description& input) {
+  if (input.quantity == "slope" && input.unit == "°") return {{"breaks", "30,35,40,45"}};
   const auto [low, high] = usualRange(input);
   std::vector<double> breaks;
   for (const double share : {0.25, 0.5, 0.75})
@@ -169,7 +170,7 @@ StepType classifyStep() {
                           .type = ParameterType::numbers,
                           .help = "Rising values; one that lies on a break goes to the class above",
                           .adapt = valueSlider(0, 1)}},
-          .telling = quarters,
+          .telling = tellingBreaks,
           .build = buildClassify};
 }
 

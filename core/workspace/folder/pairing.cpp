@@ -23,7 +23,8 @@ std::string findLabels(const BatchItem& item, const LabelSearch::Own& own, Label
   if (!own.labels.empty()) return own.labels;
   if (!search.naming) {
     if (search.isWanted && item.labels.empty())
-      search.failure = {item.input, "has no labels: the others' are not named after their files."};
+      search.failure = {item.input,
+                        "has no labels. Those that were opened are not named after their file, so they stay with it."};
     return item.labels;
   }
   std::string partner = search.naming->partnerOf(item);

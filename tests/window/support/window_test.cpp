@@ -23,7 +23,7 @@
 namespace diptych::test {
 namespace {
 
-constexpr int patienceMilliseconds = 300'000;
+constexpr int patienceMilliseconds = 90'000;
 
 QWindow* windowOf(QWidget* widget) { return widget->window()->windowHandle(); }
 

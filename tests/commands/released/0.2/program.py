@@ -6,7 +6,9 @@ from pathlib import Path
 import diptych as dp
 import numpy as np
 
-plane = dp.Image(np.tile(np.arange(0, 80, 10, np.float32), (6, 1)), kind="elevation", spacing=(10, 10), crs="EPSG:32626")
+plane = dp.Image(
+    np.tile(np.arange(0, 80, 10, dtype=np.float32), (6, 1)), kind="elevation", spacing=(10, 10), crs="EPSG:32626"
+)
 slope = dp.Recipe("slope")(plane, device="cpu")
 slope.write("slope.tif")
 stored = dp.read("slope.tif")
@@ -29,7 +31,9 @@ loader = dp.Loader(
     device="cpu",
 )
 for batch in loader.epoch(0):
-    print(batch.images.shape, float(batch.images.mean()), batch.classes.tolist(), batch.boxes and batch.boxes[0].tolist())
+    print(
+        batch.images.shape, float(batch.images.mean()), batch.classes.tolist(), batch.boxes and batch.boxes[0].tolist()
+    )
 
 try:
     dp.Recipe("no-such-step")
