@@ -1,8 +1,10 @@
 #include <QApplication>
 #include <QBuffer>
 #include <QTimer>
+#include <iostream>
 
 #include "app/errors.h"
+#include "app/finding_text.h"
 #include "app/view_arguments.h"
 #include "core/io/write.h"
 #include "core/steps/json.h"
@@ -112,8 +114,10 @@ void saveFigure(const ViewArguments& arguments, Workbench& workbench) {
   });
   settle(workbench);
   for (std::size_t i = 0; i < figure.frame->steps.size(); ++i) {
-    for (const std::string& warning : figure.frame->steps[i].warnings)
-      printWarning(stepId(figure.request.recipe, i) + ": " + warning);
+    const StepOutcome& step = figure.frame->steps[i];
+    for (const std::string& warning : step.warnings) printWarning(stepId(figure.request.recipe, i) + ": " + warning);
+    for (const Finding& finding : step.findings) std::cout << findingText(finding) << "\n";
+    for (const std::string& remark : step.remarks) std::cout << remark << "\n";
   }
   std::ranges::for_each(figureWarnings(figure), printWarning);
   writeTextFile(arguments.figure, figureFile(figure, detail::figureFormatOf(arguments.figure)), writing);

@@ -7,6 +7,7 @@
 #include "app/arguments/settings.h"
 #include "app/commands/commands.h"
 #include "app/commands/console.h"
+#include "app/finding_text.h"
 #include "core/data/text.h"
 #include "core/engine/engine.h"
 #include "core/run/answered_warnings.h"
@@ -43,9 +44,7 @@ int runApply(CommandLine& line) {
   bar.clear();
 
   printWarnings(report.warnings);
-  for (const Finding& finding : report.findings) {
-    std::cout << finding.parameter << " = " << toText(finding.value, 6) << " " << finding.unit << "\n";
-  }
+  for (const Finding& finding : report.findings) std::cout << findingText(finding) << "\n";
   for (const std::string& remark : report.remarks) std::cout << remark << "\n";
   if (line.has("--timings")) printTimings(engine.timings(), start);
   return 0;

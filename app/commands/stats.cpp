@@ -6,6 +6,7 @@
 #include "app/arguments/settings.h"
 #include "app/commands/commands.h"
 #include "app/commands/console.h"
+#include "app/finding_text.h"
 #include "core/batch/items.h"
 #include "core/batch/tiles.h"
 #include "core/data/text.h"
@@ -104,10 +105,15 @@ void printFindings(Engine& engine, const Inputs& inputs, const Recipe& recipe, c
     std::cout << printable(about) << "\n";
   };
   for (const StepOutcome& step : makePlan(engine, inputs, recipe, {.stop = stop}).steps) {
-    for (const Finding& finding : step.findings)
-      print(finding.parameter + " = " + toText(finding.value, 6) + " " + finding.unit);
+    for (const Finding& finding : step.findings) print(findingText(finding));
     for (const std::string& remark : step.remarks) print(remark);
   }
+}
+
+void warnIfNoCubicMetres(const Description& result) {
+  const double metres = std::abs(result.metresPerValue.value_or(1));
+  if (result.grid.space != Space::ground || metres == 1) return;
+  printWarnings({"the integral is in " + result.unit + " times m². For m³, multiply it by " + toText(metres, 7) + "."});
 }
 
 /// The tables with zones, percentiles or pooling, for which the inputs may be read several times.
@@ -223,6 +229,7 @@ int runStats(CommandLine& line) {
     printWarnings(detail::unansweredBy({&recipe, 1}, inputs.warnings()));
     printWarnings(warningsOfLayers(line, inputs));
     printFindings(engine, inputs, recipe, stop, path != "-");
+    if (line.has("--integral")) warnIfNoCubicMetres(outline(inputs, recipe).output);
     const Description& input = inputs.image.description;
     if (input.kind == Kind::elevation && !recipe.steps.empty()) footprints.push_back(footprintOf(name, input.grid));
     return inputs;

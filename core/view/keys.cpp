@@ -72,6 +72,16 @@ void trim(ColourKey& key, Interval values) {
   key.ramp = std::move(kept);
 }
 
+/// Classes that follow each other in one colour, as the high orders of streams do, share a swatch.
+void joinLikeSwatches(ColourKey& key) {
+  const auto all = std::exchange(key.swatches, {});
+  for (auto first = all.begin(); first != all.end();) {
+    const auto end = std::find_if(first, all.end(), [&](const auto& other) { return other.colour != first->colour; });
+    key.swatches.push_back({end - first > 1 ? first->name + " to " + (end - 1)->name : first->name, first->colour});
+    first = end;
+  }
+}
+
 std::vector<ColourKey> keysOfPaint(Engine& engine, const Inputs& inputs, const Frame& frame, Side side,
                                    const Job& job) {
   const Legend& legend = frame.legends[side];
@@ -100,6 +110,7 @@ std::vector<ColourKey> keysOfPaint(Engine& engine, const Inputs& inputs, const F
       shown |= std::lround(255 * std::clamp(((colour >> shift & 255) - low) / (high - low), 0.0, 1.0)) << shift;
     return shown;
   };
+  std::ranges::for_each(keys, joinLikeSwatches);
   for (ColourKey& key : keys) key.recolour(withContrast);
   return keys;
 }

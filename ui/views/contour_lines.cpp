@@ -25,7 +25,7 @@ struct Caption {
 /// Puts a line's height on it wherever it runs straight for long enough, clear of the other captions.
 void placeCaptions(const QPolygonF& line, const QString& text, double width, const QRectF& within,
                    std::vector<Caption>& captions) {
-  constexpr double leastStraightness = 0.9;
+  constexpr double leastStraightness = 0.7;
   double stretch = 0, sinceLast = sameLineApartPixels;
   for (qsizetype start = 0, end = 1; end < line.size(); ++end) {
     stretch += QLineF(line[end - 1], line[end]).length();

@@ -1,3 +1,4 @@
+#include <cpl_conv.h>
 #include <cpl_string.h>
 
 #include "core/data/height_unit.h"
@@ -83,11 +84,26 @@ std::vector<std::string> gdalSideCars(const std::filesystem::path& path) {
   return {name + ".aux.xml", name + ".ovr", name + ".msk"};
 }
 
+/// Those of GDAL's options for a TIFF that change values.
+std::vector<std::string> lossesBy(const std::vector<std::string>& options) {
+  constexpr std::array lossy{"nbits=", "discard_lsb=", "max_z_error=", "compress=jpeg", "compress=webp"};
+  std::vector<std::string> losses;
+  for (const std::string& option : options) {
+    if (std::ranges::any_of(lossy, [&](const char* start) { return lowercase(option).starts_with(start); }))
+      losses.push_back("is written with " + option + ", which clips or rounds the values that it cannot hold.");
+  }
+  return losses;
+}
+
+/// GDAL's compression threads garble a file of the other byte order, so the environment may not ask for one.
+CPLConfigOptionSetter inNativeByteOrder() { return {"GDAL_TIFF_ENDIANNESS", "NATIVE", false}; }
+
 /// GDAL writes the header. Of a map in the usual codec that is all; anything else goes to its compression threads.
 class TiffWriter final : public ImageWriter {
  public:
   void WriteImageInformation() override {
     limitGdalCache(options().memoryBytes);
+    const auto byteOrder = inNativeByteOrder();
     CPLErrorReset();
     const Description& data = description();
     dataset_.reset(GDALCreate(GDALGetDriverByName("GTiff"), tiledPath().c_str(), data.grid.size[0], data.grid.size[1],
@@ -120,6 +136,7 @@ class TiffWriter final : public ImageWriter {
     if (!options().cloudOptimised) return;
     GdalDataset tiles = openWithGdal(tiledPath());
     checkWritten(tiles != nullptr, path());
+    const auto byteOrder = inNativeByteOrder();
     copyAs("COG", tiles.get(), path(), cloudCreation_, stop);
     tiles.reset();
     GDALDeleteDataset(GDALGetDriverByName("GTiff"), tiledPath().c_str());
@@ -163,6 +180,7 @@ class TiffWriter final : public ImageWriter {
     if (deflatesItself_) defaults.emplace_back("SPARSE_OK=YES");
     if (data.hasAlpha) defaults.emplace_back("ALPHA=YES");
     creation_ = creationOptions("GTiff", defaults, chosen);
+    if (creation_["ENDIANNESS"]) creation_.SetNameValue("NUM_THREADS", "1");
 
     const auto side = [&](const char* name, int axis, std::int64_t otherwise) {
       const double cells = toNumber(creation_.FetchNameValueDef(name, "")).value_or(otherwise);
@@ -170,7 +188,10 @@ class TiffWriter final : public ImageWriter {
     };
     const Index block = tiled ? Index{side("BLOCKXSIZE", 0, tileSize), side("BLOCKYSIZE", 1, tileSize), 1, 1, 1}
                               : Index{data.grid.size[0], side("BLOCKYSIZE", 1, 1), 1, 1, 1};
-    return {.encoding = data.encoding, .block = block, .obsoleteSideCars = gdalSideCars(path())};
+    return {.encoding = data.encoding,
+            .block = block,
+            .losses = lossesBy(options().creationOptions),
+            .obsoleteSideCars = gdalSideCars(path())};
   }
 
   CPLStringList creation_, cloudCreation_;

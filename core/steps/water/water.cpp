@@ -59,6 +59,10 @@ void warnOfUnscaledDefault(StepContext& step, const std::string& name) {
 double streamAreaOf(StepContext& step) {
   warnOfUnscaledDefault(step, "area");
   step.recordValue("area", step.arguments.text("area"));
+  const Grid& grid = step.input.grid;
+  const Vec3 cell = cellLengths(grid);
+  if (!step.arguments.has("scale") && step.arguments.number("area") > grid.size[0] * cell.x * grid.size[1] * cell.y)
+    step.warn("area=" + step.arguments.text("area") + " is more than the whole raster, so there is no stream.");
   return step.arguments.number("area");
 }
 

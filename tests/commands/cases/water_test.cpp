@@ -62,5 +62,12 @@ TEST_F(WaterCommands, AccumulationIsColouredByRatiosAlsoFromItsFile) {
   EXPECT_EQ(colours[std::size_t{4} * 99], 255);
 }
 
+TEST_F(WaterCommands, WhatWouldPassUnnoticedIsWarnedOf) {
+  writeRaster(folder / "dem.tif", {});
+  EXPECT_THAT(run("apply dem.tif streams area=1e12 -o none.tif").err, HasSubstr("there is no stream"));
+  EXPECT_THAT(run("apply dem.tif hillshade -o few.tif --co NBITS=4").err, HasSubstr("NBITS=4, which clips"));
+  EXPECT_THAT(run("stats dem.tif --crs EPSG:2927 --integral").err, HasSubstr("multiply it by 0.3048006"));
+}
+
 }  // namespace
 }  // namespace diptych::test

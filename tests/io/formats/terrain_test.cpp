@@ -59,6 +59,19 @@ TEST_F(TerrainFiles, PiecesThatCutThroughTilesReachGdalWhole) {
   }
 }
 
+TEST_F(TerrainFiles, AnotherByteOrderKeepsTheValues) {
+  const Description map{.kind = Kind::elevation, .grid = {{700, 530, 1}, Affine::scaling({2, -2, 1}), Space::ground}};
+  const Values values = counting(map.whole().cells());
+  const CPLConfigOptionSetter environment("GDAL_TIFF_ENDIANNESS", "BIG", false);
+  for (const WriteOptions& options : {WriteOptions{.overwrite = true},
+                                      {.overwrite = true, .creationOptions = {"ENDIANNESS=BIG"}},
+                                      {.overwrite = true, .creationOptions = {"COMPRESS=LZW"}},
+                                      {.overwrite = true, .cloudOptimised = true}}) {
+    save(folder / "a.tif", map, values, options);
+    EXPECT_EQ(readRaster(folder / "a.tif").values, values);
+  }
+}
+
 TEST_F(TerrainFiles, ThreadsReadOneSourceAtOnce) {
   writeRaster(tiff, {.width = 600, .height = 500}, {"TILED=YES", "COMPRESS=DEFLATE"});
   const Dataset dataset = openDataset(tiff);
