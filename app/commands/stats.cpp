@@ -9,6 +9,7 @@
 #include "app/finding_text.h"
 #include "core/batch/items.h"
 #include "core/batch/tiles.h"
+#include "core/data/height_unit.h"
 #include "core/data/text.h"
 #include "core/engine/engine.h"
 #include "core/io/storage/file.h"
@@ -111,8 +112,9 @@ void printFindings(Engine& engine, const Inputs& inputs, const Recipe& recipe, c
 }
 
 void warnIfNoCubicMetres(const Description& result) {
-  const double metres = std::abs(result.metresPerValue.value_or(1));
-  if (result.grid.space != Space::ground || metres == 1) return;
+  if (result.grid.space != Space::ground || !(result.metresPerValue || result.holdsHeights())) return;
+  const double metres = std::abs(detail::metresPerHeight(result));
+  if (metres == 1) return;
   printWarnings({"the integral is in " + result.unit + " times m². For m³, multiply it by " + toText(metres, 7) + "."});
 }
 

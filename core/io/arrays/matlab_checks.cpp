@@ -33,6 +33,13 @@ class Elements {
     for (rest.remove_prefix(headerBytes); !rest.empty();) variables_.push_back(take(rest, false));
   }
 
+  /// Listing them, matio allocates whatever size each part of a variable claims.
+  void checkUncompressed() const {
+    for (const Element& variable : variables_) {
+      if (variable.type == MAT_T_MATRIX) checkArray(variable.bytes);
+    }
+  }
+
   void check(std::size_t place) const {
     require(place < variables_.size());
     const Element& variable = variables_[place];
@@ -76,11 +83,12 @@ class Elements {
   }
 
   /// An array is its flags, its shape, its name, and then its values or its fields.
-  void checkArray(std::string_view rest) const {
+  void checkArray(std::string_view rest, int depth = 0) const {
+    constexpr int deepest = 64;
+    require(depth <= deepest);
     if (rest.empty()) return;
     const std::uint32_t kind = wordAt(take(rest, true).bytes, 0) & 0xFF;
     const bool isNumeric = kind >= MAT_C_DOUBLE && kind <= MAT_C_UINT64;
-    if (!isNumeric && kind != MAT_C_STRUCT) return;
     const std::string_view shape = take(rest, true).bytes;
     take(rest, true);
     double count = 1;
@@ -91,7 +99,7 @@ class Elements {
               values.bytes.size() == count * Mat_SizeOf(static_cast<matio_types>(values.type)));
     }
     while (!isNumeric && !rest.empty()) {
-      if (const Element field = take(rest, true); field.type == MAT_T_MATRIX) checkArray(field.bytes);
+      if (const Element field = take(rest, true); field.type == MAT_T_MATRIX) checkArray(field.bytes, depth + 1);
     }
   }
 
@@ -103,7 +111,7 @@ class Elements {
 
 }  // namespace
 
-void requireWholeVariables(const std::filesystem::path& path) { const Elements whole(path); }
+void requireWholeVariables(const std::filesystem::path& path) { Elements(path).checkUncompressed(); }
 
 void requireSoundValues(const std::filesystem::path& path, std::size_t place) { Elements(path).check(place); }
 

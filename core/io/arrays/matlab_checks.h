@@ -6,7 +6,7 @@
 // instead.
 namespace diptych::detail {
 
-/// Looks at the header and the variables' sizes only.
+/// Looks at the header and at sizes only, and inflates nothing.
 void requireWholeVariables(const std::filesystem::path& path);
 
 /// Of one variable, by its place in the file: its checksum, and that its arrays hold as many values as they claim.

@@ -81,6 +81,9 @@ TEST_F(BareArrays, AMatlabFileWithNoArrayOrCutShortSaysSo) {
   const std::string lacking = matlab::singles("rf", {300, 2}, {0, 1, 2, 3, 4, 5});
   for (const std::string& element : {lacking, compressed(lacking), compressed(rf.substr(0, rf.size() - 8))})
     EXPECT_THAT(errorReading(saved("a.mat", matlab::file(element + rate))), HasSubstr("cut short"));
+  std::string withHugeShape = rate;
+  withHugeShape[31] = '\x7a';
+  EXPECT_THAT(errorReading(saved("a.mat", matlab::file(rf + withHugeShape))), HasSubstr("cut short"));
   expectDamageIsSurvived(saved("a.mat", matlab::file(rf + rate)));
 }
 
