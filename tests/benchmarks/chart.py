@@ -33,9 +33,10 @@ def svg_of(rows: list[Row], title: str) -> str:
     for number, row in enumerate(shown):
         y = TOP + LINE * number
         start, end = sorted((place(1), place(row.ratio)))
+        rounded = float(f"{row.ratio:.2g}")
         colour = "#2f6fde" if row.ratio >= 1 else "#d9730d"
         parts.append(text(16, y + 17, row.workload))
         parts.append(f'<rect x="{start}" y="{y + 5}" width="{end - start:.1f}" height="15" fill="{colour}"/>')
-        parts.append(text(end + 6, y + 17, f"{row.ratio:.{int(row.ratio < 10)}f}× {row.peer}"))
+        parts.append(text(end + 6, y + 17, f"{rounded:g}× {row.peer}"))
     opening = f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{bottom + 32}">'
     return "\n".join([opening, f"<style>{STYLE}</style>", *parts, "</svg>", ""])
