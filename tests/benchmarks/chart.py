@@ -7,7 +7,7 @@ from rows import Row
 
 # The other peers are yardsticks, such as a plain copy or our own CPU.
 TOOLS = ("CuPy", "cupy", "PyTorch", "torch", "DALI", "JAX", "PATATO", "gdaldem", "ITK", "rvt", "RichDEM", "batchgen")
-WIDTH, LINE, TOP, LEFT, DECADE = 760, 24, 44, 250, 130
+WIDTH, LINE, TOP, LEFT, DECADE = 760, 24, 44, 350, 130
 STYLE = "text { font: 13px sans-serif; fill: #24292f } .quiet { fill: #6e7781 } line { stroke: #d0d7de }"
 
 
@@ -21,7 +21,7 @@ def svg_of(rows: list[Row], title: str) -> str:
     bottom = TOP + LINE * len(shown)
 
     def place(ratio: float) -> float:
-        return round(LEFT + DECADE * min(max(math.log10(ratio), -0.5), 2.2), 1)
+        return round(LEFT + DECADE * min(max(math.log10(ratio), -1.3), 2.2), 1)
 
     def text(x: float, y: float, words: str, attributes: str = "") -> str:
         return f'<text x="{x}" y="{y}" {attributes}>{escape(words)}</text>'
