@@ -149,7 +149,7 @@ TEST_F(Layers, OneThatIsRemovedOrReplacedComesBackWithUndo) {
   openSurveys({"formula", "value=v - old"});
   pickForLayer("old", "Remove");
   EXPECT_THAT(textsIn(find<QFrame>("formula")), Contains(HasSubstr("'old'")));
-  EXPECT_EQ(valuesAtColumn(40), "before 400 m after 400 m");
+  EXPECT_EQ(valuesAtColumn(40), "400 m");
   click(find<QAbstractButton>("Undo"));
   pickForLayer("old", "Replace by a file…");
   chooseFile(folder / "plane.asc");

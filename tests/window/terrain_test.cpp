@@ -102,9 +102,9 @@ TEST_F(Terrain, EachCellIsDrawnWhereItsValueIsReadAtAnyScale) {
   const auto at = [&](double column, double row) {
     return QPointF(view->width() / 2.0 + (column - 3.5) * cell, view->height() / 2.0 + (row - 2.5) * cell);
   };
-  EXPECT_EQ(valuesAt(view, at(6.45, 1.45)), "before 77.5 m after 77.5 m");
-  EXPECT_EQ(valuesAt(view, at(6.55, 1.45)), "before 3 m after 3 m");
-  EXPECT_EQ(valuesAt(view, at(5, 4)), "before no data after no data");
+  EXPECT_EQ(valuesAt(view, at(6.45, 1.45)), "77.5 m");
+  EXPECT_EQ(valuesAt(view, at(6.55, 1.45)), "3 m");
+  EXPECT_EQ(valuesAt(view, at(5, 4)), "no data");
   EXPECT_EQ(find<QLabel>("position")->text(), "E 500055  N 5100015");
   EXPECT_GT(colourAt(view, at(6.45, 1.45)).lightness(), 230);
   EXPECT_LT(colourAt(view, at(6.55, 1.45)).lightness(), 100);
