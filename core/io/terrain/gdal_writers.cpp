@@ -86,7 +86,8 @@ std::vector<std::string> gdalSideCars(const std::filesystem::path& path) {
 
 /// Those of GDAL's options for a TIFF that change values.
 std::vector<std::string> lossesBy(const std::vector<std::string>& options) {
-  constexpr std::array lossy{"nbits=", "discard_lsb=", "max_z_error=", "compress=jpeg", "compress=webp"};
+  constexpr std::array lossy{
+      "nbits=", "pixeltype=signedbyte", "discard_lsb=", "max_z_error=", "compress=jpeg", "compress=webp"};
   std::vector<std::string> losses;
   for (const std::string& option : options) {
     if (std::ranges::any_of(lossy, [&](const char* start) { return lowercase(option).starts_with(start); }))
