@@ -7,24 +7,12 @@
 #include "core/data/thin_lines.h"
 #include "core/run/preview.h"
 #include "core/view/camera.h"
+#include "core/view/label_pixels.h"
 
 namespace diptych::detail {
 namespace {
 
 constexpr std::uint32_t colourBits = 0xffffff;
-
-void recolour(const std::vector<float>& labels, const LabelLook& look, std::uint32_t* pixels) {
-  for (std::size_t i = 0; i < labels.size(); ++i) {
-    if (pixels[i] <= colourBits) continue;
-    if (i > 0 && labels[i] == labels[i - 1]) {
-      pixels[i] = pixels[i - 1];
-    } else if (const std::int64_t label = std::llround(labels[i]); !look.shows(label)) {
-      pixels[i] = 0;
-    } else if (look.colours.contains(label)) {
-      pixels[i] = look.colours.at(label);
-    }
-  }
-}
 
 /// Draws each cell as a block of pixels, which are opaque along the sides where another label begins.
 void outline(Picture& picture, const std::vector<float>& labels, std::uint32_t fillOpacity, const Camera& camera) {
@@ -69,7 +57,7 @@ Picture toLabelPicture(const Patch& slice, int channel, const LabelLook& look, c
   const int channels = slice.description.channels;
   std::vector<float> labels(slice.values.size() / channels);
   for (std::size_t i = 0; i < labels.size(); ++i) labels[i] = slice.values[i * channels + std::max(channel, 0)];
-  recolour(labels, look, picture.pixels.get());
+  applyLook(slice, channel, look, picture.pixels.get());
   constexpr std::uint32_t tint = 64;
   if (look.style != LabelLook::Style::fills && !holdsThinLines(slice.full))
     outline(picture, labels, look.style == LabelLook::Style::both ? tint : 0, camera);

@@ -4,6 +4,9 @@
 
 namespace diptych::detail {
 
+/// Hides and recolours the pixels of labels, which have their usual colours so far.
+void applyLook(const Patch& labels, int channel, const LabelLook& look, std::uint32_t* pixels);
+
 /// One pixel for each cell, as the labels are filled in a slice: transparent where there is none, or a hidden one.
 std::vector<std::uint32_t> labelPixels(const Patch& labels, int channel, const LabelLook& look);
 

@@ -6,6 +6,7 @@
 #include "core/data/microscopic.h"
 #include "core/view/ticks.h"
 #include "ui/style/scale_bar_text.h"
+#include "ui/views/annotations.h"
 
 namespace diptych {
 namespace {
@@ -120,10 +121,8 @@ void paintTicks(QPainter& painter, const Grid& grid, const Camera& camera) {
 
 void paintSidesOfBody(QPainter& painter, const Camera& camera) {
   const auto write = [&](QPointF centre, Vec3 direction) {
-    const int axis = axisOf(direction);
     painter.fillRect(QRectF(-5.5, -5.5, 11, 11).translated(centre), QColor(0, 0, 0, 150));
-    writeText(painter, centre + QPointF(0, 3.6), QChar((direction[axis] > 0 ? "LPS" : "RAI")[axis]), Lettering::small,
-              0.5);
+    writeText(painter, centre + QPointF(0, 3.6), anatomicalLetter(direction), Lettering::small, 0.5);
   };
   constexpr double inset = 7;
   painter.save();

@@ -5,6 +5,7 @@
 
 #include "core/data/microscopic.h"
 #include "core/view/ticks.h"
+#include "ui/style/scale_bar_text.h"
 #include "ui/style/text.h"
 #include "ui/style/theme.h"
 #include "ui/views/captions.h"
@@ -20,10 +21,7 @@ void paintScaleBar(QPainter& painter, const SliceScene& scene) {
       scene.grid.space == Space::pixels ? scene.grid.indexToWorld.inverse() : Affine::scaling(unit);
   const double lengthPerPixel = length(toLengths.direction(scene.camera.right));
   const double barLength = roundLength(lengthPerPixel * std::min(120.0, scene.size.width() / 5));
-  QString text = withUnit(numberText(barLength), scene.grid.lengthUnit());
-  if (scene.grid.space == Space::ground && barLength >= 1000) text = numberText(barLength / 1000) + " km";
-  if (detail::isMicroscopic(scene.grid) && barLength < 1)
-    text = numberText(barLength * detail::micronsPerMillimetre) + " µm";
+  const QString text = scaleBarText(scene.grid, barLength);
   const QFontMetricsF metrics(painter.font());
   const double pixels = barLength / lengthPerPixel, height = metrics.height() + 6;
   const QRectF area(captionMargin, scene.size.height() - captionMargin - height,
@@ -46,12 +44,6 @@ void paintNorthArrow(QPainter& painter, const SliceScene& scene) {
   painter.drawPolygon(turned.map(QPolygonF({{0, -8}, {5.5, 8}, {0, 4}, {-5.5, 8}})));
   painter.setPen(themed(QPalette::Text));
   painter.drawText(area.adjusted(0, 0, 0, -3), Qt::AlignHCenter | Qt::AlignBottom, "N");
-}
-
-/// The side of a patient that a direction points to.
-QString anatomicalLetter(Vec3 direction) {
-  const int axis = std::ranges::max({0, 1, 2}, {}, [&](int a) { return std::abs(direction[a]); });
-  return QChar((direction[axis] > 0 ? "LPS" : "RAI")[axis]);
 }
 
 void paintLetters(QPainter& painter, const SliceScene& scene, const QRectF& all) {
@@ -107,6 +99,11 @@ void paintSliceNumber(QPainter& painter, const SliceScene& scene) {
 }
 
 }  // namespace
+
+QString anatomicalLetter(Vec3 direction) {
+  const int axis = std::ranges::max({0, 1, 2}, {}, [&](int a) { return std::abs(direction[a]); });
+  return QChar((direction[axis] > 0 ? "LPS" : "RAI")[axis]);
+}
 
 void paintAnnotations(QPainter& painter, const SliceScene& scene) {
   if (scene.halves.size() == 2 && scene.halves.back().left > 0) {
