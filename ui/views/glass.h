@@ -1,9 +1,10 @@
 #pragma once
 
 #include <QPainter>
-#include <QPicture>
 #include <QWidget>
 #include <functional>
+
+#include "ui/views/strokes.h"
 
 namespace diptych {
 
@@ -14,14 +15,10 @@ class Glass : public QWidget {
     setAttribute(Qt::WA_TransparentForMouseEvents);
   }
 
-  /// Repaints if the drawing would differ. Recording it costs far less than blending a sheet the size of the view.
+  /// Repaints where the drawing would differ. Finding that costs far less than blending a sheet the size of the view.
   void refresh() {
-    QPicture recording;
-    QPainter recorder(&recording);
-    recorder.setFont(font());
-    paint_(recorder);
-    recorder.end();
-    if (std::exchange(drawn_, QByteArray(recording.data(), recording.size())) != drawn_) update();
+    const Strokes old = std::exchange(drawn_, strokesOf(paint_, *this));
+    update(whereDiffer(old, drawn_));
   }
 
  protected:
@@ -33,7 +30,7 @@ class Glass : public QWidget {
 
  private:
   std::function<void(QPainter&)> paint_;
-  QByteArray drawn_;
+  Strokes drawn_;
 };
 
 }  // namespace diptych

@@ -5,6 +5,7 @@
 
 #include <QOpenGLContext>
 #include <QOpenGLFunctions>
+#include <QPaintEvent>
 #include <utility>
 
 namespace diptych {
@@ -21,7 +22,8 @@ class VtkWidget : public QVTKOpenGLNativeWidget {
   /// Any number of calls before the next repaint cost one rendering.
   void renderSoon() {
     stale_ = true;
-    update();
+    window()->installEventFilter(this);
+    presentSoon();
   }
 
   /// True if the CPU does the GPU's work, as on a remote desktop. Known once the widget has been shown.
@@ -39,7 +41,20 @@ class VtkWidget : public QVTKOpenGLNativeWidget {
     QVTKOpenGLNativeWidget::paintGL();
   }
 
+  bool eventFilter(QObject* /*window*/, QEvent* event) override {
+    if (event->type() == QEvent::UpdateRequest && stale_ && isVisible() && isValid()) {
+      QPaintEvent all(rect());
+      paintEvent(&all);
+      presentSoon();
+    }
+    return false;
+  }
+
  private:
+  /// Any change has Qt present the whole window. After `update()` it would also repaint and upload all that lies over
+  /// and under this widget, which takes longer than the rest of a frame.
+  void presentSoon() { window()->update(window()->width() - 1, window()->height() - 1, 1, 1); }
+
   bool stale_ = false, emulated_ = false;
 };
 
