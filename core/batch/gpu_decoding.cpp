@@ -17,6 +17,15 @@ std::shared_ptr<const std::string> fileFor(const Dataset& dataset) try {
 
 }  // namespace
 
+std::future<void> startGpuDecoders(const std::vector<Device>& devices) {
+  return std::async(std::launch::async, [devices] {
+    for (const Device device : devices) {
+      Stream stream(device);
+      kernels::detail::decodeJpegs(stream, {});
+    }
+  });
+}
+
 void decodeOnGpu(Stream& stream, std::span<Dataset* const> datasets) {
   struct Picture {
     std::shared_ptr<const std::string> file;

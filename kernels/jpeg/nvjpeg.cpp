@@ -126,8 +126,10 @@ class Decoders {
     // A few keep the hardware busy, and more only get in each other's way.
     constexpr std::size_t mostOnHardware = 6;
     std::unique_lock lock(mutex_);
-    returned_.wait(lock, [&] { return !idle_.empty() || !backend_.isHardware || all_.size() < mostOnHardware; });
-    if (idle_.empty()) idle_.push_back(&all_.emplace_back(backend_));
+    returned_.wait(lock, [&] {
+      return !idle_.empty() || (!isStartingOne_ && (!backend_.isHardware || all_.size() < mostOnHardware));
+    });
+    if (idle_.empty()) startOne(lock);
     Decoder* decoder = idle_.back();
     idle_.pop_back();
     return {decoder, [this](Decoder* used) {
@@ -138,11 +140,29 @@ class Decoders {
   }
 
  private:
+  /// The others go on working meanwhile.
+  void startOne(std::unique_lock<std::mutex>& lock) {
+    std::list<Decoder> started;
+    {
+      isStartingOne_ = true;
+      const std::shared_ptr<void> ending(nullptr, [&](void*) {
+        lock.lock();
+        isStartingOne_ = false;
+        returned_.notify_all();
+      });
+      lock.unlock();
+      started.emplace_back(backend_);
+    }
+    idle_.push_back(&started.front());
+    all_.splice(all_.end(), started);
+  }
+
   const Backend backend_ = newBackend();
   std::mutex mutex_;
   std::condition_variable returned_;
   std::list<Decoder> all_;
   std::vector<Decoder*> idle_;
+  bool isStartingOne_ = false;
 };
 
 Decoders& decodersOf(Stream& stream) {
