@@ -36,8 +36,12 @@ Patch emptyPatch(const ViewWindow& window) {
   patch.description = window.shrunk->description.cropped(window.region);
   patch.description.encoding = {};
   patch.region = window.shrunk->neededOf(0, window.region);
-  patch.values.assign(window.region.cells() * patch.full.channels, kernels::notANumber);
   return patch;
+}
+
+void fillWithNodata(Patch& patch, const ViewWindow& window) {
+  if (!window.region.empty())
+    patch.values.assign(window.region.cells() * patch.description.channels, kernels::notANumber);
 }
 
 /// A patch in the making.
@@ -173,10 +177,19 @@ class Previewer {
     const auto pages = inTurns(drafts);
     std::mutex mutex;
     std::size_t arrived = 0;
-    sweep(engine_, Purpose::view, pages.size(), rest, [&](Evaluator& evaluator, std::size_t turn) {
-      Draft& draft = *pages[turn].first;
-      const Region& page = draft.pages[pages[turn].second];
+    std::once_flag allocated;
+    const auto allocate = [&] {
+      std::call_once(allocated, [&] {
+        for (const Draft& draft : drafts) fillWithNodata(*draft.patch, draft.window);
+      });
+    };
+    // Fresh memory takes about as long as a quick page, so one lane sees to it while the others compute.
+    sweep(engine_, Purpose::view, pages.size() + 1, rest, [&](Evaluator& evaluator, std::size_t task) {
+      if (task == 0) return allocate();
+      Draft& draft = *pages[task - 1].first;
+      const Region& page = draft.pages[pages[task - 1].second];
       const Tile tile = evaluator.onHost(*draft.window.shrunk, page);
+      allocate();
       const std::scoped_lock lock(mutex);
       draft.copyPage(page, tile.memory.get(), tile.layout, *draft.patch);
       draft.arrived.push_back(page);
@@ -205,6 +218,7 @@ class Previewer {
     if (asked) patch->full = asked->description;
     patch->exact = exact && window.region.empty();
     if (window.region.empty() || !asked) {
+      fillWithNodata(*patch, window);
       shown = patch;
       return std::nullopt;
     }

@@ -22,7 +22,9 @@ void addSample(const Patch& patch, int channel, std::int64_t wantedCells, std::v
   // A stride that shares a factor with a row's length would see only some columns.
   std::int64_t stride = std::max<std::int64_t>(cells / wantedCells, 1);
   while (cells > 0 && std::gcd(stride, cells) != 1) ++stride;
+  sample.reserve(sample.size() + (cells / stride + 1) * (afterLast - first));
   for (std::int64_t cell = 0; cell < cells; cell += stride) {
+    __builtin_prefetch(&patch.values[std::min(cell + 16 * stride, cells - 1) * channels]);
     const float* values = &patch.values[cell * channels];
     if (patch.description.hasAlpha && values[channels - 1] == 0) continue;
     for (int c = first; c < afterLast; ++c) {

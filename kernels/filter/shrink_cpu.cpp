@@ -29,6 +29,18 @@ void shrinkRow(const ShrinkCell& cell, int y, int z) {
     return encodeRun(values.data(), count, output, output.offset(firstX, y, z));
   }
 
+  if (cell.picks) {
+    const int row = first.begin[1] + first.size(1) / 2, slice = first.begin[2] + first.size(2) / 2;
+    decodeRun(input, input.offset(first.begin[0], row, slice), count, values.data());
+    const std::int64_t width = count / channels;
+    std::int64_t picked = 0;
+    for (std::int64_t x = 0; x < width; x += cell.factors[0]) {
+      const std::int64_t middle = x + smaller<std::int64_t>(cell.factors[0], width - x) / 2;
+      for (int channel = 0; channel < channels; ++channel) values[picked++] = values[middle * channels + channel];
+    }
+    return encodeRun(values.data(), picked, output, output.offset(firstX, y, z));
+  }
+
   sums.assign(count, 0);
   counts.assign(count, 0);
   for (int slice = first.begin[2]; slice < first.end[2]; ++slice) {
@@ -55,7 +67,7 @@ void shrinkRow(const ShrinkCell& cell, int y, int z) {
 
 void shrink(Stream& stream, const View& input, const View& output, Int3 factors, bool picks) {
   const ShrinkCell cell{input, output, factors, picks};
-  if (stream.isGpu() || picks) return forEachCell(stream, output.box, cell);
+  if (stream.isGpu()) return forEachCell(stream, output.box, cell);
   forEachRow(output.box, std::int64_t{factors[0]} * factors[1] * factors[2],
              [&](int y, int z) { shrinkRow(cell, y, z); });
 }
