@@ -3,10 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/engine/paging/restaging.h"
-#include "core/engine/paging/sweep.h"
-#include "core/engine/passes/whole_raster.h"
-#include "core/run/output_file.h"
+#include "core/run/exporter.h"
 #include "core/run/output_pass.h"
 #include "core/run/view_window.h"
 #include "core/view/picture.h"
@@ -74,36 +71,18 @@ ExportReport exportAsShown(Engine& engine, const Inputs& inputs, const Output& o
   options.protect(filesRead(inputs, planned.steps));
   checkWritable(output.path, options);
 
-  const Plan plan = makePlan(engine, inputs, output.recipe, job.part(0, 0));
+  Exporter exporter(engine, options);
+  const Plan plan = exporter.plan(inputs, output, job);
   const PassPtr result = passOf(plan, Side::after, Layer::values);
   const Description picture = describeAsShown(plan.output);
-  OutputFile file(output.path, picture, output.region.value_or(picture.whole()), options);
-  const Region region = file.region()
-                            .with(wavelengthAxis, shown.wavelength, shown.wavelength + 1)
-                            .with(frameAxis, shown.frame, shown.frame + 1);
-  const Lattice lattice{.step = file.block(), .origin = region.begin};
-  PassPtr pass = plainFloats(result);
-  if (region == pass->whole()) pass = withStores(engine, pass);
-  pass = withRestagedSources(engine, pass, region, lattice);
-  const Job rest = makeWholeRasters(engine, {pass.get()}, job);
-  const std::vector<Region> pages = splitIntoPages(engine.state(), {pass}, region, lattice);
-  Turnstile turnstile;
-  sweep(engine, Purpose::sweep, pages.size(), rest, [&](Evaluator& evaluator, std::size_t page) {
-    const Tile values = evaluator.onHost(*pass, pages[page]);
-    const Tile tile = file.encoded(coloured(values, result->description, shown.colouring, picture));
-    turnstile.pass(page, evaluator.stop(), [&] { file.write(tile); });
-  });
-  file.finish(job.stop);
-  job.checkpoint();
-
-  ExportReport report{.warnings = warningsOf(plan, output.recipe), .records = {plan.record}};
-  for (const StepOutcome& step : plan.steps) {
-    std::ranges::copy(step.findings, std::back_inserter(report.findings));
-    std::ranges::copy(step.remarks, std::back_inserter(report.remarks));
-  }
-  file.commit(report.warnings);
-  if (plan.output.contours) report.warnings.add({output.path, "does not hold the contours."});
-  return report;
+  ExportTarget& target =
+      exporter.add(output.path, plainFloats(result), picture, output.region.value_or(picture.whole()));
+  target.region = target.region.with(wavelengthAxis, shown.wavelength, shown.wavelength + 1)
+                      .with(frameAxis, shown.frame, shown.frame + 1);
+  target.convert = [&](const Tile& values) { return coloured(values, result->description, shown.colouring, picture); };
+  exporter.write(job);
+  if (plan.output.contours) exporter.report.warnings.add({output.path, "does not hold the contours."});
+  return exporter.commit();
 }
 
 }  // namespace diptych::detail
