@@ -84,14 +84,18 @@ std::vector<std::string> gdalSideCars(const std::filesystem::path& path) {
   return {name + ".aux.xml", name + ".ovr", name + ".msk"};
 }
 
-/// Those of GDAL's options for a TIFF that change values.
+/// Those of GDAL's options that change values, or how they are read.
 std::vector<std::string> lossesBy(const std::vector<std::string>& options) {
-  constexpr std::array lossy{
-      "nbits=", "pixeltype=signedbyte", "discard_lsb=", "max_z_error=", "compress=jpeg", "compress=webp"};
+  constexpr std::array lossy{"nbits=",        "pixeltype=signedbyte", "discard_lsb=",       "max_z_error=",
+                             "compress=jpeg", "compress=webp",        "decimal_precision=", "significant_digits="};
+  constexpr std::array otherColours{"miniswhite", "cmyk", "cielab", "icclab", "itulab"};
   std::vector<std::string> losses;
   for (const std::string& option : options) {
-    if (std::ranges::any_of(lossy, [&](const char* start) { return lowercase(option).starts_with(start); }))
+    const std::string text = lowercase(option);
+    if (std::ranges::any_of(lossy, [&](const char* start) { return text.starts_with(start); }))
       losses.push_back("is written with " + option + ", which clips or rounds the values that it cannot hold.");
+    if (std::ranges::any_of(otherColours, [&](const char* name) { return text == std::string("photometric=") + name; }))
+      losses.push_back("is marked " + option + " but not converted, so it opens in other colours.");
   }
   return losses;
 }
@@ -208,7 +212,9 @@ class AsciiGridWriter final : public WholeImageWriter {
     const auto& axes = data.grid.indexToWorld.axes;
     if (axes[0].y != 0 || axes[1].x != 0 || axes[0].x < 0) throw unsuitable("cannot hold a rotated grid. Use .tif.");
 
-    WritePlan plan{.encoding = data.encoding, .obsoleteSideCars = gdalSideCars(path())};
+    WritePlan plan{.encoding = data.encoding,
+                   .losses = lossesBy(options().creationOptions),
+                   .obsoleteSideCars = gdalSideCars(path())};
     plan.obsoleteSideCars.push_back(stemOf(path()) + ".prj");
     if (data.encoding.isScaled()) plan.encoding = {};
     if (!isInteger(plan.encoding.type) && !plan.encoding.hasNodata) {

@@ -67,6 +67,8 @@ TEST_F(WaterCommands, WhatWouldPassUnnoticedIsWarnedOf) {
   EXPECT_THAT(run("apply dem.tif streams area=1e12 -o none.tif").err, HasSubstr("there is no stream"));
   EXPECT_THAT(run("apply dem.tif hillshade -o few.tif --co NBITS=4").err, HasSubstr("NBITS=4, which clips"));
   EXPECT_THAT(run("apply dem.tif hillshade -o signed.tif --co PIXELTYPE=SIGNEDBYTE").err, HasSubstr("which clips"));
+  EXPECT_THAT(run("apply dem.tif slope -o short.asc --co DECIMAL_PRECISION=1").err, HasSubstr("or rounds"));
+  EXPECT_THAT(run("apply dem.tif hillshade -o white.tif --co PHOTOMETRIC=MINISWHITE").err, HasSubstr("other colours"));
   EXPECT_THAT(run("stats dem.tif --crs EPSG:2927 --integral").err, HasSubstr("multiply it by 0.3048006"));
 }
 
