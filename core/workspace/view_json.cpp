@@ -141,7 +141,7 @@ ViewSettings readView(const Json& json) {
   read(json, "labelOpacity", view.labelOpacity, 0, 1);
   read(json, "exaggeration", view.exaggeration, 0.01, 100);
   read(section(json, "orbit"), "azimuth", view.orbit.azimuthDegrees, -1e9, 1e9);
-  read(section(json, "orbit"), "altitude", view.orbit.altitudeDegrees, -89, 89);
+  read(section(json, "orbit"), "altitude", view.orbit.altitudeDegrees, -90, 90);
   read(section(json, "orbit"), "zoom", view.orbit.zoom, 0.4, 20);
   view.deformedGrid = json.value("deformedGrid", view.deformedGrid);
   view.overlays = json.value("overlays", view.overlays);

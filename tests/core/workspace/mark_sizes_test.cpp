@@ -39,7 +39,7 @@ TEST(Workspace, KeepsAnglesCompositesLabelsAnd3d) {
   saved.edits.looks["stains"].channels = {{1, {0xff102030, Interval{3, 9}, false}}};
   saved.view = {.compare = Compare::result,
                 .channel = -2,
-                .orbit = {.pan = {0.5, 0, 1}},
+                .orbit = {.altitudeDegrees = 90, .pan = {0.5, 0, 1}},
                 .smooth = false,
                 .labelLook = {LabelLook::Style::both, {4, 7}, 2, {{5, 0xff405060}}},
                 .solidLook = {SolidLook::Style::maximum, {{0, 0}, {0.5, 1}}, {{{0, 0.5}, {0.25, 1}, {0, 1}}}}};
