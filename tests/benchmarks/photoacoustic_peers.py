@@ -121,7 +121,10 @@ def patato_model_based(workload: Workload) -> Iterator[Measured]:
     warnings.filterwarnings("ignore", "This class is experimental")
     on_gpu, field = workload.name.startswith("gpu"), (0.024975, 0.024975, 0)
     if on_gpu:
-        importlib.import_module("cupy")
+        # Its kernel includes no header, and Jitify can take many minutes to warm up.
+        cupy = importlib.import_module("cupy")
+        plain = cupy.RawKernel
+        vars(cupy)["RawKernel"] = lambda code, name, *options, jitify=False, **more: plain(code, name, *options, **more)
     model_based.cuda_enabled = on_gpu  # Its only switch for where the matrix is made.
     traces = workload.array(".in", (1, 256, 2030))
     angles = ANGLES + np.radians(0.3)
