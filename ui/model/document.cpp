@@ -91,7 +91,7 @@ std::vector<std::filesystem::path> Document::filesInUse() const {
 
 bool Document::canCompareBy(Compare compare) const {
   if (compare == Compare::result) return true;
-  if (shownRecipe().steps.empty() && shownLayers_ == BySide<std::string>{}) return false;
+  if (sidesAreTheSame()) return false;
   if (compare == Compare::sideBySide) return true;
   return comparable_ && (compare != Compare::difference || detail::measureAlike(shown_.before, shown_.after));
 }

@@ -57,6 +57,8 @@ class Document : public QObject {
   const Description& shown(Side side) const { return shown_[side]; }
   /// False if before and after lie in different worlds, as signals and their image do.
   bool sidesAreComparable() const { return comparable_; }
+  /// True if no step stands between the sides, and they show one layer.
+  bool sidesAreTheSame() const { return shownRecipe().steps.empty() && shownLayers_.before == shownLayers_.after; }
   bool canCompareBy(Compare compare) const;
   /// The view's way to compare, or else one that suits the sides.
   Compare compare() const;

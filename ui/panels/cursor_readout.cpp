@@ -108,7 +108,7 @@ void CursorReadout::askForValues(const Spot& spot) {
   const Document& document = workbench_.document;
   const BySide<Description> described{document.shown(Side::before), document.shown(Side::after)};
   const BySide<std::string> layers = document.shownLayers();
-  const bool isOneSided = spot.sides.after && document.shownRecipe().steps.empty() && layers.before == layers.after;
+  const bool isOneSided = spot.sides.after && document.sidesAreTheSame();
   std::vector<ProbeRequest> requests;
   for (const Side side : bothSides) {
     if (!spot.sides[side] || (side == Side::before && isOneSided)) continue;

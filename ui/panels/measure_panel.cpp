@@ -18,8 +18,7 @@ namespace {
 /// The layers that are measured, with their titles. Before is among them if it shows something else in the same world.
 std::vector<detail::MeasuredSide> sidesToMeasure(const Document& document) {
   const BySide<std::string>& layers = document.shownLayers();
-  const bool hasBefore =
-      document.sidesAreComparable() && (!document.shownRecipe().steps.empty() || layers.before != layers.after);
+  const bool hasBefore = document.sidesAreComparable() && !document.sidesAreTheSame();
   std::vector<detail::MeasuredSide> sides;
   if (hasBefore) {
     sides.push_back(

@@ -7,6 +7,14 @@
 #include "core/steps/terrain/terrain.h"
 
 namespace diptych::detail {
+namespace {
+
+double areaOf(const Grid& grid) {
+  const Vec3 cell = cellLengths(grid);
+  return cell.x * cell.y * grid.size[0] * grid.size[1];
+}
+
+}  // namespace
 
 StepType waterStepType(StepType type) {
   type.family = "water";
@@ -43,8 +51,7 @@ Parameter streamAreaParameter() {
           .limits = {0, Parameter::unlimited},
           .logarithmic = true,
           .adapt = [](Parameter& parameter, const Description& input) {
-            const Vec3 lengths = cellLengths(input.grid);
-            const double cell = lengths.x * lengths.y, all = cell * input.grid.size[0] * input.grid.size[1];
+            const double all = areaOf(input.grid), cell = all / (input.grid.size[0] * input.grid.size[1]);
             parameter.initial = toText(tidy(all / 1000));
             parameter.slider = {tidy(std::min(std::max(all / 1e5, cell), all / 1000)), tidy(all / 10)};
           }};
@@ -59,9 +66,7 @@ void warnOfUnscaledDefault(StepContext& step, const std::string& name) {
 double streamAreaOf(StepContext& step) {
   warnOfUnscaledDefault(step, "area");
   step.recordValue("area", step.arguments.text("area"));
-  const Grid& grid = step.input.grid;
-  const Vec3 cell = cellLengths(grid);
-  if (!step.arguments.has("scale") && step.arguments.number("area") > grid.size[0] * cell.x * grid.size[1] * cell.y)
+  if (!step.arguments.has("scale") && step.arguments.number("area") > areaOf(step.input.grid))
     step.warn("area=" + step.arguments.text("area") + " is more than the whole raster, so there is no stream.");
   return step.arguments.number("area");
 }
