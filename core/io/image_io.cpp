@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/data/default_look.h"
 #include "core/data/text.h"
 #include "core/io/notes.h"
 #include "core/io/storage/file.h"
@@ -54,8 +55,7 @@ void describeToItk(const Description& description, itk::ImageIOBase& io) {
   }
 
   using Pixel = itk::IOPixelEnum;
-  const bool colour = description.kind == Kind::picture && description.colourChannels() == 3 &&
-                      description.encoding.type == ValueType::uint8;
+  const bool colour = detail::storesAsColour(description);
   io.SetComponentType(components[static_cast<int>(description.encoding.type)]);
   io.SetNumberOfComponents(description.channels);
   io.SetPixelType(description.channels == 1 ? Pixel::SCALAR
@@ -100,6 +100,10 @@ void classifyByGrid(Description& description) {
   description.kind = picture ? Kind::picture : Kind::volume;
   description.grid.space = picture ? Space::pixels : Space::patient;
   description.hasAlpha = picture && description.channels == 4 && description.encoding.type == ValueType::uint8;
+}
+
+bool detail::storesAsColour(const Description& description) {
+  return isColour(description) && description.encoding.type == ValueType::uint8;
 }
 
 void selectAll(itk::ImageIOBase& io) {

@@ -29,6 +29,8 @@ void classifyByGrid(Description& description);
 void selectAll(itk::ImageIOBase& io);
 
 namespace detail {
+/// As RGB or RGBA, where a format tells those from other channels.
+bool storesAsColour(const Description& description);
 /// Makes a region the one that ITK reads or writes, in data described by `describeToItk`.
 void selectRegion(itk::ImageIOBase& io, const Description& description, const Region& region);
 }  // namespace detail

@@ -23,6 +23,7 @@ std::string notesOf(const Description& description, bool fieldsHoldEvenTimes) {
   Json notes = Json::object();
   if (!description.unit.empty() && description.grid.space != Space::ground) notes["unit"] = description.unit;
   if (!description.channelNames.empty()) notes["channels"] = description.channelNames;
+  if (description.hasAlpha && description.kind == Kind::volume) notes["alpha"] = true;
   // A step of 1 is what the fields hold when there is none.
   const bool timesAreHeld = fieldsHoldEvenTimes && evenStep(description.frameSeconds).value_or(1) != 1;
   if (description.frameSeconds.size() > 1 && !timesAreHeld) notes["seconds"] = description.frameSeconds;
@@ -41,6 +42,7 @@ void applyNotes(const std::string& notes, Description& description) {
     const Json whole = Json::parse(notes);
     const Json& own = whole.at("diptych");
     if (own.contains("unit")) description.unit = own["unit"].get<std::string>();
+    if (own.value("alpha", false) && description.channels == 4) description.hasAlpha = true;
     takeList(own, "channels", description.channels, description.channelNames);
     takeList(own, "seconds", description.frames, description.frameSeconds);
     if (!own.contains("labels")) return;

@@ -71,11 +71,6 @@ void writeIntent(Fields& fields, const Description& description) {
   for (int i = 0; i < 3; ++i) fields.set(intentParameters, toNumber(words[i + 1]).value_or(0), i);
 }
 
-bool storesAsColour(const Description& description) {
-  return description.kind == Kind::picture && description.colourChannels() == 3 &&
-         description.encoding.type == ValueType::uint8;
-}
-
 }  // namespace
 
 Fields detail::nifti::fieldsOf(const std::string& bytes, const std::filesystem::path& path) {
@@ -135,13 +130,14 @@ NiftiHeader parseNiftiHeader(const std::string& bytes, const std::filesystem::pa
 
   readPlace(fields, description, header.warnings);
   classifyByGrid(description);
+  description.hasAlpha = description.hasAlpha || stored->colours == 4;
   readNotes(fields, isPair ? bytes.size() : header.dataOffset, description);
   for (const std::string& cause : std::exchange(header.warnings, {})) header.warnings.add({path, cause});
   return header;
 }
 
 std::string niftiHeaderBytes(const Description& description) {
-  const bool colour = storesAsColour(description);
+  const bool colour = detail::storesAsColour(description);
   const std::int64_t components = colour ? 1 : description.channels;
   // Wavelengths take the fourth axis if the frames leave it free, and else join the channels.
   const bool timed = description.frames > 1;
@@ -192,7 +188,8 @@ std::string niftiHeaderBytes(const Description& description) {
 }
 
 RawLayout niftiLayout(const Description& description, std::int64_t offset) {
-  return NiftiHeader{description, StoredType::of(description.encoding.type), offset, storesAsColour(description)}
+  return NiftiHeader{description, StoredType::of(description.encoding.type), offset,
+                     detail::storesAsColour(description)}
       .layout();
 }
 

@@ -233,6 +233,20 @@ TEST_F(LayersCommand, AMaskedPhotographKeepsItsLevels) {
   EXPECT_THAT(readRaster(folder / "out.png").values, ElementsAre(50, 0, 70));
 }
 
+using ColouredVolumes = Program;
+
+TEST_F(ColouredVolumes, ReopenAsTheColoursThatWereWritten) {
+  const std::string slice = " crop size=192,232,1 -o ";
+  ASSERT_THAT(run("apply sample:head colorize map=magma" + slice + "direct.png"), succeeds());
+  for (const std::string name : {"a.nii", "b.nrrd", "c.mha", "d.tif", "e.ome.tif"}) {
+    ASSERT_THAT(run("apply sample:head colorize map=magma -o " + name), succeeds());
+    ASSERT_THAT(run("apply " + name + " colorize" + slice + name + ".png"), succeeds());
+    EXPECT_TRUE(readRaster(folder / (name + ".png")).values == readRaster(folder / "direct.png").values) << name;
+  }
+  constexpr int datatypeOffset = 70;
+  EXPECT_EQ(readFile(folder / "a.nii").substr(datatypeOffset, 2), std::string("\0\x09", 2)) << "2304 is RGBA32";
+}
+
 }  // namespace
 
 }  // namespace diptych::test
