@@ -45,9 +45,12 @@ void warnOfStretchedLengths(Dataset& dataset) {
   const std::string taken = " m on the ground, and is taken as " + toText(grid.crs.unit, 3) + ".";
   if (std::ranges::all_of(metrics, [&](const Affine& metric) { return keepsLengths(metric, metres); })) {
     const std::string scale = toText(metres / std::abs(metresPerHeight(dataset.description)), 3);
-    return dataset.warnings.add({dataset.name,
-                                 "is projected so that one unit is " + toText(metres, 3) + taken,
-                                 {"Reproject it, or give the step scale=" + scale + ".", {}, "scale"}});
+    return dataset.warnings.add(
+        {dataset.name,
+         "is projected so that one unit is " + toText(metres, 3) + taken,
+         {"Reproject it before measuring areas or volumes; a terrain step can take scale=" + scale + ".",
+          {},
+          "scale"}});
   }
   Interval all = unitLengthsOf(metrics.front());
   for (const Affine& metric : metrics)
