@@ -12,4 +12,9 @@ inline bool isMicroscopic(const Grid& grid) {
   return grid.space == Space::patient && grid.spacing().x < coarsest;
 }
 
+/// Whether left, right, front and back mean something. A file that says nothing of its place gives the identity.
+inline bool hasSidesOfBody(const Grid& grid) {
+  return grid.space == Space::patient && !isMicroscopic(grid) && grid.indexToWorld != Affine{};
+}
+
 }  // namespace diptych::detail

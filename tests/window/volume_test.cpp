@@ -4,7 +4,9 @@
 #include <QLineEdit>
 #include <QListWidget>
 #include <QPainter>
+#include <QStatusBar>
 #include <QTabBar>
+#include <QTableView>
 
 #include "core/steps/json.h"
 #include "tests/window/support/window_test.h"
@@ -295,6 +297,35 @@ TEST_F(Pictures, EveryRealPictureAndVolumeOpensOrSaysWhyNot) {
       press({"Ctrl+W"});
     }
   }
+}
+
+TEST_F(Volumes, TheOriginalCanBeSeenFromTheListOfLabels) {
+  open("sample:head", {"blur"});
+  auto* panels = find<QTabBar>("Panels");
+  click(panels, panels->tabRect(1).center());
+  find<QTableView>("List of labels")->setFocus();
+  QTest::keyPress(window->windowHandle(), Qt::Key_O);
+  EXPECT_TRUE(workbench->pointer.isPeeking());
+  QTest::keyRelease(window->windowHandle(), Qt::Key_O);
+  EXPECT_FALSE(workbench->pointer.isPeeking());
+}
+
+TEST_F(Volumes, AStackThatSaysNothingOfItsPlaceHasNoLeftOrRight) {
+  ASSERT_EQ(runDiptych({"apply", "sample:head", "-o", folder / "bare.npy"}).status, 0);
+  open(folder / "bare.npy");
+  auto* axial = find<SliceView>("axial");
+  hover(axial, axial->rect().center());
+  settle();
+  EXPECT_THAT(textsIn(window->statusBar()), testing::Contains(testing::ContainsRegex("^[0-9., ]+ mm")));
+}
+
+TEST_F(Volumes, TheReadoutNamesALabel) {
+  const std::string header = "NRRD0004\ntype: uint8\ndimension: 3\nsizes: 2 2 2\nencoding: ascii\n";
+  writeFile(folder / "scan.nrrd", header + "\n1 2 3 4 5 6 7 8\n");
+  writeFile(folder / "parts.nrrd", header + "Segment0_Name:=liver\nSegment0_LabelValue:=3\n\n3 3 3 3 3 3 3 3\n");
+  open(folder / "scan.nrrd", {}, folder / "parts.nrrd");
+  auto* axial = find<SliceView>("axial");
+  EXPECT_THAT(valuesAt(axial, pointOf(axial, {0, 0, 1})), HasSubstr("(label 3, liver)"));
 }
 
 }  // namespace

@@ -100,7 +100,7 @@ void paintPanel(QPainter& painter, const Figure& figure, const FigurePanel& pane
   const SliceScene scene = sceneOf(figure, panel);
   painter.drawImage(area, pictureOf(figure, scene));
   paintLines(painter, figure, panel, scene);
-  if (view.grid.space == Space::patient && !detail::isMicroscopic(view.grid)) paintSidesOfBody(painter, panel.camera);
+  if (detail::hasSidesOfBody(view.grid)) paintSidesOfBody(painter, panel.camera);
   painter.drawRect(area);
   if (hasTicks(figure, view)) paintTicks(painter, view.grid, panel.camera);
 }

@@ -30,7 +30,7 @@ QString degreesText(LatitudeLongitude place) {
 
 /// In a body, by the side that each coordinate points to; under a microscope, in micrometres.
 QString scanPositionText(const Grid& grid, Vec3 world) {
-  const bool isSmall = detail::isMicroscopic(grid), isBody = grid.space == Space::patient && !isSmall;
+  const bool isSmall = detail::isMicroscopic(grid), isBody = detail::hasSidesOfBody(grid);
   const double scale = isSmall ? detail::micronsPerMillimetre : 1;
   const Grid scaled{.indexToWorld = Affine::scaling({scale, scale, scale}) * grid.indexToWorld};
   const Vec3 index = grid.indexToWorld.inverse()(world);
@@ -129,7 +129,10 @@ void CursorReadout::askForValues(const Spot& spot) {
         values +=
             "      " + (isOneSided ? "" : sideName(layers, side) + " ") + valueText(found[i], described[side].unit);
       } else if (found[i].front() != 0) {
-        values += " (label " + valueText(found[i], "") + ")";
+        const auto& names = inputs.labels->description.labelNames;
+        const auto named = names.find(std::llround(found[i].front()));
+        values +=
+            " (label " + valueText(found[i], "") + (named == names.end() ? "" : ", " + toQt(named->second.name)) + ")";
       }
     }
     send([=, this] {

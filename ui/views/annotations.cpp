@@ -111,7 +111,7 @@ void paintAnnotations(QPainter& painter, const SliceScene& scene) {
   }
   if (scene.wipeX) paintWipe(painter, *scene.wipeX, scene.size.height(), !scene.isFigure);
   if (scene.grid.space == Space::ground) paintNorthArrow(painter, scene);
-  if (scene.grid.space == Space::patient && !detail::isMicroscopic(scene.grid)) {
+  if (detail::hasSidesOfBody(scene.grid)) {
     const bool areApart = scene.halves.back().left > 0;
     paintLetters(painter, scene, areApart ? scene.halves.front().area : QRectF({}, scene.size));
     if (areApart) paintLetters(painter, scene, scene.halves.back().area);

@@ -14,7 +14,7 @@ EyeAxes eyeAxesOf(const Orbit& orbit) {
 
 QString axisLettersOf(const Grid& grid) {
   if (grid.space == Space::ground) return "EN";
-  return grid.space == Space::patient && !detail::isMicroscopic(grid) ? "LPS" : "xyz";
+  return detail::hasSidesOfBody(grid) ? "LPS" : "xyz";
 }
 
 void paintSolidAxes(QPainter& painter, QPointF centre, double arm, const Orbit& orbit, const Grid& grid) {

@@ -70,6 +70,7 @@ void showShortcuts(QMainWindow* window) {
   auto* sheet = new FormDialog(window, "Keys and mouse", "Close");
   sheet->buttons()->button(QDialogButtonBox::Cancel)->hide();
   sheet->form()->addRow(columns);
+  sheet->layout()->setSizeConstraint(QLayout::SetFixedSize);
   sheet->open();
 }
 

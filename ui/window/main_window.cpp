@@ -8,6 +8,7 @@
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QTabBar>
+#include <QTableView>
 
 #include "ui/controls/typed_field.h"
 #include "ui/controls/widgets.h"
@@ -96,6 +97,7 @@ MainWindow::MainWindow(Workbench& workbench)
   connect(&workbench.document, &Document::changed, this, &MainWindow::showTitle);
   showTitle();
   showFailures();
+  for (QTableView* table : findChildren<QTableView*>()) table->installEventFilter(this);
 
   const QSettings settings;
   constexpr QSize usual(1400, 860), roomForFrame(20, 60);
@@ -198,6 +200,14 @@ void MainWindow::dropEvent(QDropEvent* event) {
   // A move would let the file manager delete the file.
   event->setDropAction(Qt::CopyAction);
   event->accept();
+}
+
+// A table would keep the key for a search among its rows.
+bool MainWindow::eventFilter(QObject* watched, QEvent* event) {
+  if (event->type() != QEvent::KeyPress || static_cast<QKeyEvent*>(event)->key() != peekKey)
+    return QMainWindow::eventFilter(watched, event);
+  event->ignore();
+  return true;
 }
 
 void MainWindow::keyPressEvent(QKeyEvent* event) {

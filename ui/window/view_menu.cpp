@@ -63,7 +63,9 @@ void addAids(const WindowParts& parts, QMenu* menu) {
 
 void addThemes(Commands& commands, QMenu* menu) {
   const auto add = [&](const QString& name, const QString& text, Theme theme) {
-    commands.add(menu, {name, text, {}, [theme] { setTheme(theme); }, Commands::always});
+    commands.add(
+        menu,
+        {name, text, {}, [theme] { setTheme(theme); }, Commands::always, [theme] { return savedTheme() == theme; }});
   };
   add("system-theme", "As the &system", Theme::system);
   add("light-theme", "&Light", Theme::light);
