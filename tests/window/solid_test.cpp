@@ -135,9 +135,9 @@ TEST_F(Solids3d, AStackInMicrometresLooksAsInMillimetres) {
   // Both have the bar of tabs above them.
   writeCube("first.mha", phantom);
   open(folder / "first.mha");
-  const QImage large = middleOf("mm.mha", "1");
+  const QImage large = middleOf("mm.mha", "1.1");
   EXPECT_EQ(find("3d")->accessibleDescription(), "Axes LPS, scale bar 10 mm");
-  const QImage small = middleOf("cells.mha", "0.001");
+  const QImage small = middleOf("cells.mha", "0.0011");
   EXPECT_EQ(find("3d")->accessibleDescription(), "Axes xyz, scale bar 10 µm");
   EXPECT_FALSE(isEmptyAt(0));
   ASSERT_EQ(small.size(), large.size());

@@ -37,7 +37,11 @@ class VtkWidget : public QVTKOpenGLNativeWidget {
   }
 
   void paintGL() override {
-    if (std::exchange(stale_, false)) renderWindow()->Render();
+    if (std::exchange(stale_, false)) {
+      setAttribute(Qt::WA_UpdatesDisabled);  // VTK would call `update()` for what is being painted already.
+      renderWindow()->Render();
+      setAttribute(Qt::WA_UpdatesDisabled, false);
+    }
     QVTKOpenGLNativeWidget::paintGL();
   }
 
