@@ -301,7 +301,8 @@ BatchReport runBatch(const Batch& batch, const BatchObserver& observer, const Jo
   }
   if (batch.decodesOnGpu && !std::ranges::all_of(batch.devices, &Device::isGpu))
     throw Error(ErrorCode::device, "--decoder gpu needs a GPU. Leave it out to decode on the CPU.");
-  const auto starting = batch.decodesOnGpu ? detail::startGpuDecoders(batch.devices) : std::future<void>();
+  [[maybe_unused]] const auto starting =
+      batch.decodesOnGpu ? detail::startGpuDecoders(batch.devices) : std::future<void>();
   try {
     return BatchRun(batch, observer, job).run();
   } catch (const fs::filesystem_error& failure) {

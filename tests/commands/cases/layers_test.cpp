@@ -240,7 +240,7 @@ TEST_F(ColouredVolumes, ReopenAsTheColoursThatWereWritten) {
   ASSERT_THAT(run("apply sample:head colorize map=magma" + slice + "direct.png"), succeeds());
   for (const std::string name : {"a.nii", "b.nrrd", "c.mha", "d.tif", "e.ome.tif"}) {
     ASSERT_THAT(run("apply sample:head colorize map=magma -o " + name), succeeds());
-    ASSERT_THAT(run("apply " + name + " colorize" + slice + name + ".png"), succeeds());
+    ASSERT_THAT(run(join({"apply", name, "colorize", slice, name + ".png"}, " ")), succeeds());
     EXPECT_TRUE(readRaster(folder / (name + ".png")).values == readRaster(folder / "direct.png").values) << name;
   }
   constexpr int datatypeOffset = 70;
