@@ -130,9 +130,11 @@ def patato_model_based(workload: Workload) -> Iterator[Measured]:
     angles = ANGLES + np.radians(0.3)
     detectors = 0.0405 * np.column_stack([np.cos(angles), np.sin(angles), np.zeros(256)])
     model = {"geometry": detectors, "fs": 4e7, "nt": 2030, "c": 1500}
+    # On a GPU its matrix has other units, and the default weight ends the solving at once, with a poor image.
+    weight = 1e-3 if on_gpu else 1
     start = time.perf_counter()
     with contextlib.redirect_stdout(sys.stderr):
-        solver = model_based.ModelBasedReconstruction(PIXELS, field, model, iter_lim=20)
+        solver = model_based.ModelBasedReconstruction(PIXELS, field, model, iter_lim=20, reg_lambda=weight)
     making = 1e3 * (time.perf_counter() - start)
 
     times = []
