@@ -71,6 +71,11 @@ void writeIntent(Fields& fields, const Description& description) {
   for (int i = 0; i < 3; ++i) fields.set(intentParameters, toNumber(words[i + 1]).value_or(0), i);
 }
 
+/// Beside frames, wavelengths join the channels, which a datatype of colours cannot have.
+bool interleavesColours(const Description& description) {
+  return detail::storesAsColour(description) && (description.frames == 1 || description.wavelengths == 1);
+}
+
 }  // namespace
 
 Fields detail::nifti::fieldsOf(const std::string& bytes, const std::filesystem::path& path) {
@@ -137,7 +142,7 @@ NiftiHeader parseNiftiHeader(const std::string& bytes, const std::filesystem::pa
 }
 
 std::string niftiHeaderBytes(const Description& description) {
-  const bool colour = detail::storesAsColour(description);
+  const bool colour = interleavesColours(description);
   const std::int64_t components = colour ? 1 : description.channels;
   // Wavelengths take the fourth axis if the frames leave it free, and else join the channels.
   const bool timed = description.frames > 1;
@@ -188,8 +193,7 @@ std::string niftiHeaderBytes(const Description& description) {
 }
 
 RawLayout niftiLayout(const Description& description, std::int64_t offset) {
-  return NiftiHeader{description, StoredType::of(description.encoding.type), offset,
-                     detail::storesAsColour(description)}
+  return NiftiHeader{description, StoredType::of(description.encoding.type), offset, interleavesColours(description)}
       .layout();
 }
 

@@ -247,6 +247,12 @@ TEST_F(ColouredVolumes, ReopenAsTheColoursThatWereWritten) {
   EXPECT_EQ(readFile(folder / "a.nii").substr(datatypeOffset, 2), std::string("\0\x09", 2)) << "2304 is RGBA32";
 }
 
+TEST_F(ColouredVolumes, WithFramesAndWavelengthsGiveANiftiThatOpens) {
+  const std::string steps = "backproject speed=1500 pixels=16,16,1 colorize";
+  ASSERT_EQ(run("apply sample:photoacoustic " + steps + " -o all.nii").status, 0);
+  EXPECT_THAT(run("info all.nii").out, testing::ContainsRegex("channels +20\n")) << "five wavelengths of RGBA";
+}
+
 }  // namespace
 
 }  // namespace diptych::test
