@@ -54,13 +54,13 @@ std::uint32_t colourOfLabel(const Description& labels, const LabelLook& look, st
 Picture toLabelPicture(const Patch& slice, int channel, const LabelLook& look, const Camera& camera) {
   Picture picture = toPicture(slice, {.method = Colouring::Method::labels, .channel = channel}, camera.normal());
   if (look == LabelLook{} || slice.values.empty()) return picture;
+  applyLook(slice, channel, look, picture.pixels.get());
+  if (look.style == LabelLook::Style::fills || holdsThinLines(slice.full)) return picture;
   const int channels = slice.description.channels;
   std::vector<float> labels(slice.values.size() / channels);
   for (std::size_t i = 0; i < labels.size(); ++i) labels[i] = slice.values[i * channels + std::max(channel, 0)];
-  applyLook(slice, channel, look, picture.pixels.get());
   constexpr std::uint32_t tint = 64;
-  if (look.style != LabelLook::Style::fills && !holdsThinLines(slice.full))
-    outline(picture, labels, look.style == LabelLook::Style::both ? tint : 0, camera);
+  outline(picture, labels, look.style == LabelLook::Style::both ? tint : 0, camera);
   return picture;
 }
 
