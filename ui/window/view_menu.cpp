@@ -1,3 +1,4 @@
+#include <QActionGroup>
 #include <QMenu>
 
 #include "ui/model/workbench.h"
@@ -62,10 +63,13 @@ void addAids(const WindowParts& parts, QMenu* menu) {
 }
 
 void addThemes(Commands& commands, QMenu* menu) {
+  // Ticked by a group, since a command's condition would read the settings at each move of a slider.
+  auto* group = new QActionGroup(menu);
   const auto add = [&](const QString& name, const QString& text, Theme theme) {
-    commands.add(
-        menu,
-        {name, text, {}, [theme] { setTheme(theme); }, Commands::always, [theme] { return savedTheme() == theme; }});
+    QAction* action =
+        group->addAction(commands.add(menu, {name, text, {}, [theme] { setTheme(theme); }, Commands::always}));
+    action->setCheckable(true);
+    action->setChecked(savedTheme() == theme);
   };
   add("system-theme", "As the &system", Theme::system);
   add("light-theme", "&Light", Theme::light);
